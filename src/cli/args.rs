@@ -1,0 +1,122 @@
+//! The command line.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueHint};
+
+use crate::engine::{BoardError, K_RANGE};
+use crate::play::{Names, Opponent};
+use crate::solver::Level;
+
+const EXAMPLES: &str = "\
+Examples:
+  tictactoe                            Play, from where you left off
+  tictactoe 4x4 --names Ada,Ben        Two people, three in a row on 4x4
+  tictactoe classic --level easy       A computer that a child can beat
+  tictactoe 6x7 -k 4 --vs computer     Any size, any length of line
+  tictactoe my-board.txt               Any shape
+  tictactoe solve 4x4 --all            Who wins, from each first move
+
+On the screen, ? lists the keys. In plain mode, type help.";
+
+/// Tic-tac-toe on boards of any shape, with a solver that proves who wins
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Tool>,
+    #[command(flatten)]
+    pub play: PlayArgs,
+}
+
+#[derive(Subcommand)]
+pub enum Tool {
+    /// Prove who wins with best play
+    Solve(SolveArgs),
+    /// Show past games, tournaments and all-time records
+    Scores {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// List the built-in and saved boards
+    Boards,
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct PlayArgs {
+    /// A name from `tictactoe boards`, a size such as 5x7, or a board file
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub board: Option<PathBuf>,
+    /// How many in a row win, from 3 to 16
+    #[arg(short, value_name = "N", value_parser = line_length)]
+    pub k: Option<u8>,
+    /// Who you play against
+    #[arg(long, value_name = "WHO", value_parser = one_of([("computer", Opponent::Computer), ("human", Opponent::Human)]))]
+    pub vs: Option<Opponent>,
+    /// How well the computer plays [default: hard]
+    #[arg(long, value_parser = one_of(Level::ALL.map(|level| (level.name(), level))))]
+    pub level: Option<Level>,
+    /// Let the other side open
+    #[arg(long)]
+    pub second: bool,
+    /// The players' names
+    #[arg(long, value_name = "A,B")]
+    pub names: Option<Names>,
+    /// The most time that the computer takes for a move, in milliseconds
+    #[arg(long, value_name = "MS", default_value_t = 1000)]
+    pub think: u64,
+    /// Repeat a game: the same seed and moves get the same replies
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Play line by line, with no escape codes (automatic on a pipe)
+    #[arg(long)]
+    pub plain: bool,
+    /// Draw with ASCII characters only
+    #[arg(long)]
+    pub ascii: bool,
+}
+
+#[derive(Args)]
+pub struct SolveArgs {
+    /// A name from `tictactoe boards`, a size such as 5x7, or a board file
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub board: PathBuf,
+    /// How many in a row win, from 3 to 16
+    #[arg(short, value_name = "N", value_parser = line_length)]
+    pub k: Option<u8>,
+    /// The moves played so far, such as "2,2 1,1"
+    #[arg(long, default_value = "", hide_default_value = true)]
+    pub moves: String,
+    /// Score every legal move
+    #[arg(long)]
+    pub all: bool,
+    /// Give up after this long
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds, allow_negative_numbers = true)]
+    pub time: Duration,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+fn line_length(text: &str) -> Result<u8, BoardError> {
+    text.parse().ok().filter(|k| K_RANGE.contains(k)).ok_or(BoardError::BadK)
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.ok_or("give a number of seconds, such as 60 or 0.5")
+}
+
+/// Reads a choice for a type from a lower layer, which should not have to know of clap.
+fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
+    choices: [(&'static str, T); N],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.map(|(name, _)| name)).try_map(move |text| {
+        choices.iter().find(|(name, _)| *name == text).map(|&(_, value)| value).ok_or("not a choice")
+    })
+}

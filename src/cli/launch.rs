@@ -1,0 +1,78 @@
+//! Sets a session up as the arguments ask, and hands it to the screen or to plain mode.
+
+use std::io::{self, IsTerminal};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::args::PlayArgs;
+use super::plain::Plain;
+use super::{is_dumb_terminal, warn};
+use crate::engine::Board;
+use crate::play::{Command, Session, Setup, Snapshot};
+use crate::store::{Store, WrongBoard};
+use crate::tui;
+
+pub fn play(args: PlayArgs, store: &Store) -> Result<()> {
+    let board = args.board.as_ref().map(|board| store.find_board(board, args.k)).transpose()?;
+    let think = Duration::from_millis(args.think);
+    let is_typed = io::stdin().is_terminal();
+    if args.plain || !is_typed || !io::stdout().is_terminal() || is_dumb_terminal() {
+        let mut session = set_up(Snapshot::default(), board, &args)?;
+        let store = is_typed.then_some(store);
+        if let Some(history) = store.map(Store::history) {
+            history.problems.iter().for_each(|problem| warn(problem));
+            session.set_history(history.value);
+        }
+        return Plain {
+            session,
+            think,
+            store,
+            input: io::stdin().lock(),
+            out: io::stdout().lock(),
+            echo: !is_typed,
+        }
+        .run();
+    }
+
+    let saved = store.snapshot().value;
+    let session = set_up(saved.clone(), board, &args)?;
+    let options = tui::Options { think, theme: tui::Theme::from_environment(args.ascii) };
+    if let Some(error) = tui::run(session, store, saved, options)? {
+        warn(&format!("not saved: {error:#}"));
+    }
+    Ok(())
+}
+
+fn set_up(saved: Snapshot, board: Option<Board>, args: &PlayArgs) -> Result<Session> {
+    let mut session = Session::new(saved, args.seed.unwrap_or_else(|| fastrand::u64(..)));
+    if let Some(names) = &args.names {
+        session.apply(Command::Rename(names.clone()))?;
+    }
+    let board = match (board, args.k) {
+        (None, Some(k)) => Some(session.game().board().with_k(k).map_err(WrongBoard::from)?),
+        (board, _) => board,
+    };
+    if let Some(board) = board {
+        session.apply(Command::Open(Arc::new(board)))?;
+    }
+
+    let table = session.table();
+    let usual = table.setup;
+    let asked = Setup {
+        opponent: args.vs.unwrap_or(usual.opponent),
+        level: args.level.unwrap_or(usual.level),
+        ..usual
+    };
+    let asked = if args.second { asked.with_second(true) } else { asked };
+    // A tournament has its own players, and is not given up for a flag.
+    if asked != usual && !table.has_unfinished_tournament() {
+        let same_players = asked.players(session.names()) == usual.players(session.names());
+        session.apply(Command::SetUp(asked))?;
+        if !same_players {
+            session.apply(Command::NewGame)?;
+        }
+    }
+    Ok(session)
+}

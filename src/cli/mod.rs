@@ -1,0 +1,88 @@
+//! The command line: it picks a command or a way to play, and turns errors into one line and a status.
+
+mod args;
+mod launch;
+mod plain;
+mod scores;
+mod solve;
+
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser};
+
+use crate::engine::clean;
+use crate::store::{Listed, Store, WrongBoard};
+use crate::wording::{self, Grid};
+use args::{Cli, Tool};
+
+/// A mistake in the call itself.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct WrongCall(String);
+
+pub fn main() -> ExitCode {
+    let Err(error) = run() else { return ExitCode::SUCCESS };
+    // Whoever was reading has seen enough.
+    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    warn(&format!("{error:#}"));
+    ExitCode::from(if error.is::<WrongCall>() || error.is::<WrongBoard>() { 2 } else { 1 })
+}
+
+fn run() -> Result<()> {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) if error.use_stderr() => return Err(one_line(&error).into()),
+        Err(help) => return Ok(help.print()?),
+    };
+    let store = Store::for_user();
+    let Some(tool) = cli.command else { return launch::play(cli.play, &store) };
+    let mut out = BufWriter::new(io::stdout().lock());
+    match tool {
+        Tool::Solve(args) => solve::run(&args, &store, &mut out)?,
+        Tool::Scores { json } => scores::run(json, &store, &mut out)?,
+        Tool::Boards => list_boards(&store, &mut out)?,
+        Tool::Completions { shell } => {
+            // Into memory first, because the generator panics if it cannot write.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "tictactoe", &mut script);
+            out.write_all(&script)?;
+        }
+    }
+    Ok(out.flush()?)
+}
+
+fn list_boards(store: &Store, out: &mut impl Write) -> io::Result<()> {
+    let row = |Listed { name, about, board }| match board {
+        Ok(board) => vec![name, board.shape().size(), wording::aim(&board), about],
+        Err(error) => vec![name, String::new(), String::new(), clean(&format!("unreadable: {error:#}"))],
+    };
+    let lines = Grid::new([""; 4], store.boards().into_iter().map(row)).lines(usize::MAX);
+    lines[1..].iter().try_for_each(|line| writeln!(out, "{line}"))
+}
+
+/// clap's message and its tips, without the usage that follows them.
+fn one_line(error: &clap::Error) -> WrongCall {
+    let text = error.render().to_string();
+    let parts = text.trim_start_matches("error: ").split("\n\n").map(str::trim);
+    let parts: Vec<_> =
+        parts.take_while(|part| !part.starts_with("Usage:") && !part.starts_with("For more")).collect();
+    WrongCall(parts.join("; "))
+}
+
+fn warn(message: &str) {
+    // There is nowhere left to report a failure to report.
+    let _ = writeln!(io::stderr(), "tictactoe: {}", clean(message));
+}
+
+fn write_json(out: &mut impl Write, value: &impl serde::Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, value)?;
+    writeln!(out)
+}
+
+fn is_dumb_terminal() -> bool {
+    std::env::var_os("TERM").is_some_and(|term| term == "dumb")
+}

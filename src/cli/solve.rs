@@ -1,0 +1,153 @@
+//! The `solve` command.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use indicatif::{HumanCount, ProgressBar};
+use serde::{Serialize, Serializer};
+
+use super::args::SolveArgs;
+use super::{WrongCall, plain, write_json};
+use crate::engine::{Board, Mark, Outcome, Position, Square};
+use crate::solver::{Analysis, Budget, Score, Solver, Value};
+use crate::store::Store;
+use crate::wording::{self, Grid};
+
+pub fn run(args: &SolveArgs, store: &Store, out: &mut impl Write) -> Result<()> {
+    let position = replay(store.find_board(&args.board, args.k)?, &args.moves)?;
+    let started = Instant::now();
+    let budget = Budget::new(args.time).on_whole_machine();
+    let solver = Solver::new(&position, &budget);
+    let analysis = with_progress(&budget, || match args.all {
+        true => solver.analyse(&budget),
+        false => Analysis { solution: solver.solve(&budget), moves: Vec::new() },
+    });
+    let (nodes, seconds) = (budget.nodes(), started.elapsed().as_secs_f64());
+    // The process is about to end, and freeing a large table would only keep the caller waiting.
+    std::mem::forget(solver);
+
+    if args.json {
+        let score = JsonScore::from(analysis.solution.map(|solution| solution.score));
+        write_json(
+            out,
+            &Json {
+                to_move: position.to_move(),
+                value: score.value,
+                best: analysis.solution.and_then(|solution| solution.best).map(|square| square.to_string()),
+                plies: score.plies,
+                nodes,
+                seconds,
+                moves: args.all.then_some(JsonMoves(analysis.moves)),
+            },
+        )?;
+    } else {
+        write_text(out, &position, &analysis)?;
+        writeln!(out, "Searched {} positions in {seconds:.3} s.", HumanCount(nodes))?;
+    }
+    Ok(())
+}
+
+fn replay(board: Board, moves: &str) -> Result<Position, WrongCall> {
+    let mut position = Position::new(Arc::new(board));
+    // A space after a comma, as in `(2, 3)`, does not start another move.
+    let moves = moves.split(',').map(str::trim).collect::<Vec<_>>().join(",");
+    for (number, text) in (1..).zip(moves.split_whitespace()) {
+        let wrong = |reason: &dyn std::fmt::Display| WrongCall(format!("move {number} ({text}): {reason}"));
+        let square = position.board().read_square(text).map_err(|error| wrong(&error))?;
+        position.play(square).map_err(|error| wrong(&error))?;
+    }
+    Ok(position)
+}
+
+/// Shows a count on standard error, if that is a terminal and the work takes long enough to wonder.
+fn with_progress<T>(budget: &Budget, work: impl FnOnce() -> T) -> T {
+    if !io::IsTerminal::is_terminal(&io::stderr()) {
+        return work();
+    }
+    let (working, ended) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let spinner = ProgressBar::new_spinner();
+            while ended.recv_timeout(Duration::from_millis(250)) == Err(RecvTimeoutError::Timeout) {
+                let seconds = spinner.elapsed().as_secs();
+                spinner
+                    .set_message(format!("Solving: {} positions in {seconds} s", HumanCount(budget.nodes())));
+                spinner.tick();
+            }
+            spinner.finish_and_clear();
+        });
+        let _until_done = working;
+        work()
+    })
+}
+
+fn write_text(out: &mut impl Write, position: &Position, analysis: &Analysis) -> io::Result<()> {
+    let mover = position.to_move();
+    let best = analysis.solution.and_then(|solution| solution.best);
+    match (analysis.solution, position.outcome()) {
+        (_, Some(Outcome::Tied)) => write!(out, "The game is over, and tied.")?,
+        (Some(solution), Some(_)) => write!(out, "{}.", wording::verdict(mover, solution.score))?,
+        (Some(solution), None) => {
+            write!(out, "{mover} to move. {}.", wording::verdict(mover, solution.score))?
+        }
+        (None, _) => write!(
+            out,
+            "{mover} to move. The result is unknown: time ran out before a proof. Try a longer --time."
+        )?,
+    }
+    if let Some(best) = best {
+        write!(out, " Play {best}, marked *.")?;
+    }
+    writeln!(out, "\n\n{}", plain::draw(position, |square| (Some(square) == best).then_some('*')))?;
+    let row = |(square, score): &(Square, Option<Score>)| {
+        vec![square.to_string(), score.map_or("Unknown".to_owned(), |score| wording::verdict(mover, score))]
+    };
+    let moves = Grid::new(["Move", "Result"], analysis.moves.iter().map(row));
+    if !moves.is_empty() {
+        writeln!(out, "{}\n", moves.lines(usize::MAX).join("\n"))?;
+    }
+    Ok(())
+}
+
+#[derive(Serialize)]
+struct Json {
+    to_move: Mark,
+    value: &'static str,
+    best: Option<String>,
+    plies: Option<u16>,
+    nodes: u64,
+    seconds: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<JsonMoves>,
+}
+
+#[derive(Serialize)]
+struct JsonScore {
+    value: &'static str,
+    plies: Option<u16>,
+}
+
+impl From<Option<Score>> for JsonScore {
+    fn from(score: Option<Score>) -> JsonScore {
+        let value = match score.map(|score| score.value) {
+            Some(Value::Win) => "win",
+            Some(Value::Draw) => "draw",
+            Some(Value::Loss) => "loss",
+            None => "unknown",
+        };
+        JsonScore { value, plies: score.and_then(|score| score.plies) }
+    }
+}
+
+/// An object whose keys stay in reading order.
+struct JsonMoves(Vec<(Square, Option<Score>)>);
+
+impl Serialize for JsonMoves {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer
+            .collect_map(self.0.iter().map(|&(square, score)| (square.to_string(), JsonScore::from(score))))
+    }
+}

@@ -1,0 +1,69 @@
+//! The boards that come with the game: ordinary board files, compiled in.
+
+use std::sync::Arc;
+
+use super::text::BoardFile;
+use super::{Board, DEFAULT_K, Mark, Name, Numbering};
+
+pub struct Builtin {
+    pub name: &'static str,
+    pub about: &'static str,
+    /// Whether it is played against the computer unless the player chooses otherwise.
+    pub against_computer: bool,
+    opener: Mark,
+    numbering: Numbering,
+    file: &'static str,
+}
+
+macro_rules! board {
+    ($name:literal, $about:literal) => {
+        Builtin {
+            name: $name,
+            about: $about,
+            against_computer: false,
+            opener: Mark::X,
+            numbering: Numbering::Reading,
+            file: include_str!(concat!("../../assets/boards/", $name, ".txt")),
+        }
+    };
+}
+
+pub const CLASSIC: Builtin =
+    Builtin { against_computer: true, opener: Mark::O, ..board!("classic", "The game everyone knows") };
+
+pub const ALL: [Builtin; 9] = [
+    CLASSIC,
+    board!("4x4", "More room, still three in a row"),
+    board!("shaped", "59 squares around two gaps"),
+    Builtin {
+        against_computer: true,
+        opener: Mark::O,
+        numbering: Numbering::Magic,
+        ..board!("fifteen", "Take three numbers that sum to 15")
+    },
+    Builtin { against_computer: true, ..board!("gomoku", "Five in a row on a wide board") },
+    board!("ring", "Fair: a path around a courtyard"),
+    board!("window", "Fair: four panes and a frame"),
+    board!("diamond", "Fair: a cut stone"),
+    board!("wheel", "Fair: a rim and four spokes"),
+];
+
+impl Builtin {
+    pub fn board(&self) -> Board {
+        let file: BoardFile = self.file.parse().expect("the tests read every built-in board");
+        Board::new(Name::shortened(self.name), file.shape, file.k.unwrap_or(DEFAULT_K))
+            .expect("the tests build every built-in board")
+            .opened_by(self.opener)
+            .numbered(self.numbering)
+    }
+}
+
+pub fn find(name: &str) -> Option<&'static Builtin> {
+    let name = if name.eq_ignore_ascii_case("3x3") { CLASSIC.name } else { name };
+    ALL.iter().find(|builtin| builtin.name.eq_ignore_ascii_case(name))
+}
+
+/// Classic, 4x4 and shaped: the variants that one key cycles through.
+pub fn standard() -> [Arc<Board>; 3] {
+    std::array::from_fn(|place| Arc::new(ALL[place].board()))
+}

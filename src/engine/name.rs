@@ -1,0 +1,110 @@
+//! Text that people supply. It is cleaned on the way in, so it is safe to print anywhere.
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
+
+/// The name of a player or a board: one clean line, at most [`Name::MAX_WIDTH`] columns wide.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Name(Arc<str>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NameError {
+    #[error("a name cannot be empty")]
+    Empty,
+    #[error("that name is too long; the limit is {} columns", Name::MAX_WIDTH)]
+    TooLong,
+}
+
+impl Name {
+    pub const MAX_WIDTH: usize = 24;
+    /// Accents take no columns, so width alone would not bound a name.
+    const MAX_BYTES: usize = 512;
+
+    /// As much of some text as makes a name, for titles and file names, which may be any length.
+    pub fn shortened(text: &str) -> Name {
+        clip(&clean(text), Name::MAX_WIDTH).parse().unwrap_or_else(|_| Name("untitled".into()))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// Whether people would take the two for the same name.
+    pub fn resembles(&self, other: &str) -> bool {
+        self.0.to_lowercase() == other.to_lowercase()
+    }
+}
+
+impl FromStr for Name {
+    type Err = NameError;
+
+    fn from_str(text: &str) -> Result<Name, NameError> {
+        let text = clean(text);
+        match text.width() {
+            0 => Err(NameError::Empty),
+            width if width > Name::MAX_WIDTH || text.len() > Name::MAX_BYTES => Err(NameError::TooLong),
+            _ => Ok(Name(text.into())),
+        }
+    }
+}
+
+impl TryFrom<String> for Name {
+    type Error = NameError;
+
+    fn try_from(text: String) -> Result<Name, NameError> {
+        text.parse()
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// One line with single spaces, and nothing that a terminal would obey or that would reorder the screen.
+pub fn clean(text: &str) -> String {
+    let steers = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}')
+            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    let words = text.split_whitespace().map(|word| word.replace(steers, ""));
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// The longest start of `text` that fits in `width` columns without splitting a character.
+pub fn clip(text: &str, width: usize) -> &str {
+    let mut used = 0;
+    let overflow = text.grapheme_indices(true).find(|(_, grapheme)| {
+        used += grapheme.width();
+        used > width
+    });
+    overflow.map_or(text, |(end, _)| &text[..end])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_that_steers_a_terminal_survives() {
+        let name: Name = " A\x1b[31m\u{9b}\u{202e}da\t\n Lee\x07".parse().unwrap();
+        assert_eq!(name.as_str(), "A[31mda Lee");
+    }
+
+    #[test]
+    fn length_is_measured_in_columns() {
+        assert!("名".repeat(12).parse::<Name>().is_ok());
+        assert_eq!("名".repeat(13).parse::<Name>(), Err(NameError::TooLong));
+        assert_eq!(format!("e{}", "\u{301}".repeat(999)).parse::<Name>(), Err(NameError::TooLong));
+        assert_eq!(" \u{200d} ".parse::<Name>(), Err(NameError::Empty));
+        assert_eq!(clip("a名名", 4), "a名");
+    }
+}

@@ -1,0 +1,86 @@
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+/// How long a search may run. Clones and shares have one stop flag and one count of nodes between them.
+#[derive(Clone, Debug)]
+pub struct Budget {
+    deadline: Instant,
+    last_node: u64,
+    whole_machine: bool,
+    shared: Arc<Shared>,
+}
+
+#[derive(Debug, Default)]
+struct Shared {
+    stopped: AtomicBool,
+    nodes: AtomicU64,
+}
+
+impl Budget {
+    /// Longer times are cut to this, so that a deadline cannot overflow.
+    const LONGEST: Duration = Duration::from_secs(365 * 24 * 60 * 60);
+    const MOST_THREADS: usize = 8;
+
+    pub fn new(time: Duration) -> Budget {
+        Budget {
+            deadline: Instant::now() + time.min(Budget::LONGEST),
+            last_node: u64::MAX,
+            whole_machine: false,
+            shared: Arc::default(),
+        }
+    }
+
+    pub fn unlimited() -> Budget {
+        Budget::new(Duration::MAX)
+    }
+
+    /// Allows every core and more memory, for when there is no game to keep responsive.
+    pub fn on_whole_machine(self) -> Budget {
+        Budget { whole_machine: true, ..self }
+    }
+
+    /// A fraction of the time and the nodes that are left.
+    pub fn share(&self, fraction: f64) -> Budget {
+        let now = Instant::now();
+        let nodes = self.last_node.saturating_sub(self.nodes()) as f64 * fraction;
+        Budget {
+            deadline: now + self.deadline.saturating_duration_since(now).mul_f64(fraction),
+            ..self.at_most(nodes as u64)
+        }
+    }
+
+    /// The same time, but no more than this many further nodes.
+    pub fn at_most(&self, nodes: u64) -> Budget {
+        Budget { last_node: self.last_node.min(self.nodes().saturating_add(nodes)), ..self.clone() }
+    }
+
+    /// Cancels the search, from any thread.
+    pub fn stop(&self) {
+        self.shared.stopped.store(true, Relaxed);
+    }
+
+    /// The positions searched so far.
+    pub fn nodes(&self) -> u64 {
+        self.shared.nodes.load(Relaxed)
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.shared.stopped.load(Relaxed) || self.nodes() >= self.last_node || Instant::now() >= self.deadline
+    }
+
+    /// The bytes that the table and the tree may grow to, between them. Both start empty.
+    pub(super) fn memory(&self) -> usize {
+        if self.whole_machine { 1 << 30 } else { 128 << 20 }
+    }
+
+    /// In play, one core is left for the screen.
+    pub(super) fn threads(&self) -> usize {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        (cores - usize::from(!self.whole_machine)).clamp(1, Budget::MOST_THREADS)
+    }
+
+    pub(super) fn spend(&self, nodes: u32) {
+        self.shared.nodes.fetch_add(nodes.into(), Relaxed);
+    }
+}

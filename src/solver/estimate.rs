@@ -1,0 +1,97 @@
+//! A heuristic search, for positions too large to prove. Nothing that it returns is reported as a fact.
+
+use super::bits::Bits;
+use super::graph::Graph;
+use super::moves::{self, Ranker};
+use super::proof::UNLIMITED;
+use super::state::{Side, State};
+use super::{Budget, chain};
+
+/// How much each mark on a line multiplies its weight.
+pub const GROWTH: u64 = 4;
+const ROOT_WIDTH: usize = 16;
+const WIDTH: usize = 8;
+const DEEPEST: u32 = 16;
+const WON: i64 = 1 << 60;
+
+/// Every move on a live line, best first, as far as alpha-beta can tell in the time.
+pub fn rank<const S: usize, const L: usize>(
+    graph: &Graph<S, L>,
+    budget: &Budget,
+    rng: &mut fastrand::Rng,
+) -> Vec<usize> {
+    let state = graph.start;
+    if let Some(win) = graph.threats(&state.mover, state.free).first() {
+        return vec![win];
+    }
+    let mut search = Search { graph, budget, ranker: Ranker::new(graph.squares.len()) };
+    let candidates = moves::defences(graph, &state, UNLIMITED).unwrap_or(state.free);
+    // Equal moves are taken in a random order, for variety.
+    let mut weighed = search.ranker.rank(graph, &state, candidates, GROWTH).to_vec();
+    rng.shuffle(&mut weighed);
+    weighed.sort_by_key(|&(weight, _)| std::cmp::Reverse(weight));
+    let mut order: Vec<_> = weighed.into_iter().map(|(_, square)| square).collect();
+
+    for depth in 1..DEEPEST {
+        let mut best = -2 * WON;
+        for place in 0..order.len().min(ROOT_WIDTH) {
+            let next = graph.play(&state, order[place]);
+            let Some(score) = search.score(&next, depth, -2 * WON, -best) else { return order };
+            if -score > best {
+                best = -score;
+                order[..=place].rotate_right(1);
+            }
+        }
+        if best.abs() >= WON {
+            break;
+        }
+    }
+    order
+}
+
+struct Search<'a, const S: usize, const L: usize> {
+    graph: &'a Graph<S, L>,
+    budget: &'a Budget,
+    ranker: Ranker,
+}
+
+impl<const S: usize, const L: usize> Search<'_, S, L> {
+    /// The mover's prospects, or `None` once time is up.
+    fn score(&mut self, state: &State<S, L>, depth: u32, mut alpha: i64, beta: i64) -> Option<i64> {
+        let graph = self.graph;
+        if !state.mover.needing(1).is_empty() || chain::find(graph, state, UNLIMITED).is_some() {
+            return Some(WON + i64::from(depth));
+        }
+        let must_block = !state.waiter.needing(1).is_empty();
+        if depth == 0 && !must_block || state.live_lines().is_empty() {
+            // Having the move is worth about a half more.
+            return Some(3 * self.prospects(&state.mover) - 2 * self.prospects(&state.waiter));
+        }
+        self.budget.spend(1);
+        if self.budget.is_spent() {
+            return None;
+        }
+        let candidates = moves::defences(graph, state, UNLIMITED).unwrap_or_else(|| self.near_marks(state));
+        let ranked = self.ranker.rank(graph, state, candidates, GROWTH);
+        let chosen: Vec<_> = ranked.iter().take(WIDTH).map(|&(_, square)| square).collect();
+        // A forced block is no choice, so it costs no depth.
+        let depth = if must_block { depth } else { depth - 1 };
+        for square in chosen {
+            alpha = alpha.max(-self.score(&graph.play(state, square), depth, -beta, -alpha)?);
+            if alpha >= beta {
+                break;
+            }
+        }
+        Some(alpha)
+    }
+
+    /// The squares of the lines that someone has begun, or of all live lines if there are none.
+    fn near_marks(&self, state: &State<S, L>) -> Bits<S> {
+        let begun = state.mover.live ^ state.waiter.live;
+        self.graph.squares_on(if begun.is_empty() { state.live_lines() } else { begun }, state.free)
+    }
+
+    fn prospects(&self, side: &Side<S, L>) -> i64 {
+        (1..self.graph.k).fold(0, |total, need| total * GROWTH as i64 + i64::from(side.needing(need).len()))
+    }
+}

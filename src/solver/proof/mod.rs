@@ -1,0 +1,15 @@
+//! Depth-first proof-number search. It answers one kind of question: can the attacker force a line?
+//!
+//! A node *succeeds* when its mover gets what they want: a line for the attacker, or for the defender,
+//! to deny one. The open part of the tree is kept in memory, and what is settled goes to the table.
+
+mod expand;
+mod goal;
+mod node;
+mod table;
+mod team;
+mod worker;
+
+pub use goal::{Goal, UNLIMITED};
+pub use table::Table;
+pub use team::{Answer, prove};

@@ -1,0 +1,181 @@
+//! Values and distances, built from the proof search's yes-or-no answers.
+
+use std::ops::Neg;
+
+use super::Budget;
+use super::proof::{Answer, Goal, UNLIMITED};
+use super::searcher::{self, Searcher};
+use crate::engine::{Outcome, Position, Square};
+
+/// The result of best play, for the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Value {
+    Loss,
+    Draw,
+    Win,
+}
+
+impl Neg for Value {
+    type Output = Value;
+
+    fn neg(self) -> Value {
+        match self {
+            Value::Loss => Value::Win,
+            Value::Draw => Value::Draw,
+            Value::Win => Value::Loss,
+        }
+    }
+}
+
+/// A proven value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Score {
+    pub value: Value,
+    /// The exact number of moves, by both sides, to the end. `None` for a draw, or where it is not proven.
+    pub plies: Option<u16>,
+}
+
+impl Score {
+    /// The distance in the mover's own moves.
+    pub fn own_moves(self) -> Option<u16> {
+        self.plies.map(|plies| plies.div_ceil(2))
+    }
+
+    /// Whether there is nothing more to find out.
+    pub fn is_complete(self) -> bool {
+        self.value == Value::Draw || self.plies.is_some()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Solution {
+    pub score: Score,
+    /// A move that gets the score. `None` once the game is over.
+    pub best: Option<Square>,
+}
+
+/// The player to move in the solver's position, or the other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Who {
+    Mover,
+    Opponent,
+}
+
+/// Answers questions about one position, and remembers what it has proven from one to the next.
+/// Every method returns `None` if the budget runs out first; none of them guesses.
+pub struct Solver<'a> {
+    pub(super) position: &'a Position,
+    pub(super) searcher: Box<dyn Searcher>,
+}
+
+impl<'a> Solver<'a> {
+    pub fn new(position: &'a Position, budget: &Budget) -> Solver<'a> {
+        Solver { position, searcher: searcher::new(position, budget.memory()) }
+    }
+
+    /// Proves the value, and the distance too where that adds little to the time.
+    pub fn solve(&self, budget: &Budget) -> Option<Solution> {
+        let nodes_before = budget.nodes();
+        let solution = self.value(budget)?;
+        Some(self.with_distance(solution, &budget.at_most(1_500 + (budget.nodes() - nodes_before) / 16)))
+    }
+
+    pub fn value(&self, budget: &Budget) -> Option<Solution> {
+        match self.position.outcome() {
+            Some(Outcome::Won(_)) => {
+                Some(Solution { score: Score { value: Value::Loss, plies: Some(0) }, best: None })
+            }
+            Some(Outcome::Tied) => {
+                Some(Solution { score: Score { value: Value::Draw, plies: None }, best: None })
+            }
+            None => {
+                let (value, best) = self.value_after(&[], budget)?;
+                Some(Solution {
+                    score: Score { value, plies: None },
+                    best: best.or_else(|| self.likeliest_move()),
+                })
+            }
+        }
+    }
+
+    /// Adds the exact distance, and a move that gets it, if there is time.
+    pub fn with_distance(&self, solution: Solution, budget: &Budget) -> Solution {
+        let Score { value, .. } = solution.score;
+        let found = if solution.score.is_complete() { None } else { self.distance_after(&[], value, budget) };
+        found.map_or(solution, |(plies, best)| Solution {
+            score: Score { value, plies: Some(plies) },
+            best: best.or(solution.best),
+        })
+    }
+
+    /// The value of a legal move, with its distance only if it wins at once.
+    pub fn move_value(&self, square: Square, budget: &Budget) -> Option<Score> {
+        if self.position.wins_at(self.position.to_move(), square) {
+            return Some(Score { value: Value::Win, plies: Some(1) });
+        }
+        self.value_after(&[square], budget).map(|(value, _)| Score { value, plies: None })
+    }
+
+    /// The value for this position's mover after further moves, and the move that then gets it.
+    fn value_after(&self, after: &[Square], budget: &Budget) -> Option<(Value, Option<Square>)> {
+        let goals = [Who::Mover, Who::Opponent].map(|attacker| goal(after, attacker, UNLIMITED));
+        match self.searcher.prove(after, &goals, budget)[..] {
+            [Some(Answer { attacker_wins: true, best }), _] => Some((Value::Win, best)),
+            [_, Some(Answer { attacker_wins: true, .. })] => Some((Value::Loss, None)),
+            [Some(_), Some(Answer { best, .. })] => Some((Value::Draw, best)),
+            _ => None,
+        }
+    }
+
+    /// The plies from this position to the end, and the best move after `after`, for a proven win or
+    /// loss. It allows the winner one more move at a time until that is enough.
+    pub(super) fn distance_after(
+        &self,
+        after: &[Square],
+        value: Value,
+        budget: &Budget,
+    ) -> Option<(u16, Option<Square>)> {
+        let winner = if value == Value::Win { Who::Mover } else { Who::Opponent };
+        let mut longest_defence = None;
+        for moves in 1..UNLIMITED {
+            let goal = goal(after, winner, moves);
+            let answer = self.ask(after, goal, budget)?;
+            if answer.attacker_wins {
+                let plies = after.len() as u16 + 2 * moves - u16::from(goal.attacker_to_move);
+                return Some((plies, answer.best.or(longest_defence)));
+            }
+            longest_defence = answer.best;
+        }
+        None
+    }
+
+    /// Whether `attacker` can force a line within `moves` more of their moves, after `after`.
+    pub(super) fn wins(&self, after: &[Square], attacker: Who, moves: u16, budget: &Budget) -> Option<bool> {
+        self.ask(after, goal(after, attacker, moves), budget).map(|answer| answer.attacker_wins)
+    }
+
+    /// Whether `attacker` wins by threats alone, which is far quicker to ask on a large board.
+    pub(super) fn wins_by_threats(
+        &self,
+        after: &[Square],
+        attacker: Who,
+        budget: &Budget,
+    ) -> Option<Answer<Square>> {
+        self.ask(after, Goal { threats_only: true, ..goal(after, attacker, UNLIMITED) }, budget)
+    }
+
+    fn ask(&self, after: &[Square], goal: Goal, budget: &Budget) -> Option<Answer<Square>> {
+        self.searcher.prove(after, &[goal], budget).pop()?
+    }
+
+    /// A sensible move for when the value does not depend on it.
+    pub(super) fn likeliest_move(&self) -> Option<Square> {
+        let block = self.position.threats(self.position.to_move().other()).next();
+        block.or_else(|| self.searcher.weigh().first().map(|&(_, square)| square))
+    }
+}
+
+fn goal(after: &[Square], attacker: Who, moves: u16) -> Goal {
+    let attacker_to_move = after.len().is_multiple_of(2) == (attacker == Who::Mover);
+    Goal { attacker_to_move, moves, threats_only: false }
+}

@@ -1,0 +1,82 @@
+//! A position as the search sees it: not where the marks are, but what each line still needs.
+
+use super::bits::Bits;
+
+/// Enough binary digits for needs from 1 to 16.
+const PLANES: usize = 4;
+
+/// One player's prospects.
+#[derive(Clone, Copy, Debug)]
+pub struct Side<const S: usize, const L: usize> {
+    /// The lines that the opponent has not blocked.
+    pub live: Bits<L>,
+    /// The squares taken since the search began.
+    pub marks: Bits<S>,
+    /// Each line's need, less one, in binary: one digit of every line in each plane. A move then
+    /// updates all of its lines at once.
+    planes: [Bits<L>; PLANES],
+}
+
+impl<const S: usize, const L: usize> Side<S, L> {
+    /// Takes the marks that each line needs, or `None` for a blocked line.
+    pub fn new(needs: impl Iterator<Item = Option<u8>>) -> Self {
+        let mut side = Side { live: Bits::EMPTY, marks: Bits::EMPTY, planes: [Bits::EMPTY; PLANES] };
+        for (line, need) in needs.enumerate() {
+            let Some(spare) = need.and_then(|need| need.checked_sub(1)) else { continue };
+            side.live.insert(line);
+            (0..PLANES)
+                .filter(|digit| spare >> digit & 1 == 1)
+                .for_each(|digit| side.planes[digit].insert(line));
+        }
+        side
+    }
+
+    /// The live lines that lack exactly `need` marks, from 1 to 16.
+    pub fn needing(&self, need: u8) -> Bits<L> {
+        let matching = |lines, (digit, &plane)| {
+            if (need - 1) >> digit & 1u8 == 1 { lines & plane } else { lines - plane }
+        };
+        self.planes.iter().enumerate().fold(self.live, matching)
+    }
+
+    /// Gives up the lines that cannot be completed in `moves` moves.
+    pub fn keep_within(&mut self, moves: u16) {
+        if moves < 1 << PLANES {
+            self.live = (1..=moves as u8).fold(Bits::EMPTY, |lines, need| lines | self.needing(need));
+        }
+    }
+
+    /// After this side takes a square, on these lines. It must not complete one.
+    pub fn advanced(mut self, square: usize, lines: Bits<L>) -> Self {
+        self.marks.insert(square);
+        let mut borrow = lines;
+        for plane in &mut self.planes {
+            (*plane, borrow) = (*plane ^ borrow, borrow - *plane);
+        }
+        self
+    }
+
+    /// After the opponent takes a square on these lines.
+    pub fn blocked(self, lines: Bits<L>) -> Self {
+        Side { live: self.live - lines, ..self }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct State<const S: usize, const L: usize> {
+    pub free: Bits<S>,
+    /// The side to move.
+    pub mover: Side<S, L>,
+    pub waiter: Side<S, L>,
+}
+
+impl<const S: usize, const L: usize> State<S, L> {
+    /// The position if the mover could pass. A mark never hurts its owner, so passing is the worst move.
+    pub fn passed(&self) -> Self {
+        State { free: self.free, mover: self.waiter, waiter: self.mover }
+    }
+
+    pub fn live_lines(&self) -> Bits<L> {
+        self.mover.live | self.waiter.live
+    }
+}

@@ -1,0 +1,155 @@
+//! Finds boards: built in, by size, saved in the data folder, or in any file.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{Store, files};
+use crate::engine::text::{BoardFile, MAX_FILE_BYTES};
+use crate::engine::{Board, BoardError, DEFAULT_K, Name, Shape, SizeError, builtin, clean};
+
+const BOARDS: &str = "boards";
+
+/// A board that has a name.
+pub struct Listed {
+    pub name: String,
+    pub about: String,
+    /// A saved board's file may have a mistake in it.
+    pub board: Result<Arc<Board>>,
+}
+
+/// The board that was asked for is at fault, rather than a file.
+#[derive(Debug, thiserror::Error)]
+pub enum WrongBoard {
+    #[error("there is no board called '{asked}'; give a size such as 5x7, a file, or one of: {known}")]
+    Unknown { asked: String, known: String },
+    #[error(transparent)]
+    Size(#[from] SizeError),
+    #[error(transparent)]
+    Lines(#[from] BoardError),
+}
+
+/// A rectangle, if the text is a size such as `5x7`.
+pub fn board_of_size(text: &str, k: Option<u8>) -> Option<Result<Board, WrongBoard>> {
+    let build = |shape: Shape| {
+        let k = k.unwrap_or(DEFAULT_K);
+        match builtin::find(&shape.size()) {
+            Some(builtin) => builtin.board().with_k(k),
+            None => Board::new(Name::shortened(&shape.size()), shape, k),
+        }
+    };
+    Shape::from_size(text).map(|shape| Ok(build(shape?)?))
+}
+
+impl Store {
+    /// `k` overrides the board's own.
+    pub fn find_board(&self, asked: &Path, k: Option<u8>) -> Result<Board> {
+        let text = asked.to_string_lossy();
+        if let Some(board) = builtin::find(&text).map(builtin::Builtin::board) {
+            return Ok(k.map_or(Ok(board.clone()), |k| board.with_k(k)).map_err(WrongBoard::from)?);
+        }
+        if let Some(board) = board_of_size(&text, k) {
+            return Ok(board?);
+        }
+        if let Some((name, path)) = self.saved_board(&text) {
+            return read_board(&path, Some(&name), k);
+        }
+        if asked.exists() || text.contains(['.', '/', '\\']) {
+            return read_board(asked, None, k);
+        }
+        let builtins = builtin::ALL.iter().map(|builtin| builtin.name.to_owned());
+        let known: Vec<_> = builtins.chain(self.saved_boards().into_iter().map(|(name, _)| name)).collect();
+        bail!(WrongBoard::Unknown { asked: text.into_owned(), known: known.join(", ") })
+    }
+
+    /// The built-in boards, then the saved ones.
+    pub fn boards(&self) -> Vec<Listed> {
+        let builtins = builtin::ALL.iter().map(|builtin| Listed {
+            name: builtin.name.to_owned(),
+            about: builtin.about.to_owned(),
+            board: Ok(Arc::new(builtin.board())),
+        });
+        let saved = self.saved_boards().into_iter().map(|(name, path)| Listed {
+            board: read_board(&path, Some(&name), None).map(Arc::new),
+            about: "Your own board".to_owned(),
+            name,
+        });
+        builtins.chain(saved).collect()
+    }
+
+    pub fn has_saved_board(&self, name: &Name) -> bool {
+        self.saved_board(name.as_str()).is_some()
+    }
+
+    /// Writes an ordinary board file, in place of any of the same name.
+    pub fn save_board(&self, board: &Board) -> Result<()> {
+        let name = board.name().as_str();
+        ensure!(
+            builtin::find(name).is_none() && Shape::from_size(name).is_none(),
+            "{name} is the name of a built-in board"
+        );
+        ensure!(!name.starts_with(['.', '-']), "a board's name cannot start with . or -");
+        if let Some(symbol) = name.chars().find(|&c| r#"/\:*?"<>|"#.contains(c)) {
+            bail!("a board's name cannot have {symbol} in it");
+        }
+        let path = match self.saved_board(name) {
+            Some((_, path)) => path,
+            None => self.path(BOARDS)?.join(format!("{name}.txt")),
+        };
+        let file =
+            BoardFile { title: Some(name.to_owned()), k: Some(board.k()), shape: board.shape().clone() };
+        files::replace(&path, file.to_string().as_bytes())
+    }
+
+    fn saved_board(&self, name: &str) -> Option<(String, PathBuf)> {
+        let alike =
+            self.saved_boards().into_iter().filter(|(saved, _)| saved.to_lowercase() == name.to_lowercase());
+        alike.min_by_key(|(saved, _)| saved != name)
+    }
+
+    fn saved_boards(&self) -> Vec<(String, PathBuf)> {
+        let entries = self.path(BOARDS).ok().and_then(|folder| fs::read_dir(folder).ok());
+        let paths = entries.into_iter().flatten().flatten().map(|entry| entry.path());
+        let is_board =
+            |path: &PathBuf| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("txt"));
+        let mut boards: Vec<_> = paths.filter(is_board).map(|path| (stem(&path), path)).collect();
+        boards.retain(|(name, _)| !name.is_empty() && !name.starts_with('.'));
+        boards.sort();
+        boards
+    }
+}
+
+fn stem(path: &Path) -> String {
+    clean(&path.file_stem().unwrap_or_default().to_string_lossy())
+}
+
+/// Without a `name`, the board is called by its title or else by its file.
+fn read_board(path: &Path, name: Option<&str>, k: Option<u8>) -> Result<Board> {
+    let read = || {
+        let file: BoardFile = read_text(path)?.parse()?;
+        let name = Name::shortened(name.or(file.title.as_deref()).unwrap_or(&stem(path)));
+        match Board::new(name, file.shape, k.or(file.k).unwrap_or(DEFAULT_K)) {
+            Err(error) if k.is_some() => bail!(WrongBoard::from(error)),
+            board => Ok(board?),
+        }
+    };
+    read().with_context(|| path.display().to_string())
+}
+
+fn read_text(path: &Path) -> Result<String> {
+    let kind = fs::metadata(path).context("cannot open it")?.file_type();
+    ensure!(!kind.is_dir(), "this is a folder, not a board file");
+    // A pipe or a device might never end.
+    ensure!(kind.is_file(), "this is a pipe or a device, not a board file");
+    let mut bytes = Vec::new();
+    File::open(path).context("cannot open it")?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    ensure!(
+        bytes.len() as u64 <= MAX_FILE_BYTES,
+        "too large; a board file is at most {} KiB",
+        MAX_FILE_BYTES / 1024
+    );
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}

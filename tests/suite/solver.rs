@@ -1,0 +1,158 @@
+use std::time::Duration;
+
+use fastrand::Rng;
+use serde_json::Value as Json;
+use tictactoe::engine::{Position, Shape, Square, builtin, text};
+use tictactoe::solver::{Budget, Score, Solver, Value};
+
+use crate::support::{Minimax, all_positions, board, cases, custom, position, random_position, rectangle};
+
+fn fixture(text: &str) -> impl Iterator<Item = Json> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap())
+}
+
+fn value(position: &Position) -> Value {
+    let budget = Budget::unlimited().on_whole_machine();
+    Solver::new(position, &budget).value(&budget).unwrap().score.value
+}
+
+/// The position's score, its best move, and the score of every move.
+fn assert_agrees_with(minimax: &mut Minimax, position: &Position) {
+    let budget = Budget::unlimited();
+    let case = || {
+        format!(
+            "{:?} k={} after {}",
+            text::rows(position.board().shape()),
+            position.board().k(),
+            Square::list(position.moves())
+        )
+    };
+    let expected = minimax.score(position);
+
+    let quick = Solver::new(position, &budget).value(&budget).unwrap();
+    assert_eq!(
+        quick.best.map_or(expected, |best| minimax.of_move(position, best)).value,
+        expected.value,
+        "{}",
+        case()
+    );
+
+    let analysis = Solver::new(position, &budget).analyse(&budget);
+    let solution = analysis.solution.unwrap();
+    assert_eq!(solution.score, expected, "{}", case());
+    assert_eq!(
+        solution.best.map(|best| minimax.of_move(position, best)),
+        position.outcome().is_none().then_some(expected),
+        "{}",
+        case()
+    );
+    let moves: Vec<_> =
+        position.legal_moves().map(|square| (square, Some(minimax.of_move(position, square)))).collect();
+    assert_eq!(analysis.moves, moves, "{}", case());
+}
+
+#[test]
+fn every_classic_position_agrees_with_minimax() {
+    let mut minimax = Minimax::default();
+    all_positions(board("classic")).iter().for_each(|position| assert_agrees_with(&mut minimax, position));
+}
+
+#[test]
+fn random_shapes_agree_with_minimax() {
+    for seed in 0..cases(400) {
+        assert_agrees_with(&mut Minimax::default(), &random_position(&mut Rng::with_seed(seed), 10));
+    }
+}
+
+#[test]
+fn every_width_of_bit_set_gives_the_same_scores() {
+    for side in [8, 11, 16, 32] {
+        let game = position(rectangle(side, side, 4), "4,4 1,1 4,5 1,8");
+        let budget = Budget::unlimited();
+        let solution = Solver::new(&game, &budget).solve(&budget).unwrap();
+        assert_eq!(solution.score, Score { value: Value::Win, plies: Some(3) }, "{side}x{side}");
+    }
+    assert_eq!(value(&Position::new(rectangle(32, 32, 16))), Value::Draw);
+    assert_eq!(value(&Position::new(rectangle(32, 32, 3))), Value::Win);
+}
+
+#[test]
+fn every_move_of_the_reference_positions_has_its_value_and_distance() {
+    for case in fixture(include_str!("../fixtures/positions.jsonl")) {
+        let rows: Vec<String> = serde_json::from_value(case["board"].clone()).unwrap();
+        let board = custom(text::from_rows(&rows).unwrap(), case["k"].as_u64().unwrap() as u8);
+        let position = position(board, case["moves"].as_str().unwrap());
+        let budget = Budget::unlimited();
+        let signed = |(square, score): (Square, Option<Score>)| {
+            let Score { value, plies } = score.unwrap();
+            let plies = i64::from(plies.unwrap_or(0));
+            (square.to_string(), Json::from(if value == Value::Loss { -plies } else { plies }))
+        };
+        let found = Solver::new(&position, &budget).score_moves(&budget, |_, _| {}).into_iter().map(signed);
+        assert_eq!(Json::Object(found.collect()), case["plies"], "{case}");
+    }
+}
+
+#[test]
+fn the_reference_openings_have_their_values() {
+    for case in fixture(include_str!("../fixtures/openings.jsonl")) {
+        let shape = Shape::from_size(case["board"].as_str().unwrap()).unwrap().unwrap();
+        let position =
+            position(custom(shape, case["k"].as_u64().unwrap() as u8), case["moves"].as_str().unwrap());
+        assert_eq!(format!("{:?}", value(&position)).to_lowercase(), case["value"], "{case}");
+    }
+}
+
+#[test]
+fn the_empty_boards_have_their_published_values() {
+    for (rows, cols, k) in [(3, 3, 3), (4, 4, 4), (4, 5, 4), (5, 5, 4), (6, 6, 5), (7, 7, 5), (4, 8, 4)] {
+        assert_eq!(value(&Position::new(rectangle(rows, cols, k))), Value::Draw, "{rows}x{cols} k={k}");
+    }
+    for (rows, cols, k) in [(4, 4, 3), (5, 6, 4), (6, 6, 4)] {
+        assert_eq!(value(&Position::new(rectangle(rows, cols, k))), Value::Win, "{rows}x{cols} k={k}");
+    }
+}
+
+#[test]
+fn a_spent_budget_gives_no_answer_rather_than_a_guess() {
+    let position = Position::new(rectangle(8, 8, 5));
+    let stopped = Budget::unlimited();
+    stopped.stop();
+    for budget in [stopped, Budget::new(Duration::ZERO), Budget::unlimited().at_most(5_000)] {
+        let analysis = Solver::new(&position, &budget).analyse(&budget);
+        assert_eq!(analysis.solution, None);
+        assert!(analysis.moves.iter().all(|(_, score)| score.is_none()));
+        assert!(budget.nodes() < 6_000);
+    }
+}
+
+#[test]
+fn a_search_can_be_stopped_from_another_thread() {
+    let position = Position::new(board("gomoku"));
+    let budget = Budget::unlimited().on_whole_machine();
+    std::thread::scope(|scope| {
+        let search = scope.spawn(|| Solver::new(&position, &budget).value(&budget));
+        while budget.nodes() < 5_000 {
+            std::thread::yield_now();
+        }
+        budget.stop();
+        assert_eq!(search.join().unwrap(), None);
+    });
+}
+
+#[test]
+fn the_fair_boards_are_drawn_and_punish_a_careless_reply() {
+    let fair = &builtin::ALL[5..];
+    assert_eq!(fair.len(), 4);
+    assert!(fair.iter().filter(|builtin| builtin.board().k() == 3).count() >= 2);
+    for builtin in fair {
+        let empty = Position::new(board(builtin.name));
+        assert_eq!(value(&empty), Value::Draw, "{}", builtin.name);
+        let children = |position: &Position| {
+            position.legal_moves().map(|at| position.after(at).unwrap()).collect::<Vec<_>>()
+        };
+        let has_trap =
+            children(&empty).iter().flat_map(children).any(|replied| value(&replied) == Value::Win);
+        assert!(has_trap, "{}", builtin.name);
+    }
+}

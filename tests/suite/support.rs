@@ -1,0 +1,130 @@
+//! Boards, random positions, and a slow, obvious solver to check the fast one against.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use fastrand::Rng;
+use tictactoe::engine::{Board, Mark, Name, Outcome, Position, Shape, Square, builtin};
+use tictactoe::solver::{Score, Value};
+
+pub fn board(name: &str) -> Arc<Board> {
+    Arc::new(builtin::find(name).unwrap().board())
+}
+
+pub fn custom(shape: Shape, k: u8) -> Arc<Board> {
+    Arc::new(Board::new(Name::shortened("custom"), shape, k).unwrap())
+}
+
+pub fn rectangle(rows: usize, cols: usize, k: u8) -> Arc<Board> {
+    custom(Shape::rectangle(rows, cols).unwrap(), k)
+}
+
+/// Moves are `row,col`, or digits on 3x3.
+pub fn position(board: Arc<Board>, moves: &str) -> Position {
+    let moves: Vec<_> = moves.split_whitespace().map(|text| board.read_square(text).unwrap()).collect();
+    Position::replay(board, &moves).unwrap()
+}
+
+pub fn random_move(position: &Position, rng: &mut Rng) -> Square {
+    rng.choice(position.legal_moves().collect::<Vec<_>>()).unwrap()
+}
+
+/// A shape with holes, which is symmetric about half of the time.
+pub fn random_shape(rng: &mut Rng, longest_side: usize) -> Shape {
+    let rows = rng.usize(1..=longest_side);
+    let cols = if rng.bool() { rows } else { rng.usize(1..=longest_side) };
+    let holes = rng.choice([0.0, 0.1, 0.25, 0.5]).unwrap();
+    let noise = Shape::from_fn(rows, cols, |_| rng.f64() >= holes).unwrap();
+    let [mirror_rows, mirror_cols, transpose] = [0; 3].map(|_| rng.u8(..3) == 0);
+    Shape::from_fn(rows, cols, |Square { mut row, mut col }| {
+        if mirror_rows {
+            row = row.min(noise.rows() - 1 - row);
+        }
+        if mirror_cols {
+            col = col.min(noise.cols() - 1 - col);
+        }
+        noise.has(if transpose && rows == cols {
+            Square::new(row.min(col), row.max(col))
+        } else {
+            Square::new(row, col)
+        })
+    })
+    .unwrap()
+}
+
+/// An unfinished game with at most `most_free` free squares. Nobody ends it or leaves a threat
+/// standing if they can help it, so that there is something left to solve.
+pub fn random_position(rng: &mut Rng, most_free: usize) -> Position {
+    loop {
+        let longest_side = rng.usize(3..=7);
+        let Ok(board) = Board::new(Name::shortened("random"), random_shape(rng, longest_side), rng.u8(3..=5))
+        else {
+            continue;
+        };
+        let mut position = Position::new(Arc::new(board));
+        let free = rng.usize(most_free / 2..=most_free);
+        while position.legal_moves().count() > free {
+            let block = position.threats(position.to_move().other()).next();
+            position.play(block.unwrap_or_else(|| random_move(&position, rng))).unwrap();
+        }
+        if position.outcome().is_none() {
+            return position;
+        }
+    }
+}
+
+/// Every distinct position that can arise on a board, finished ones included.
+pub fn all_positions(board: Arc<Board>) -> Vec<Position> {
+    let mut seen = std::collections::HashSet::new();
+    let mut found = vec![Position::new(board)];
+    let mut next = 0;
+    while let Some(position) = found.get(next).cloned() {
+        let children = position.legal_moves().map(|square| position.after(square).unwrap());
+        found.extend(children.filter(|child| seen.insert(marks(child))));
+        next += 1;
+    }
+    found
+}
+
+pub fn marks(position: &Position) -> Vec<Option<Mark>> {
+    position.board().shape().squares().map(|square| position.mark_at(square)).collect()
+}
+
+/// Plain minimax over the engine's own moves, with a memo for one board.
+#[derive(Default)]
+pub struct Minimax(HashMap<Vec<Option<Mark>>, Score>);
+
+impl Minimax {
+    pub fn score(&mut self, position: &Position) -> Score {
+        match position.outcome() {
+            Some(Outcome::Won(_)) => return Score { value: Value::Loss, plies: Some(0) },
+            Some(Outcome::Tied) => return Score { value: Value::Draw, plies: None },
+            None => {}
+        }
+        let key = marks(position);
+        if let Some(&known) = self.0.get(&key) {
+            return known;
+        }
+        let preference = |score: &Score| {
+            let plies = i32::from(score.plies.unwrap_or(0));
+            (score.value, if score.value == Value::Win { -plies } else { plies })
+        };
+        let best = position
+            .legal_moves()
+            .map(|square| self.of_move(position, square))
+            .max_by_key(preference)
+            .unwrap();
+        self.0.insert(key, best);
+        best
+    }
+
+    pub fn of_move(&mut self, position: &Position, square: Square) -> Score {
+        let reply = self.score(&position.after(square).unwrap());
+        Score { value: -reply.value, plies: reply.plies.map(|plies| plies + 1) }
+    }
+}
+
+/// How many cases a seeded test runs. `CASES` raises it for a long run by hand.
+pub fn cases(usual: u64) -> u64 {
+    std::env::var("CASES").map_or(usual, |cases| cases.parse().unwrap())
+}
