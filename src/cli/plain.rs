@@ -157,10 +157,7 @@ impl<R: BufRead, W: Write> Plain<'_, R, W> {
         if let Some(sum) = wording::winning_sum(&game.position) {
             writeln!(self.out, "{sum}")?;
         }
-        let winner = match game.outcome() {
-            Some(Outcome::Won(mark)) => Some(&game.players[mark]),
-            _ => None,
-        };
+        let winner = game.outcome().and_then(Outcome::winner).map(|mark| &game.players[mark]);
         let result = match (winner, self.is_solo()) {
             (Some(Player::Human(_)), true) => "Congratulations. You won.".to_owned(),
             (Some(Player::Computer(_)), true) => "I won. Let's play again soon.".to_owned(),

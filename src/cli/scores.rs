@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::{warn, write_json};
-use crate::engine::{Board, ByMark, Mark, Outcome, Square};
+use crate::engine::{Board, ByMark, Mark, Square};
 use crate::play::{Player, Record, Results, Scores, Tally};
 use crate::store::Store;
 use crate::wording::{self, tables};
@@ -150,7 +150,7 @@ impl<'a> From<&'a Record> for PastGame<'a> {
             time: record.time,
             players: ByMark::from_fn(|mark| record.players[mark].to_string()),
             moves: Square::list(&record.moves),
-            winner: Mark::BOTH.into_iter().find(|&mark| record.outcome == Outcome::Won(mark)),
+            winner: record.outcome.winner(),
             resigned: record.resigned.is_some(),
             assisted: record.assisted,
         }

@@ -19,6 +19,15 @@ pub enum Outcome {
     Tied,
 }
 
+impl Outcome {
+    pub fn winner(self) -> Option<Mark> {
+        match self {
+            Outcome::Won(mark) => Some(mark),
+            Outcome::Tied => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum MoveError {
     #[error("the game is over")]

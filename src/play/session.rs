@@ -136,6 +136,12 @@ impl Session {
         self.seed
     }
 
+    /// Refuses while a tournament game is open on a board: study beside it would be a hint by another name.
+    pub fn check_no_contest_on(&self, board: &Board) -> Result<(), Refusal> {
+        let contest = self.table_for(board).and_then(|table| table.tournament.as_ref());
+        if contest.is_some_and(|(_, game)| !game.is_over()) { Err(Refusal::NoHelp) } else { Ok(()) }
+    }
+
     pub fn apply(&mut self, command: Command) -> Result<Event, Refusal> {
         match command {
             Command::Place(square) => return self.place(square, true),
@@ -166,7 +172,10 @@ impl Session {
                 let finished = self.current.fixture().filter(|_| !self.current.has_unfinished_tournament());
                 self.start(finished.ok_or(Refusal::NoRematch)?.tournament().rematch());
             }
-            Command::LeaveTournament => self.current.tournament = None,
+            Command::LeaveTournament => {
+                self.current.tournament = None;
+                self.current.clear_finished_casual(&self.names);
+            }
             Command::Practise(game) => self.practise(game)?,
         }
         Ok(Event::Changed)
@@ -204,21 +213,14 @@ impl Session {
 
     fn new_game(&mut self) -> Result<(), Refusal> {
         let table = &mut self.current;
-        if table.practice.take().is_some() {
-            if table.tournament.is_none() && table.casual.is_over() {
-                table.restart_casual(&self.names);
-            }
-            return Ok(());
-        }
-        match &table.tournament {
-            Some((_, game)) if !game.is_over() => return Err(Refusal::InTournament),
-            Some((fixture, _)) => {
+        match (table.practice.take(), &table.tournament) {
+            (Some(_), _) => table.clear_finished_casual(&self.names),
+            (None, Some((_, game))) if !game.is_over() => return Err(Refusal::InTournament),
+            (None, Some((fixture, _))) => {
                 table.tournament = fixture.next().map(|next| next.start(table.board().clone()));
-                if table.casual.is_over() {
-                    table.restart_casual(&self.names);
-                }
+                table.clear_finished_casual(&self.names);
             }
-            None => table.restart_casual(&self.names),
+            (None, None) => table.restart_casual(&self.names),
         }
         Ok(())
     }
@@ -274,11 +276,7 @@ impl Session {
     fn practise(&mut self, mut game: Game) -> Result<(), Refusal> {
         game.resigned = None;
         game.mover().ok_or(MoveError::GameOver)?;
-        // Practice beside a tournament game would be a hint by another name.
-        let rival = self.table_for(game.board()).and_then(|table| table.tournament.as_ref());
-        if rival.is_some_and(|(_, game)| !game.is_over()) {
-            return Err(Refusal::InTournament);
-        }
+        self.check_no_contest_on(game.board())?;
         if game.humans() == 0 {
             game.players[game.position.to_move()] = Player::Human(self.names.solo());
         }

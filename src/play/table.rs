@@ -15,6 +15,15 @@ pub enum Opponent {
     Human,
 }
 
+impl Opponent {
+    pub fn other(self) -> Opponent {
+        match self {
+            Opponent::Computer => Opponent::Human,
+            Opponent::Human => Opponent::Computer,
+        }
+    }
+}
+
 /// Who plays the next casual game on a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Setup {
@@ -108,6 +117,12 @@ impl Table {
         self.casual.is_under_way()
             || self.has_unfinished_tournament()
             || self.setup != Setup::default_for(self.board())
+    }
+
+    pub(super) fn clear_finished_casual(&mut self, names: &Names) {
+        if self.casual.is_over() {
+            self.restart_casual(names);
+        }
     }
 
     pub(super) fn restart_casual(&mut self, names: &Names) {

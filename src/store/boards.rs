@@ -21,6 +21,12 @@ pub struct Listed {
     pub board: Result<Arc<Board>>,
 }
 
+impl Listed {
+    pub fn is(&self, board: &Board) -> bool {
+        self.board.as_ref().is_ok_and(|listed| **listed == *board)
+    }
+}
+
 /// The board that was asked for is at fault, rather than a file.
 #[derive(Debug, thiserror::Error)]
 pub enum WrongBoard {

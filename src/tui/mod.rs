@@ -1,18 +1,20 @@
-pub struct Theme;
-impl Theme {
-    pub fn from_environment(_: bool) -> Theme {
-        Theme
-    }
-}
-pub struct Options {
-    pub think: std::time::Duration,
-    pub theme: Theme,
-}
-pub fn run(
-    _: crate::play::Session,
-    _: &crate::store::Store,
-    _: crate::play::Snapshot,
-    _: Options,
-) -> anyhow::Result<Option<anyhow::Error>> {
-    Ok(None)
-}
+//! The full-screen game. [`App`] holds the state; `run` feeds it messages and draws it.
+
+mod app;
+mod canvas;
+mod cursor;
+mod geometry;
+mod jobs;
+mod keyboard;
+mod keys;
+mod run;
+mod screens;
+mod terminal;
+mod theme;
+mod widgets;
+
+pub use app::{App, Exit, Message, Options};
+pub use canvas::Layout;
+pub use jobs::Answer;
+pub use run::run;
+pub use theme::{Palette, Theme};

@@ -1,0 +1,120 @@
+//! Runs the one search that the screen is waiting for, off the main thread.
+
+use std::sync::mpsc::Sender;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::Message;
+use crate::engine::{Position, Square};
+use crate::solver::{self, Budget, Finding, Hint, Level, Score, Solver};
+
+/// The most time that the overlay, a verdict or a review takes before it leaves the rest unsolved.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Request {
+    pub position: Position,
+    pub task: Task,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Task {
+    /// The computer's move, no sooner than `pace`.
+    Reply {
+        level: Level,
+        seed: u64,
+        pace: Duration,
+    },
+    Hint,
+    Analysis,
+    Verdict,
+    Review,
+}
+
+#[derive(Clone, Debug)]
+pub enum Answer {
+    Reply(Square),
+    Hint(Hint),
+    /// A square's score may come twice: first the value, then with its distance.
+    MoveScore(Square, Score),
+    /// So may a verdict.
+    Verdict(Score),
+    Review(Finding),
+    /// There is no more to come.
+    Done,
+}
+
+pub struct Jobs {
+    sender: Sender<Message>,
+    think: Duration,
+    /// The id of the latest job. Answers from any other are stale.
+    id: u64,
+    running: Option<(Request, Budget)>,
+}
+
+impl Jobs {
+    pub fn new(sender: Sender<Message>, think: Duration) -> Jobs {
+        Jobs { sender, think, id: 0, running: None }
+    }
+
+    /// Cancels the job unless it is for this request.
+    pub fn keep_only(&mut self, wanted: Option<&Request>) {
+        if let Some((_, budget)) = self.running.take_if(|(request, _)| Some(&*request) != wanted) {
+            budget.stop();
+        }
+    }
+
+    pub fn is_current(&self, id: u64) -> bool {
+        self.running.is_some() && id == self.id
+    }
+
+    /// Does nothing if a job is running already.
+    pub fn start(&mut self, request: Request) {
+        if self.running.is_some() {
+            return;
+        }
+        self.id += 1;
+        let budget = Budget::new(if matches!(request.task, Task::Reply { .. } | Task::Hint) {
+            self.think
+        } else {
+            PATIENCE
+        });
+        self.running = Some((request.clone(), budget.clone()));
+        let (id, sender) = (self.id, self.sender.clone());
+        thread::spawn(move || {
+            work(&request, &budget, |answer| drop(sender.send(Message::Answer(id, answer))))
+        });
+    }
+}
+
+impl Drop for Jobs {
+    fn drop(&mut self) {
+        self.keep_only(None);
+    }
+}
+
+fn work(Request { position, task }: &Request, budget: &Budget, send: impl Fn(Answer)) {
+    match *task {
+        Task::Reply { level, seed, pace } => {
+            let started = Instant::now();
+            let square = level.choose(position, budget, seed);
+            thread::sleep(pace.saturating_sub(started.elapsed()));
+            square.into_iter().for_each(|square| send(Answer::Reply(square)));
+        }
+        Task::Hint => solver::hint(position, budget).into_iter().for_each(|hint| send(Answer::Hint(hint))),
+        Task::Review => send(Answer::Review(solver::review(position, budget))),
+        Task::Analysis => {
+            Solver::new(position, budget)
+                .score_moves(budget, |square, score| send(Answer::MoveScore(square, score)));
+            send(Answer::Done);
+        }
+        Task::Verdict => {
+            let solver = Solver::new(position, budget);
+            if let Some(solution) = solver.value(budget) {
+                send(Answer::Verdict(solution.score));
+                send(Answer::Verdict(solver.with_distance(solution, budget).score));
+            }
+            send(Answer::Done);
+        }
+    }
+}

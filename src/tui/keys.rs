@@ -1,0 +1,208 @@
+//! The one table of keys. Dispatch, the footer and the help all read it.
+
+use crossterm::event::KeyCode::{self, Char};
+
+use crate::engine::Direction;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    Move(Direction),
+    PageUp,
+    PageDown,
+    First,
+    Last,
+    Select,
+    Back,
+    Help,
+    Quit,
+    NextVariant,
+    Boards,
+    NewGame,
+    Undo,
+    Opponent,
+    Difficulty,
+    Opener,
+    Names,
+    Scores,
+    Tournament,
+    Rematch,
+    Hint,
+    Analysis,
+    Review,
+    Edit,
+    Remove,
+    Play,
+    Save,
+    /// More rows and columns, or fewer.
+    Resize(i8, i8),
+    LineLength(i8),
+}
+
+/// Which keys apply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Context {
+    Play,
+    Picker,
+    Form,
+    Prompt,
+    Standings,
+    Scores,
+    Review,
+    Editor,
+    Help,
+    Question,
+}
+
+pub struct Binding {
+    keys: &'static [KeyCode],
+    pub action: Action,
+    /// The key as it is shown. Empty for a key that another row speaks for.
+    pub label: &'static str,
+    /// For the footer.
+    pub word: &'static str,
+    /// For the help.
+    pub help: &'static str,
+}
+
+const fn key(
+    keys: &'static [KeyCode],
+    action: Action,
+    label: &'static str,
+    word: &'static str,
+    help: &'static str,
+) -> Binding {
+    Binding { keys, action, label, word, help }
+}
+
+const fn unlisted(keys: &'static [KeyCode], action: Action) -> Binding {
+    key(keys, action, "", "", "")
+}
+
+const ENTER: &[KeyCode] = &[KeyCode::Enter, Char(' ')];
+const UP: &[KeyCode] = &[KeyCode::Up, Char('k'), KeyCode::BackTab];
+const LEFT: &[KeyCode] = &[KeyCode::Left, Char('h')];
+const RIGHT: &[KeyCode] = &[KeyCode::Right, Char('l')];
+
+/// Any context may give these a meaning of its own.
+const EVERYWHERE: &[Binding] = &[
+    unlisted(UP, Action::Move(Direction::UP)),
+    unlisted(&[KeyCode::Down, Char('j'), KeyCode::Tab], Action::Move(Direction::DOWN)),
+    unlisted(LEFT, Action::Move(Direction::LEFT)),
+    unlisted(RIGHT, Action::Move(Direction::RIGHT)),
+    unlisted(&[KeyCode::PageUp], Action::PageUp),
+    unlisted(&[KeyCode::PageDown], Action::PageDown),
+    unlisted(&[KeyCode::Home], Action::First),
+    unlisted(&[KeyCode::End], Action::Last),
+    key(&[Char('?'), KeyCode::F(1)], Action::Help, "?", "help", "This help"),
+    key(&[KeyCode::Esc], Action::Back, "Esc", "back", "Back"),
+    key(&[Char('q')], Action::Quit, "q", "quit", "Quit (or Ctrl-C); games are kept"),
+];
+
+const PLAY: &[Binding] = &[
+    key(UP, Action::Move(Direction::UP), "Arrows", "move", "Move the cursor (or h j k l)"),
+    key(ENTER, Action::Select, "Enter", "place", "Place a mark (or Space, or click)"),
+    key(&[], Action::Back, "Digits", "", "Place at once on 3x3; or row,col Enter"),
+    key(&[Char('n')], Action::NewGame, "n", "new game", "New game"),
+    key(&[Char('u')], Action::Undo, "u", "undo", "Undo your last move"),
+    key(&[Char('v')], Action::NextVariant, "v", "variant", "Next variant"),
+    key(&[Char('b')], Action::Boards, "b", "boards", "Choose a board"),
+    key(&[Char('c')], Action::Opponent, "c", "opponent", "Play the computer, or a human"),
+    key(&[Char('d')], Action::Difficulty, "d", "level", "Difficulty: easy, medium, hard"),
+    key(&[Char('f')], Action::Opener, "f", "first", "Change who goes first"),
+    key(&[Char('p')], Action::Names, "p", "names", "Players' names"),
+    key(&[Char('i')], Action::Hint, "i", "hint", "Hint, with the reason"),
+    key(&[Char('a')], Action::Analysis, "a", "analysis", "Analysis of every square"),
+    key(&[Char('r')], Action::Review, "r", "review", "Review the last game"),
+    key(&[Char('s')], Action::Scores, "s", "scores", "All scores and past games"),
+    key(&[Char('t')], Action::Tournament, "t", "tournament", "Set up or see a tournament"),
+    key(&[Char('m')], Action::Rematch, "m", "rematch", "Rematch, after a tournament"),
+    key(&[Char('e')], Action::Edit, "e", "edit", "Board editor"),
+];
+
+const PICKER: &[Binding] = &[
+    key(ENTER, Action::Select, "Enter", "play", "Play this board"),
+    key(&[], Action::Back, "Digits", "", "Type a size and k, such as 6x7 4"),
+    key(&[Char('e')], Action::Edit, "e", "edit", "Edit a copy of this board"),
+];
+
+const FORM: &[Binding] = &[
+    key(&[KeyCode::Enter], Action::Select, "Enter", "choose", "Choose this row"),
+    key(RIGHT, Action::Move(Direction::RIGHT), "Left/Right", "change", "Change the board, games or entrant"),
+    key(&[KeyCode::Delete], Action::Remove, "Del", "remove", "Remove this entrant"),
+];
+
+const PROMPT: &[Binding] = &[key(&[KeyCode::Enter], Action::Select, "Enter", "ok", "Accept")];
+
+const STANDINGS: &[Binding] = &[
+    key(&[Char('m')], Action::Rematch, "m", "rematch", "Play the tournament again"),
+    key(&[Char('n')], Action::NewGame, "n", "casual game", "Go back to casual games"),
+    key(&[Char('t')], Action::Tournament, "t", "new tournament", "Set up another tournament"),
+    key(&[Char('x')], Action::Remove, "x", "abandon", "Abandon the tournament"),
+];
+
+const SCORES: &[Binding] = &[
+    key(RIGHT, Action::Move(Direction::RIGHT), "Left/Right", "table", "Another table"),
+    key(ENTER, Action::Select, "Enter", "open", "Open this tournament or game"),
+    key(&[Char('r')], Action::Review, "r", "review", "Review this game"),
+    key(&[Char('x')], Action::Remove, "x", "start afresh", "Start the score afresh"),
+];
+
+const REVIEW: &[Binding] = &[
+    key(LEFT, Action::Move(Direction::LEFT), "Left", "earlier", "One move earlier"),
+    key(RIGHT, Action::Move(Direction::RIGHT), "Right", "later", "One move later"),
+    key(&[Char('p'), KeyCode::Enter], Action::Play, "p", "play on", "Play on from here, unscored"),
+    key(&[Char('a')], Action::Analysis, "a", "analysis", "Analysis of every square"),
+];
+
+const EDITOR: &[Binding] = &[
+    key(ENTER, Action::Select, "Enter", "toggle", "Square or hole (or Space, or click)"),
+    key(&[Char('+'), Char('=')], Action::Resize(1, 0), "+", "", "One more row"),
+    key(&[Char('-')], Action::Resize(-1, 0), "-", "", "One row fewer"),
+    key(&[Char('>'), Char('.')], Action::Resize(0, 1), ">", "", "One more column"),
+    key(&[Char('<'), Char(',')], Action::Resize(0, -1), "<", "", "One column fewer"),
+    key(&[Char(']')], Action::LineLength(1), "]", "", "A longer line to win"),
+    key(&[Char('[')], Action::LineLength(-1), "[", "", "A shorter line to win"),
+    key(&[Char('u')], Action::Undo, "u", "undo", "Undo"),
+    key(&[Char('s')], Action::Save, "s", "save", "Name the board and save it"),
+    key(&[Char('p')], Action::Play, "p", "play", "Play this board"),
+];
+
+const HELP: &[Binding] = &[key(ENTER, Action::Select, "Enter", "do it", "")];
+
+const QUESTION: &[Binding] = &[
+    key(&[Char('y')], Action::Select, "y", "yes", ""),
+    key(&[Char('n'), KeyCode::Esc], Action::Back, "n", "no", ""),
+];
+
+impl Context {
+    fn bindings(self) -> impl Iterator<Item = &'static Binding> {
+        let own = match self {
+            Context::Play => PLAY,
+            Context::Picker => PICKER,
+            Context::Form => FORM,
+            Context::Prompt => PROMPT,
+            Context::Standings => STANDINGS,
+            Context::Scores => SCORES,
+            Context::Review => REVIEW,
+            Context::Editor => EDITOR,
+            Context::Help => HELP,
+            Context::Question => QUESTION,
+        };
+        own.iter().chain(EVERYWHERE)
+    }
+
+    /// What a key does here, with Caps Lock or without.
+    pub fn action(self, code: KeyCode) -> Option<Action> {
+        let code = code.as_char().map_or(code, |letter| Char(letter.to_ascii_lowercase()));
+        self.bindings().find(|binding| binding.keys.contains(&code)).map(|binding| binding.action)
+    }
+
+    /// The keys that the help lists.
+    pub fn listed(self) -> impl Iterator<Item = &'static Binding> {
+        self.bindings().filter(|binding| !binding.label.is_empty())
+    }
+
+    pub fn binding(self, action: Action) -> Option<&'static Binding> {
+        self.listed().find(|binding| binding.action == action && !binding.keys.is_empty())
+    }
+}

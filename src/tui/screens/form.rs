@@ -1,0 +1,266 @@
+//! Setting up a tournament.
+
+use std::sync::Arc;
+
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::Span;
+
+use super::{Effect, Env, Input, Notice, Screen, picker};
+use crate::engine::{Board, Direction, NameError};
+use crate::play::{Command, ENTRANTS, GAMES_A_PAIRING, Id, Player, Table, Tournament, TournamentError};
+use crate::solver::Level;
+use crate::tui::canvas::{Canvas, centred, take_right};
+use crate::tui::keys::{Action, Context};
+use crate::tui::theme::{FAINT, SELECTED, STRONG};
+use crate::tui::widgets::field::Field;
+use crate::tui::widgets::list::{self, List};
+use crate::tui::widgets::tabs;
+use crate::wording::{count, tables};
+
+pub struct Form {
+    boards: Vec<Arc<Board>>,
+    board: usize,
+    games_a_pairing: usize,
+    entrants: Vec<Entrant>,
+    selected: usize,
+}
+
+struct Entrant {
+    /// Kept while the entrant is the computer, in case it is changed back.
+    name: Field,
+    level: Option<Level>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Row {
+    Board,
+    Games,
+    Entrant(usize),
+    AddPerson,
+    AddComputer,
+    Start,
+}
+
+impl Entrant {
+    fn player(&self) -> Result<Player, NameError> {
+        self.level
+            .map_or_else(|| self.name.text().parse().map(Player::Human), |level| Ok(Player::Computer(level)))
+    }
+}
+
+impl Form {
+    /// Suggests the last tournament on this board, or else the two players at it.
+    pub fn new(env: &Env) -> Form {
+        let boards: Vec<_> =
+            picker::choices(env).into_iter().filter_map(|listed| listed.board.ok()).collect();
+        let board = boards.iter().position(|board| board == env.session.game().board()).unwrap_or(0);
+        let last = env.session.table().fixture().map(|fixture| fixture.tournament());
+        let games_a_pairing = last.map_or(*GAMES_A_PAIRING.start(), |last| last.games_a_pairing());
+        let mut form = Form { boards, board, games_a_pairing, entrants: Vec::new(), selected: 0 };
+        for player in last.map_or(env.session.rivals().to_vec(), |last| last.entrants().iter().collect()) {
+            form.entrants.push(match player {
+                Player::Human(name) => Entrant { name: Field::suggesting(name), level: None },
+                Player::Computer(level) => Entrant { name: form.spare_name(), level: Some(*level) },
+            });
+        }
+        form
+    }
+
+    fn rows(&self) -> Vec<Row> {
+        let entrants = (0..self.entrants.len()).map(Row::Entrant);
+        [Row::Board, Row::Games]
+            .into_iter()
+            .chain(entrants)
+            .chain([Row::AddPerson, Row::AddComputer, Row::Start])
+            .collect()
+    }
+
+    fn row(&self) -> Row {
+        self.rows()[self.selected]
+    }
+
+    fn select(&mut self, row: Row) {
+        self.selected = self.rows().iter().position(|&other| other == row).unwrap_or(0);
+    }
+
+    fn spare_name(&self) -> Field {
+        let is_spare = |name: &String| self.entrants.iter().all(|entrant| entrant.name.text() != name);
+        Field::suggesting(
+            (self.entrants.len() + 1..)
+                .map(|number| format!("Player {number}"))
+                .find(is_spare)
+                .unwrap_or_default(),
+        )
+    }
+
+    fn act(&mut self, action: Action, env: &Env) -> Vec<Effect> {
+        match (action, self.row()) {
+            (Action::Back, _) => return vec![Effect::Close],
+            (Action::Move(Direction { right: step, .. }), row) => self.change(row, step.into()),
+            (Action::Remove, Row::Entrant(_)) if self.entrants.len() == *ENTRANTS.start() => {
+                return vec![Effect::refuse(TournamentError::Entrants)];
+            }
+            (Action::Remove, Row::Entrant(entrant)) => drop(self.entrants.remove(entrant)),
+            (Action::Select, Row::AddPerson | Row::AddComputer) if self.entrants.len() == *ENTRANTS.end() => {
+                return vec![Effect::refuse(TournamentError::Entrants)];
+            }
+            (Action::Select, row @ (Row::AddPerson | Row::AddComputer)) => {
+                let unused = Level::ALL
+                    .into_iter()
+                    .find(|&level| self.entrants.iter().all(|other| other.level != Some(level)));
+                if row == Row::AddComputer && unused.is_none() {
+                    return vec![Effect::refuse("every level is entered already")];
+                }
+                self.entrants.push(Entrant {
+                    name: self.spare_name(),
+                    level: unused.filter(|_| row == Row::AddComputer),
+                });
+                self.select(Row::Entrant(self.entrants.len() - 1));
+            }
+            (Action::Select, Row::Start) => return self.start(env),
+            (Action::Select, _) => self.selected += 1,
+            _ => {}
+        }
+        Vec::new()
+    }
+
+    fn change(&mut self, row: Row, step: isize) {
+        let turned = |place: usize, length: usize| (place + length).saturating_add_signed(step) % length;
+        match row {
+            Row::Board => self.board = turned(self.board, self.boards.len()),
+            Row::Games => {
+                let games = self.games_a_pairing.saturating_add_signed(2 * step);
+                self.games_a_pairing = games.clamp(*GAMES_A_PAIRING.start(), *GAMES_A_PAIRING.end());
+            }
+            Row::Entrant(entrant) => {
+                let kinds: Vec<_> = [None].into_iter().chain(Level::ALL.map(Some)).collect();
+                let level = &mut self.entrants[entrant].level;
+                *level = kinds[turned(kinds.iter().position(|kind| kind == level).unwrap_or(0), kinds.len())];
+            }
+            _ => {}
+        }
+    }
+
+    fn start(&mut self, env: &Env) -> Vec<Effect> {
+        let mut players = Vec::new();
+        for place in 0..self.entrants.len() {
+            match self.entrants[place].player() {
+                Ok(player) => players.push(player),
+                Err(error) => {
+                    self.select(Row::Entrant(place));
+                    return vec![Effect::refuse(error)];
+                }
+            }
+        }
+        let board = &self.boards[self.board];
+        let start = match Tournament::new(Id::random(), players, self.games_a_pairing) {
+            Ok(tournament) => {
+                vec![Effect::Do(Command::StartTournament(board.clone(), tournament)), Effect::CloseAll]
+            }
+            Err(error) => return vec![Effect::refuse(error)],
+        };
+        match env.session.table_for(board).is_some_and(Table::has_unfinished_tournament) {
+            true => vec![Effect::ask("Abandon this board's tournament? (y/n)", start)],
+            false => start,
+        }
+    }
+
+    fn draw_row(&self, canvas: &mut Canvas, place: usize, row: Row, mut area: Rect) {
+        let is_selected = place == self.selected;
+        let style = if is_selected { SELECTED } else { Style::new() };
+        let (label, value) = match row {
+            Row::Board => ("Board".to_owned(), tables::board_name(&self.boards[self.board])),
+            Row::Games => ("Games".to_owned(), format!("{} a pairing", self.games_a_pairing)),
+            Row::Entrant(entrant) => (
+                format!("{}.", entrant + 1),
+                self.entrants[entrant].player().map(|player| player.to_string()).unwrap_or_default(),
+            ),
+            Row::AddPerson | Row::AddComputer | Row::Start => {
+                let text = match row {
+                    Row::AddPerson => "[ Add a person ]",
+                    Row::AddComputer => "[ Add the computer ]",
+                    _ => "[ Start ]",
+                };
+                canvas.button(area, Input::OnRow(place, Action::Select));
+                return canvas.line(area, Span::styled(text, style));
+            }
+        };
+        canvas.next_span(&mut area, Span::styled(format!("{label:6}"), FAINT));
+        let is_entrant = matches!(row, Row::Entrant(_));
+        let buttons = [
+            (" x", Action::Remove),
+            (" >", Action::Move(Direction::RIGHT)),
+            (" <", Action::Move(Direction::LEFT)),
+        ];
+        for (text, action) in buttons {
+            let button = take_right(&mut area, 2);
+            if is_entrant || action != Action::Remove {
+                canvas.line(button, Span::styled(text, canvas.theme.accent().patch(STRONG)));
+                canvas.button(button, Input::OnRow(place, action));
+            }
+        }
+        match row {
+            Row::Entrant(entrant) if self.entrants[entrant].level.is_none() => {
+                self.entrants[entrant].name.draw(canvas, area, is_selected)
+            }
+            _ => canvas.line(area, Span::styled(value, style)),
+        }
+    }
+}
+
+impl Screen for Form {
+    fn context(&self) -> Context {
+        Context::Form
+    }
+
+    fn takes_text(&self, _: char, _: &Env) -> bool {
+        matches!(self.row(), Row::Entrant(entrant) if self.entrants[entrant].level.is_none())
+    }
+
+    fn handle(&mut self, input: Input, env: &Env) -> Vec<Effect> {
+        let length = self.rows().len();
+        match (list::moved(self.selected, length, input), input, self.row()) {
+            (Some(row), ..) => self.selected = row,
+            (_, Input::Action(action), _) => return self.act(action, env),
+            (_, Input::OnRow(row, action), _) if row < length => {
+                self.selected = row;
+                return self.act(action, env);
+            }
+            (_, _, Row::Entrant(entrant)) => _ = self.entrants[entrant].name.handle(input),
+            _ => {}
+        }
+        Vec::new()
+    }
+
+    fn draw(&self, canvas: &mut Canvas, header: Rect, body: Rect, _: &Env) {
+        tabs::title(canvas, header, "New tournament");
+        let rows = self.rows();
+        // Sized for a full field, so that rows stay under the mouse as entrants are added.
+        let most_rows = rows.len() - self.entrants.len() + ENTRANTS.end();
+        let inside = canvas.pane(centred(body, 46, most_rows as u16 + 2), "Round-robin");
+        for (place, area) in List::new(inside, rows.len(), self.selected).rows(canvas) {
+            self.draw_row(canvas, place, rows[place], area);
+        }
+    }
+
+    fn status(&self, _: &Env) -> Notice {
+        let pairs = self.entrants.len() * (self.entrants.len() - 1) / 2;
+        Notice::plain(match self.row() {
+            Row::Entrant(_) => "Type a name; Right for the computer.".to_owned(),
+            _ => format!(
+                "{} in all; each opens as often.",
+                count((pairs * self.games_a_pairing) as u64, "game")
+            ),
+        })
+    }
+
+    fn footer(&self, _: &Env) -> Vec<Action> {
+        let remove = matches!(self.row(), Row::Entrant(_)).then_some(Action::Remove);
+        [Action::Move(Direction::RIGHT)]
+            .into_iter()
+            .chain(remove)
+            .chain([Action::Select, Action::Back])
+            .collect()
+    }
+}

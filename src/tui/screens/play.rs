@@ -1,0 +1,316 @@
+//! The game itself.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use ratatui::layout::Rect;
+
+use super::editor::Editor;
+use super::form::Form;
+use super::names::NamesPrompt;
+use super::overlay::Analyst;
+use super::picker::Picker;
+use super::review::Review;
+use super::scores::ScoreTables;
+use super::standings::Standings;
+use super::{Effect, Env, Input, Notice, Overlay, Screen};
+use crate::engine::{Board, Direction, Outcome, Position, Square};
+use crate::play::{Command, Game, Opponent, Player, Setup};
+use crate::tui::canvas::Canvas;
+use crate::tui::cursor;
+use crate::tui::jobs::{Answer, Request, Task};
+use crate::tui::keys::{Action, Context};
+use crate::tui::widgets::board::{BoardView, beside_pane};
+use crate::tui::widgets::{scoreboard, tabs};
+use crate::wording;
+
+/// The time for each move when the computer plays itself.
+const WATCHABLE: Duration = Duration::from_millis(600);
+/// Room for `32, 32`.
+const LONGEST_TYPED: usize = 6;
+
+#[derive(Default)]
+pub struct Play {
+    cursors: HashMap<Arc<Board>, Square>,
+    /// The part of a `row,col` typed so far.
+    typed: String,
+    /// The position for which a hint has been asked, until it comes.
+    wants_hint: Option<Position>,
+    analyst: Analyst,
+    /// Whether the viewer has asked to skip to the end of a game between computers.
+    is_skipping: bool,
+}
+
+impl Screen for Play {
+    fn context(&self) -> Context {
+        Context::Play
+    }
+
+    fn takes_text(&self, letter: char, _: &Env) -> bool {
+        letter.is_ascii_digit() || !self.typed.is_empty() && matches!(letter, ',' | ';' | ' ')
+    }
+
+    fn handle(&mut self, input: Input, env: &Env) -> Vec<Effect> {
+        let mut typed = std::mem::take(&mut self.typed);
+        self.wants_hint = None;
+        match input {
+            Input::Type(digit) if env.session.game().board().has_digits() => {
+                return self.place_typed(&digit.to_string(), env);
+            }
+            Input::Type(letter) => self.typed = typed.chars().chain([letter]).take(LONGEST_TYPED).collect(),
+            Input::Backspace => {
+                typed.pop();
+                self.typed = typed;
+            }
+            Input::Action(Action::Select) if !typed.is_empty() => return self.place_typed(&typed, env),
+            Input::Action(action) => return self.act(action, env),
+            Input::Square(square) => return self.place(square, env),
+            Input::Tab(tab) => return open_variant(env.session.variants().get(tab)),
+            _ => {}
+        }
+        Vec::new()
+    }
+
+    fn draw(&self, canvas: &mut Canvas, header: Rect, body: Rect, env: &Env) {
+        let (game, variants) = (env.session.game(), env.session.variants());
+        let names: Vec<_> = variants.iter().map(|board| board.name().as_str()).collect();
+        let aim = match wording::aim(game.board()) {
+            aim if tabs::fit(header, &names, &aim) => aim,
+            _ => format!("k={}", game.board().k()),
+        };
+        tabs::draw(canvas, header, &names, current_tab(env), &aim);
+        let (board, pane) = beside_pane(game.board().shape(), body);
+        let cursor = (!game.is_over() && game.humans() > 0).then(|| self.cursor(env));
+        BoardView::of(&game.position).cursor(cursor).overlay(self.overlay(env)).draw(canvas, board);
+        scoreboard::draw(canvas, pane, env);
+    }
+
+    fn status(&self, env: &Env) -> Notice {
+        let game = env.session.game();
+        let Some(mover) = game.mover() else { return Notice::result(result(env)) };
+        let mark = game.position.to_move();
+        let turn =
+            if mover.is_you() { format!("Your move ({mark})") } else { format!("{mover} to move ({mark})") };
+        Notice::plain(match mover {
+            _ if !self.typed.is_empty() => format!("Square (row,col): {}_", self.typed),
+            Player::Computer(_) if game.humans() == 0 => format!("{turn}. Enter skips ahead."),
+            Player::Computer(_) => "Thinking...".to_owned(),
+            _ if self.wants_hint.is_some() => "Looking for a hint...".to_owned(),
+            _ if self.overlay(env).is_some() => format!("{mark}: {}", Analyst::LEGEND),
+            _ => match game.position.moves().last().filter(|_| game.humans() == 1) {
+                Some(&square) => format!("I chose {}. {turn}.", game.board().label(square)),
+                None => format!("{turn}."),
+            },
+        })
+    }
+
+    fn footer(&self, env: &Env) -> Vec<Action> {
+        use Action::*;
+        let (table, game) = (env.session.table(), env.session.game());
+        let level = (table.setup.opponent == crate::play::Opponent::Computer).then_some(Difficulty);
+        let main = match (table.fixture(), game.is_over()) {
+            (Some(fixture), true) if fixture.next().is_none() => vec![Rematch, Tournament, Review],
+            (Some(_), true) => vec![NewGame, Review, Tournament, NextVariant],
+            (Some(_), false) => vec![Select, Move(Direction::UP), Tournament, NextVariant],
+            (None, true) => {
+                [NewGame, Review].into_iter().chain(level).chain([NextVariant, Boards, Scores]).collect()
+            }
+            (None, false) if game.is_under_way() => vec![Select, Undo, Hint, NewGame, NextVariant],
+            (None, false) => [Select, NextVariant, Move(Direction::UP)]
+                .into_iter()
+                .chain(level)
+                .chain([Opponent])
+                .collect(),
+        };
+        [main, vec![Help, Quit]].concat()
+    }
+
+    fn request(&self, env: &Env) -> Option<Request> {
+        let game = env.session.game();
+        let task = match game.computer_to_move() {
+            Some(level) => {
+                let pace = if game.humans() == 0 && !self.is_skipping { WATCHABLE } else { Duration::ZERO };
+                Task::Reply { level, seed: env.session.seed(), pace }
+            }
+            None if self.wants_hint.as_ref() == Some(&game.position) => Task::Hint,
+            None => return self.overlay(env).and_then(|_| self.analyst.request(&game.position)),
+        };
+        Some(Request { position: game.position.clone(), task })
+    }
+
+    fn receive(&mut self, answer: Answer, env: &Env) -> Vec<Effect> {
+        let game = env.session.game();
+        match answer {
+            Answer::Reply(square) => return vec![Effect::Do(Command::Reply(square))],
+            Answer::Hint(hint) => {
+                self.wants_hint = None;
+                self.cursors.insert(game.board().clone(), hint.square);
+                return vec![Effect::Say(Notice::result(wording::hint(game.board(), hint)))];
+            }
+            _ => self.analyst.receive(&game.position, &answer),
+        }
+        // The overlay may have been left on from an earlier game.
+        if game.assisted { Vec::new() } else { vec![Effect::Do(Command::Assist)] }
+    }
+}
+
+impl Play {
+    fn cursor(&self, env: &Env) -> Square {
+        let board = env.session.game().board();
+        self.cursors.get(board).copied().or_else(|| board.shape().centre()).unwrap_or_default()
+    }
+
+    fn overlay(&self, env: &Env) -> Option<&Overlay> {
+        let game = env.session.game();
+        self.analyst.overlay(&game.position).filter(|_| may_help(env))
+    }
+
+    fn act(&mut self, action: Action, env: &Env) -> Vec<Effect> {
+        let (session, table, game) = (&env.session, env.session.table(), env.session.game());
+        let setup = table.setup;
+        match action {
+            Action::Move(direction) => {
+                self.cursors.insert(
+                    game.board().clone(),
+                    cursor::step(game.board().shape(), self.cursor(env), direction),
+                );
+                Vec::new()
+            }
+            Action::Select => self.place(self.cursor(env), env),
+            Action::NewGame => self.new_game(env),
+            Action::Undo => vec![Effect::Do(Command::Undo)],
+            Action::NextVariant => open_variant(session.variants().iter().cycle().nth(current_tab(env) + 1)),
+            Action::Opponent => set_up(Setup { opponent: setup.opponent.other(), ..setup }, env),
+            Action::Difficulty if setup.opponent == Opponent::Human && table.fixture().is_none() => {
+                vec![Effect::tell("Press c to play the computer first.")]
+            }
+            Action::Difficulty => set_up(Setup { level: setup.level.next(), ..setup }, env),
+            Action::Opener => set_up(setup.with_second(!setup.second()), env),
+            Action::Hint => {
+                self.wants_hint = may_help(env).then(|| game.position.clone());
+                vec![Effect::Do(Command::Assist)]
+            }
+            Action::Analysis if self.analyst.is_on && table.fixture().is_none() => {
+                self.analyst.is_on = false;
+                Vec::new()
+            }
+            Action::Analysis => {
+                self.analyst.is_on |= table.fixture().is_none() && !game.is_over();
+                vec![Effect::Do(Command::Assist)]
+            }
+            Action::Review => {
+                vec![last_game(env).map_or(Effect::refuse("finish a game first, then review it"), |game| {
+                    Effect::open(Review::new(game))
+                })]
+            }
+            Action::Rematch => {
+                self.is_skipping = false;
+                vec![Effect::Do(Command::Rematch)]
+            }
+            Action::Tournament => {
+                self.is_skipping = false;
+                vec![Standings::current(env).map_or_else(|| Effect::open(Form::new(env)), Effect::open)]
+            }
+            Action::Boards => vec![Effect::open(Picker::new(env))],
+            Action::Names => vec![Effect::open(NamesPrompt::new(session.names()))],
+            Action::Scores => vec![Effect::open(ScoreTables::default())],
+            Action::Edit => vec![Effect::open(Editor::new(game.board().clone(), env))],
+            _ => Vec::new(),
+        }
+    }
+
+    fn place_typed(&mut self, text: &str, env: &Env) -> Vec<Effect> {
+        let board = env.session.game().board();
+        match board.read_square(text) {
+            Ok(square) => self.place(square, env),
+            Err(_) if board.has_digits() => vec![Effect::refuse("the squares are numbered 1 to 9")],
+            Err(error) => vec![Effect::refuse(error)],
+        }
+    }
+
+    fn place(&mut self, square: Square, env: &Env) -> Vec<Effect> {
+        let game = env.session.game();
+        if game.is_over() {
+            return vec![Effect::Say(Notice::result(format!(
+                "{} The game is over; press n.",
+                outcome(game)
+            )))];
+        }
+        if game.humans() == 0 {
+            self.is_skipping = true;
+            return Vec::new();
+        }
+        if game.board().shape().has(square) {
+            self.cursors.insert(game.board().clone(), square);
+        }
+        vec![Effect::Do(Command::Place(square))]
+    }
+
+    fn new_game(&mut self, env: &Env) -> Vec<Effect> {
+        let game = env.session.game();
+        let Some(fixture) = env.session.table().fixture() else { return vec![Effect::Do(Command::NewGame)] };
+        self.is_skipping = !game.is_over() && game.humans() == 0;
+        match game.resigner() {
+            Some(mark) => vec![Effect::ask(
+                format!("Resign for {}? (y/n)", game.players[mark]),
+                [Effect::Do(Command::Resign)],
+            )],
+            None if self.is_skipping => Vec::new(),
+            None if fixture.next().is_some() => vec![Effect::Do(Command::NewGame)],
+            None => Standings::current(env).map(Effect::open).into_iter().collect(),
+        }
+    }
+}
+
+/// Whether a person is to move in a game that allows help.
+fn may_help(env: &Env) -> bool {
+    env.session.table().fixture().is_none() && env.session.game().mover().is_some_and(Player::is_human)
+}
+
+fn current_tab(env: &Env) -> usize {
+    env.session.variants().iter().position(|board| board == env.session.game().board()).unwrap_or(0)
+}
+
+fn open_variant(board: Option<&Arc<Board>>) -> Vec<Effect> {
+    board.map(|board| Effect::Do(Command::Open(board.clone()))).into_iter().collect()
+}
+
+fn set_up(setup: Setup, env: &Env) -> Vec<Effect> {
+    let [opener, replier] = setup.players(env.session.names());
+    let news = match env.session.table().casual.is_under_way() {
+        true => format!("Next game: {opener} v {replier}. Press n to start it now."),
+        false => format!("{opener} v {replier}."),
+    };
+    vec![Effect::Do(Command::SetUp(setup)), Effect::tell(news)]
+}
+
+/// The game on show if it is over, or else the last one finished on this board.
+fn last_game(env: &Env) -> Option<Game> {
+    let game = env.session.game();
+    let on_record =
+        || env.session.scores().games().iter().rfind(|record| record.board == *game.board())?.replay().ok();
+    if game.is_over() { Some(game.clone()) } else { on_record() }
+}
+
+fn outcome(game: &Game) -> String {
+    let Some(Outcome::Won(mark)) = game.outcome() else { return "Game tied: no winner.".to_owned() };
+    match &game.players[mark] {
+        winner if game.resigned.is_some() && !winner.is_you() => format!("{winner} wins by resignation."),
+        Player::Computer(_) if game.humans() == 1 => "I won!".to_owned(),
+        winner if winner.is_you() => "You won!".to_owned(),
+        winner => format!("{winner} wins!"),
+    }
+}
+
+fn result(env: &Env) -> String {
+    let game = env.session.game();
+    let champions = env.session.table().fixture().and_then(|fixture| {
+        wording::champions(&env.session.scores().results(fixture.tournament(), game.board()).champions())
+    });
+    [Some(outcome(game)), wording::winning_sum(&game.position), champions]
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join(" ")
+}

@@ -1,0 +1,175 @@
+//! Stepping through a finished game, starting from the move that decided it.
+
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+
+use super::overlay::Analyst;
+use super::{Effect, Env, Input, Notice, Screen};
+use crate::engine::{Direction, Position};
+use crate::play::{Command, Game};
+use crate::solver::Finding;
+use crate::tui::canvas::{Canvas, take_top};
+use crate::tui::jobs::{Answer, Request, Task};
+use crate::tui::keys::{Action, Context};
+use crate::tui::theme::STRONG;
+use crate::tui::widgets::board::{BoardView, beside_pane};
+use crate::tui::widgets::list::{self, List};
+use crate::tui::widgets::tabs;
+use crate::wording::{self, tables};
+
+pub struct Review {
+    game: Game,
+    /// The game as far as the move on show.
+    shown: Position,
+    finding: Option<Finding>,
+    /// Once the player has stepped, a late finding no longer moves the board.
+    has_stepped: bool,
+    analyst: Analyst,
+}
+
+impl Review {
+    pub fn new(game: Game) -> Review {
+        Review {
+            shown: game.position.clone(),
+            game,
+            finding: None,
+            has_stepped: false,
+            analyst: Analyst::default(),
+        }
+    }
+
+    fn ply(&self) -> usize {
+        self.shown.moves().len()
+    }
+
+    /// The number, from 1, of the deciding mistake.
+    fn mistake(&self) -> Option<usize> {
+        match &self.finding {
+            Some(Finding::Mistake(mistake)) => Some(mistake.ply + 1),
+            _ => None,
+        }
+    }
+
+    fn describe(&self, ply: usize) -> String {
+        let Some(before) = ply.checked_sub(1) else { return "Start".to_owned() };
+        let position = &self.game.position;
+        let flag = if self.mistake() == Some(ply) { "  mistake" } else { "" };
+        format!(
+            "{ply}. {} {}{flag}",
+            position.mover_at(before),
+            position.board().label(position.moves()[before])
+        )
+    }
+
+    /// On the mistake, or on the last move, play goes on from just before it: a chance to do better.
+    fn play_on(&self) -> Vec<Effect> {
+        let retry = self.mistake() == Some(self.ply()) || self.shown.outcome().is_some();
+        let position = self.shown.rewound(self.ply() - usize::from(retry));
+        let practice = Command::Practise(Game { position, ..self.game.clone() });
+        vec![Effect::Do(practice), Effect::CloseAll, Effect::tell("Practice: not scored. n leaves it.")]
+    }
+}
+
+impl Screen for Review {
+    fn context(&self) -> Context {
+        Context::Review
+    }
+
+    fn handle(&mut self, input: Input, env: &Env) -> Vec<Effect> {
+        let step = match input {
+            Input::Action(Action::Back) => return vec![Effect::Close],
+            Input::Action(Action::Play) => return self.play_on(),
+            Input::Action(Action::Analysis) => {
+                if let Err(refusal) = env.session.check_no_contest_on(self.game.board()) {
+                    return vec![Effect::refuse(refusal)];
+                }
+                self.analyst.is_on ^= true;
+                return Vec::new();
+            }
+            Input::Action(Action::Move(Direction::LEFT)) => Action::Move(Direction::UP).into(),
+            Input::Action(Action::Move(Direction::RIGHT)) => Action::Move(Direction::DOWN).into(),
+            other => other,
+        };
+        if let Some(ply) = list::moved(self.ply(), self.game.position.moves().len() + 1, step) {
+            (self.shown, self.has_stepped) = (self.game.position.rewound(ply), true);
+        }
+        Vec::new()
+    }
+
+    fn draw(&self, canvas: &mut Canvas, header: Rect, body: Rect, _: &Env) {
+        let (game, opener) = (&self.game, self.game.board().opener());
+        let [first, second] = [opener, opener.other()].map(|mark| format!("{} ({mark})", game.players[mark]));
+        tabs::title(canvas, header, &format!("{first} v {second} on {}", tables::board_name(game.board())));
+        let (board, pane) = beside_pane(game.board().shape(), body);
+        BoardView::of(&self.shown).overlay(self.analyst.overlay(&self.shown)).draw(canvas, board);
+
+        let mut inside = canvas.pane(pane, "Review");
+        let finding = self.finding.as_ref().map(|finding| wording::finding(game, finding));
+        canvas.paragraph(
+            &mut inside,
+            finding.as_deref().unwrap_or("Looking for the deciding move..."),
+            STRONG,
+        );
+        take_top(&mut inside, 1);
+        let list = List::new(inside, game.position.moves().len() + 1, self.ply());
+        let warning = canvas.theme.warning();
+        let line = |ply| {
+            Line::from(Span::styled(
+                self.describe(ply),
+                if self.mistake() == Some(ply) { warning } else { Style::new() },
+            ))
+        };
+        list.draw(canvas, list.visible().map(line));
+    }
+
+    fn status(&self, _: &Env) -> Notice {
+        let (ply, plies) = (self.ply(), self.game.position.moves().len());
+        Notice::plain(match (self.shown.moves().last(), self.game.outcome()) {
+            _ if self.analyst.overlay(&self.shown).is_some() => {
+                format!("{}: {}", self.shown.to_move(), Analyst::LEGEND)
+            }
+            (_, Some(outcome)) if ply == plies => {
+                format!("Move {ply} of {plies}. {}.", wording::past_result(&self.game.players, outcome))
+            }
+            (Some(&square), _) => {
+                let player = &self.game.players[self.shown.mover_at(ply - 1)];
+                format!("Move {ply} of {plies}: {player} played {}.", self.game.board().label(square))
+            }
+            (None, _) => "Before the first move.".to_owned(),
+        })
+    }
+
+    fn footer(&self, _: &Env) -> Vec<Action> {
+        vec![
+            Action::Play,
+            Action::Move(Direction::LEFT),
+            Action::Move(Direction::RIGHT),
+            Action::Analysis,
+            Action::Help,
+            Action::Back,
+        ]
+    }
+
+    fn request(&self, _: &Env) -> Option<Request> {
+        let review = || {
+            self.finding
+                .is_none()
+                .then(|| Request { position: self.game.position.clone(), task: Task::Review })
+        };
+        self.analyst.request(&self.shown).or_else(review)
+    }
+
+    fn receive(&mut self, answer: Answer, _: &Env) -> Vec<Effect> {
+        match answer {
+            Answer::Review(finding) => {
+                self.finding = Some(finding);
+                if let Some(ply) = self.mistake().filter(|_| !self.has_stepped) {
+                    self.shown = self.game.position.rewound(ply);
+                }
+            }
+            _ => self.analyst.receive(&self.shown, &answer),
+        }
+        Vec::new()
+    }
+}

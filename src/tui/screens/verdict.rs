@@ -1,0 +1,43 @@
+//! Who wins on an empty board, as the picker and the editor show it.
+
+use std::sync::Arc;
+
+use crate::engine::{Board, Position};
+use crate::solver::Score;
+use crate::tui::jobs::{Answer, Request, Task};
+use crate::wording;
+
+pub struct Verdict {
+    empty: Position,
+    score: Option<Score>,
+    is_done: bool,
+}
+
+impl Verdict {
+    pub fn new(board: Arc<Board>) -> Verdict {
+        Verdict { empty: Position::new(board), score: None, is_done: false }
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.empty
+    }
+
+    pub fn request(&self) -> Option<Request> {
+        (!self.is_done).then(|| Request { position: self.empty.clone(), task: Task::Verdict })
+    }
+
+    pub fn receive(&mut self, answer: &Answer) {
+        match *answer {
+            Answer::Verdict(score) => self.score = Some(score),
+            _ => self.is_done = true,
+        }
+    }
+
+    pub fn text(&self) -> String {
+        match self.score {
+            Some(score) => wording::verdict(self.empty.to_move(), score),
+            None if self.is_done => "Not solved yet: too hard to prove here".to_owned(),
+            None => "Not solved yet...".to_owned(),
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! The Tournament pane: who is playing, the score, and the latest results.
+
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+use unicode_width::UnicodeWidthStr;
+
+use crate::engine::Mark;
+use crate::play::{Fixture, Game, Player, Record, Results, Tally};
+use crate::tui::canvas::{Canvas, take_top};
+use crate::tui::keys::Action;
+use crate::tui::screens::Env;
+use crate::tui::theme::{FAINT, STRONG, Theme};
+use crate::wording::{self, fit};
+
+/// The turn pointer and the mark, with a space after each.
+const PREFIX: usize = 4;
+
+struct Row<'a> {
+    player: &'a Player,
+    name: String,
+    tally: &'a Tally,
+}
+
+pub fn draw(canvas: &mut Canvas, area: Rect, env: &Env) {
+    let inside = canvas.pane(area, "Tournament");
+    let (session, scores) = (&env.session, env.session.scores());
+    let (table, game) = (session.table(), session.game());
+    let mut pane = Pane { canvas, area: inside, game, has_history: env.has_history };
+    if let Some(fixture) = table.fixture() {
+        let results = scores.results(fixture.tournament(), game.board());
+        pane.tournament(fixture, &results);
+        pane.latest(scores.games_of(&results));
+        return canvas.button(area, Action::Tournament);
+    }
+
+    let [first, second] = session.rivals();
+    let tallies = [(first, second), (second, first)]
+        .map(|(player, other)| (player, scores.running(game.board(), player, other)));
+    pane.rows(&tallies.each_ref().map(|(player, tally)| Row { player, name: player.to_string(), tally }));
+    let [opener, replier] = table.setup.players(session.names());
+    if table.practice.is_some() {
+        pane.note("Practice: not scored", STRONG);
+    } else if !game.is_over()
+        && (game.players[game.board().opener()] != opener || ![first, second].contains(&&replier))
+    {
+        pane.note(&format!("Next game: {opener} v {replier}"), Style::new());
+    }
+    pane.latest(scores.latest(&tallies[0].1));
+    canvas.button(area, Action::Scores);
+}
+
+struct Pane<'a, 'b> {
+    canvas: &'a mut Canvas<'b>,
+    /// The room that is left.
+    area: Rect,
+    game: &'a Game,
+    has_history: bool,
+}
+
+impl Pane<'_, '_> {
+    fn tournament(&mut self, fixture: &Fixture, results: &Results) {
+        let progress = format!("Game {} of {}", fixture.number(), fixture.tournament().game_count());
+        self.canvas.next_line(&mut self.area, Span::styled(progress, STRONG));
+        let standings = results.standings();
+        let rows = standings.iter().map(|row| Row {
+            player: row.player,
+            name: format!("{} {}", row.place, row.player),
+            tally: row.tally,
+        });
+        self.rows(&rows.collect::<Vec<_>>());
+        if let Some(champions) = wording::champions(&results.champions()) {
+            self.note(&champions, self.canvas.theme.accent().patch(STRONG));
+        } else if let Some([opener, replier]) = fixture.next().map(|next| next.players()) {
+            self.note(&format!("Next: {opener} v {replier}"), Style::new());
+        }
+    }
+
+    /// A line for each player if the names fit, and otherwise two. Failing that, names and points only.
+    fn rows(&mut self, rows: &[Row]) {
+        let (theme, width, height) =
+            (self.canvas.theme, usize::from(self.area.width), usize::from(self.area.height));
+        let figures = |tally: &Tally| {
+            let figures = [&tally.wins as &dyn ToString, &tally.losses, &tally.ties, &tally.points];
+            figures.map(|figure| if self.has_history { figure.to_string() } else { "-".to_owned() })
+        };
+        let mut table = vec![["W", "L", "T", "Pts"].map(String::from)];
+        table.extend(rows.iter().map(|row| figures(row.tally)));
+        let widths = [0, 1, 2, 3]
+            .map(|column| table.iter().map(|line| line[column].len() + 1).max().unwrap_or(0).max(3));
+        let numbers = |line: usize, from: usize| {
+            (from..4).map(|at| format!("{:>1$}", table[line][at], widths[at])).collect::<String>()
+        };
+
+        let room = width.saturating_sub(PREFIX + widths.iter().sum::<usize>());
+        let names_fit = rows.iter().all(|row| row.name.width() <= room);
+        let two_lines = !names_fit && 2 * rows.len() + 3 <= height;
+        let first_column = if two_lines || names_fit || room >= 10 { 0 } else { 3 };
+        if rows.len() < height {
+            self.canvas
+                .next_line(&mut self.area, Line::styled(numbers(0, first_column), FAINT).right_aligned());
+        }
+        for (line, row) in (1..).zip(rows) {
+            let mark = Mark::BOTH.into_iter().find(|&mark| self.game.players[mark] == *row.player);
+            let is_to_move = self.game.mover() == Some(row.player);
+            let numbers = numbers(line, first_column);
+            let name_room = width.saturating_sub(PREFIX + if two_lines { 0 } else { numbers.len() });
+            let name = Span::styled(
+                fit(&shortened(row, name_room), name_room),
+                if is_to_move { STRONG } else { Style::new() },
+            );
+            let mut spans = vec![
+                Span::styled(if is_to_move { "> " } else { "  " }, theme.accent().patch(STRONG)),
+                badge(theme, mark),
+                name,
+            ];
+            if two_lines {
+                self.canvas.next_line(&mut self.area, Line::from(std::mem::take(&mut spans)));
+            }
+            spans.push(numbers.into());
+            self.canvas.next_line(&mut self.area, Line::from(spans).right_aligned());
+            if let Some(taken) = mark
+                .and_then(|mark| wording::numbers_taken(&self.game.position, mark))
+                .filter(|_| rows.len() == 2)
+            {
+                self.canvas.next_line(&mut self.area, format!("    has {taken}"));
+            }
+        }
+    }
+
+    fn note(&mut self, text: &str, style: Style) {
+        self.gap();
+        self.canvas.paragraph(&mut self.area, text, style);
+    }
+
+    fn latest<'r>(&mut self, records: impl Iterator<Item = &'r Record>) {
+        for (place, record) in records.take(self.area.height.into()).enumerate() {
+            if place == 0 {
+                if self.area.height < 2 {
+                    return;
+                }
+                self.gap();
+                self.canvas.next_line(&mut self.area, Span::styled("Latest", FAINT));
+            }
+            let winner = record.outcome.winner();
+            let line = vec![
+                badge(self.canvas.theme, winner),
+                wording::past_result(&record.players, record.outcome).into(),
+            ];
+            self.canvas.next_line(&mut self.area, Line::from(line));
+        }
+    }
+
+    /// A blank line, if it can be spared.
+    fn gap(&mut self) {
+        let rows = u16::from(self.area.height > 3);
+        take_top(&mut self.area, rows);
+    }
+}
+
+fn badge(theme: Theme, mark: Option<Mark>) -> Span<'static> {
+    mark.map_or(Span::raw("  "), |mark| Span::styled(format!("{mark} "), theme.mark(mark).patch(STRONG)))
+}
+
+/// The level matters more than the word "Computer".
+fn shortened(row: &Row, room: usize) -> String {
+    match row.player {
+        Player::Computer(level) if row.name.width() > room => {
+            row.name.replace(&row.player.to_string(), &format!("CPU {level}"))
+        }
+        _ => row.name.clone(),
+    }
+}
