@@ -20,6 +20,7 @@ impl Direction {
     pub const DOWN: Direction = Direction { down: 1, right: 0 };
     pub const LEFT: Direction = Direction { down: 0, right: -1 };
     pub const RIGHT: Direction = Direction { down: 0, right: 1 };
+    pub const ARROWS: [Direction; 4] = [Self::UP, Self::DOWN, Self::LEFT, Self::RIGHT];
     /// The four ways that a line can run.
     pub const OF_LINES: [Direction; 4] =
         [Self::RIGHT, Self::DOWN, Direction { down: 1, right: 1 }, Direction { down: 1, right: -1 }];

@@ -1,23 +1,27 @@
-//! The order of play in a round-robin.
+//! The order of play in a round-robin. Saved tournaments resume by game number, so it must not change.
 
-/// Every game, as the entrant who opens and the one who replies.
-///
-/// Play goes in legs, in each of which every pair meets once. The pair that has waited longest plays
-/// next, and a pair's opener changes from leg to leg.
+/// Every game, as the entrant who opens and the one who replies. Play goes in legs, in each of which
+/// every pair meets once, and a pair's opener changes from leg to leg.
 pub fn round_robin(entrants: usize, legs: usize) -> Vec<[usize; 2]> {
-    let mut games = Vec::new();
-    let mut last_played = vec![0; entrants];
-    for leg in 0..legs {
-        let mut pairs: Vec<_> = (0..entrants).flat_map(|a| (a + 1..entrants).map(move |b| [a, b])).collect();
-        let wait_order = |[a, b]: [usize; 2], last: &[usize]| (last[a].min(last[b]), last[a].max(last[b]));
-        while let Some(next) = (0..pairs.len()).min_by_key(|&pair| wait_order(pairs[pair], &last_played)) {
-            let [a, b] = pairs.remove(next);
-            // The sum's parity shares out the openings within a leg too.
-            games.push(if (a + b + leg) % 2 == 1 { [a, b] } else { [b, a] });
-            (last_played[a], last_played[b]) = (games.len(), games.len());
-        }
-    }
-    games
+    let pairs = circle(entrants);
+    // The sum's parity shares out the openings within a leg too.
+    let seated = |leg: usize, [a, b]: [usize; 2]| match (a + b + leg) % 2 {
+        1 => [a.min(b), a.max(b)],
+        _ => [a.max(b), a.min(b)],
+    };
+    (0..legs).flat_map(|leg| pairs.iter().map(move |&pair| seated(leg, pair))).collect()
+}
+
+/// The circle method: all but one move a seat round the table after each round. With an odd number of
+/// entrants the fixed seat is empty, and whoever faces it rests.
+fn circle(entrants: usize) -> Vec<[usize; 2]> {
+    let moving = (entrants - 1) | 1;
+    let pair = move |turn: usize, seat: usize| match seat {
+        0 => [turn, moving],
+        _ => [(turn + seat) % moving, (turn + moving - seat) % moving],
+    };
+    let round = |turn| (0..=moving / 2).map(move |seat| pair(turn, seat));
+    (0..moving).flat_map(round).filter(|pair| pair[1] < entrants).collect()
 }
 
 #[cfg(test)]
@@ -36,7 +40,10 @@ mod tests {
                 let mut waits: Vec<_> = games.split(|game| game.contains(&a)).map(<[_]>::len).collect();
                 waits.pop();
                 let longest = waits.into_iter().max().unwrap();
-                assert!(longest <= entrants / 2 + 1, "{entrants} entrants: a wait of {longest} games");
+                assert!(
+                    longest <= if entrants % 2 == 0 { entrants / 2 } else { entrants - 2 },
+                    "{entrants} entrants: a wait of {longest} games"
+                );
             }
         }
     }

@@ -41,6 +41,15 @@ pub enum Event {
     Recorded(Entry),
 }
 
+impl Event {
+    pub fn into_entry(self) -> Option<Entry> {
+        match self {
+            Event::Changed => None,
+            Event::Recorded(entry) => Some(entry),
+        }
+    }
+}
+
 /// What comes back after a restart, beside the record.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Snapshot {

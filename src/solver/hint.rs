@@ -21,7 +21,7 @@ pub enum Reason {
     Blocks,
     /// It makes two threats at once.
     Forks,
-    /// The opponent had a fork to play, and now has none.
+    /// The opponent has a fork ready. This move stops it, and some other move would not.
     StopsFork,
     LeadsToWin,
     HoldsDraw,
@@ -42,9 +42,9 @@ pub fn hint(position: &Position, budget: &Budget) -> Option<Hint> {
     }
     // A fixed seed, so that asking twice gives the same hint.
     let (square, score) = best_move(position, budget, &mut Rng::with_seed(0))?;
+    let allows_fork = |square| position.after(square).is_ok_and(|next| can_fork(&next, mark.other()));
     let stops_fork = || {
-        can_fork(position, mark.other())
-            && position.after(square).is_ok_and(|next| !can_fork(&next, mark.other()))
+        can_fork(position, mark.other()) && !allows_fork(square) && position.legal_moves().any(allows_fork)
     };
     let reason = match score.map(|score| score.value) {
         _ if position.wins_at(mark.other(), square) => Reason::Blocks,

@@ -48,7 +48,8 @@ fn keep_saving(
             latest = snapshot;
             waiting.extend(entries);
         }
-        let outcome = store.save(Some([&saved, &latest]), &waiting).err().map(|error| format!("{error:#}"));
+        let outcome =
+            store.save(Some([&saved, &latest]), &waiting).err().map(|error| error.root_cause().to_string());
         if outcome.is_none() {
             saved.clone_from(&latest);
             waiting.clear();

@@ -16,7 +16,7 @@ use super::screens::{Effect, Env, Help, Input, Notice, Play, Screen};
 use super::theme::Theme;
 use super::widgets::chrome::{self, Chrome};
 use crate::engine::Direction;
-use crate::play::{Entry, Event, Scores, Session, Snapshot};
+use crate::play::{Entry, Scores, Session, Snapshot};
 use crate::store::{Loaded, Store};
 use crate::wording::sentence;
 
@@ -55,8 +55,10 @@ pub struct App {
     screens: Vec<Box<dyn Screen>>,
     /// A yes-or-no question, with what a yes does.
     question: Option<(String, Vec<Effect>)>,
-    /// Takes the place of the screen's status until the next input.
+    /// Takes the place of the screen's status until the next input or move.
     notice: Option<Notice>,
+    /// Trouble with the saved data. It shows until the next input, whatever the computer does.
+    alert: Option<String>,
     is_saving: bool,
     /// `Some` once the session has changed, with any new entries for the record.
     unsaved: Option<Vec<Entry>>,
@@ -77,6 +79,7 @@ impl App {
             screens: Vec::new(),
             question: None,
             notice: None,
+            alert: None,
             is_saving: true,
             unsaved: None,
             jobs: Jobs::new(sender, options.think),
@@ -106,17 +109,14 @@ impl App {
             Message::History(history) => {
                 self.env.session.set_history(history.value);
                 self.env.has_history = true;
-                if !history.problems.is_empty() {
-                    self.notice = Some(Notice::warning(
-                        history.problems.iter().map(sentence).collect::<Vec<_>>().join(" "),
-                    ));
-                }
+                let problems = history.problems.iter().map(sentence);
+                self.alert =
+                    self.alert.take().into_iter().chain(problems).reduce(|all, next| format!("{all} {next}"));
                 None
             }
             Message::Saving(failure) => {
                 self.is_saving = failure.is_none();
-                self.notice =
-                    failure.map(|reason| Notice::warning(sentence(format!("not saving: {reason}"))));
+                self.alert = failure.map(|reason| sentence(format!("not saving: {reason}")));
                 None
             }
             Message::Exit(exit) => Some(exit),
@@ -150,7 +150,8 @@ impl App {
         let (status, footer) = match &self.question {
             Some((question, _)) => (Notice::warning(question.clone()), vec![Action::Select, Action::Back]),
             None => {
-                (self.notice.clone().unwrap_or_else(|| screen.status(&self.env)), screen.footer(&self.env))
+                let notice = self.alert.clone().map(Notice::warning).or_else(|| self.notice.clone());
+                (notice.unwrap_or_else(|| screen.status(&self.env)), screen.footer(&self.env))
             }
         };
         let chrome = Chrome::new(area, status);
@@ -230,7 +231,7 @@ impl App {
     }
 
     fn input(&mut self, input: Input) -> Option<Exit> {
-        self.notice = None;
+        (self.notice, self.alert) = (None, None);
         let effects = match (self.question.take(), input) {
             (Some((_, effects)), Input::Action(Action::Select)) => effects,
             (Some(_), Input::Action(Action::Back)) => Vec::new(),
@@ -261,8 +262,10 @@ impl App {
         for effect in effects {
             match effect {
                 Effect::Do(command) => match self.env.session.apply(command) {
-                    Ok(Event::Changed) => _ = self.unsaved.get_or_insert_default(),
-                    Ok(Event::Recorded(entry)) => self.unsaved.get_or_insert_default().push(entry),
+                    Ok(event) => {
+                        self.notice = None;
+                        self.unsaved.get_or_insert_default().extend(event.into_entry());
+                    }
                     Err(refusal) => {
                         self.notice = Some(Notice::warning(sentence(refusal)));
                         break;

@@ -4,36 +4,35 @@ use crate::engine::{Direction, Shape, Square};
 
 /// The next square in a direction, over any holes, or `from` at the edge.
 ///
-/// Some shapes have islands that share no row or column with the rest. A vertical step that meets a row
-/// of another island lands on that row's nearest square, so that every square can be reached.
+/// Some shapes have islands that share no row or column with the rest. On those, a vertical step lands on
+/// the nearest square of the next row that has any, so that every square can still be reached.
 pub fn step(shape: &Shape, from: Square, direction: Direction) -> Square {
-    let own_rows = rows_in_reach(shape, from.row);
-    let landing = |place: Square| match shape.has(place) {
-        true => Some(place),
-        false if own_rows[usize::from(place.row)] => None,
-        false => shape
+    let may_veer = direction.down != 0 && has_islands(shape, from);
+    let nearest_in_row = |place: Square| {
+        shape
             .squares()
             .filter(|square| square.row == place.row)
-            .min_by_key(|square| square.col.abs_diff(place.col)),
+            .min_by_key(|square| square.col.abs_diff(place.col))
     };
+    let landing =
+        |place: Square| if may_veer { nearest_in_row(place) } else { shape.has(place).then_some(place) };
     from.ray(direction).skip(1).take_while(|&place| shape.spans(place)).find_map(landing).unwrap_or(from)
 }
 
-/// For each row, whether straight steps lead to it from `start`.
-fn rows_in_reach(shape: &Shape, start: u8) -> Vec<bool> {
-    let mut reached = vec![false; shape.rows().into()];
-    let mut waiting = vec![start];
-    while let Some(row) = waiting.pop() {
-        if !std::mem::replace(&mut reached[usize::from(row)], true) {
-            let shares_column = |&other: &u8| {
-                (0..shape.cols()).any(|col| [row, other].iter().all(|&row| shape.has(Square::new(row, col))))
-            };
-            waiting.extend(
-                (0..shape.rows()).filter(|&other| !reached[usize::from(other)]).filter(shares_column),
-            );
+/// Whether there is a square that straight steps from `start` never reach.
+fn has_islands(shape: &Shape, start: Square) -> bool {
+    let (mut rows, mut cols) = (1u32 << start.row, 0u32);
+    loop {
+        let before = (rows, cols);
+        for square in shape.squares() {
+            if rows >> square.row & 1 == 1 || cols >> square.col & 1 == 1 {
+                (rows, cols) = (rows | 1 << square.row, cols | 1 << square.col);
+            }
+        }
+        if (rows, cols) == before {
+            return shape.squares().any(|square| rows >> square.row & 1 == 0);
         }
     }
-    reached
 }
 
 #[cfg(test)]
@@ -42,8 +41,6 @@ mod tests {
 
     use super::*;
     use crate::engine::text;
-
-    const ARROWS: [Direction; 4] = [Direction::UP, Direction::DOWN, Direction::LEFT, Direction::RIGHT];
 
     #[test]
     fn it_skips_holes_and_stops_at_edges() {
@@ -66,7 +63,7 @@ mod tests {
             let mut reached = BTreeSet::new();
             while let Some(square) = waiting.pop() {
                 if reached.insert(square) {
-                    waiting.extend(ARROWS.map(|arrow| step(&shape, square, arrow)));
+                    waiting.extend(Direction::ARROWS.map(|arrow| step(&shape, square, arrow)));
                 }
             }
             assert_eq!(reached, squares, "{:?}", text::rows(&shape));

@@ -34,7 +34,7 @@ pub fn run(
     #[cfg(unix)]
     listen_for_signals(sender.clone())?;
     let mut screen = FullScreen::open()?;
-    listen_to_terminal(sender.clone());
+    listen_to_terminal(sender.clone())?;
 
     let (reporter, is_changed) = (sender.clone(), session.snapshot() != saved);
     let saver =
@@ -120,7 +120,9 @@ fn wait(inbox: &Receiver<Message>) -> Message {
     }
 }
 
-fn listen_to_terminal(sender: Sender<Message>) {
+fn listen_to_terminal(sender: Sender<Message>) -> io::Result<()> {
+    // crossterm only watches for resizes from its first call, which must come before the first frame.
+    crossterm::event::poll(Duration::ZERO)?;
     thread::spawn(move || {
         while let Ok(event) = crossterm::event::read() {
             if sender.send(Message::Terminal(event)).is_err() {
@@ -129,6 +131,7 @@ fn listen_to_terminal(sender: Sender<Message>) {
         }
         let _ = sender.send(Message::Exit(Exit::Quit));
     });
+    Ok(())
 }
 
 #[cfg(unix)]

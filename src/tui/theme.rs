@@ -43,17 +43,17 @@ impl Theme {
     pub fn mark(self, mark: Mark) -> Style {
         match mark {
             Mark::X => self.colour(Color::Red, 167),
-            Mark::O => self.colour(Color::Cyan, 32),
+            Mark::O => self.colour(Color::LightBlue, 32),
         }
     }
 
     /// The cursor, the keys, and good news.
     pub fn accent(self) -> Style {
-        self.colour(Color::Green, 29)
+        self.colour(Color::Magenta, 29)
     }
 
     pub fn warning(self) -> Style {
-        self.colour(Color::Magenta, 166)
+        self.colour(Color::Red, 166)
     }
 
     fn colour(self, basic: Color, indexed: u8) -> Style {

@@ -41,7 +41,7 @@ pub fn games<'a>(rows: impl Iterator<Item = &'a Record>) -> Grid {
     let zone = TimeZone::system();
     let row = |record: &Record| {
         let opener = record.board.opener();
-        let notes = [(record.resigned.is_some(), ", resigned"), (record.assisted, ", assisted")];
+        let notes = [(record.resigned.is_some(), " by resignation"), (record.assisted, ", assisted")];
         let notes: String = notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect();
         vec![
             local(record.time, &zone),

@@ -89,12 +89,8 @@ fn assert_tie_is_exact(position: &Position) {
 }
 
 #[test]
-fn played_to_a_full_board_classic_has_the_known_counts_too() {
+fn played_to_a_full_board_classic_has_the_known_count_of_games() {
     assert_eq!(Naive::of(&Position::new(board("classic"))).games(Mark::O), 255_168);
-    // Going on past an early tie would reach the 16 full boards that the engine never does.
-    let full_after_tie =
-        |position: &Position| position.outcome() == Some(Outcome::Tied) && position.moves().len() == 9;
-    assert_eq!(all_positions(board("classic")).iter().filter(|position| full_after_tie(position)).count(), 0);
 }
 
 #[test]

@@ -1,6 +1,20 @@
 //! The tests of behaviour, in one binary so that they link once.
 
+mod board_files;
+mod coach;
+mod commands;
+mod driver;
 mod engine;
 mod levels;
+mod monkey;
+mod plain;
+#[cfg(unix)]
+mod pty;
+mod saving;
+mod screen_play;
+mod screen_tools;
+mod session;
 mod solver;
 mod support;
+#[cfg(unix)]
+mod terminal;

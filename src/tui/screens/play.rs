@@ -108,20 +108,13 @@ impl Screen for Play {
     fn footer(&self, env: &Env) -> Vec<Action> {
         use Action::*;
         let (table, game) = (env.session.table(), env.session.game());
-        let level = (table.setup.opponent == crate::play::Opponent::Computer).then_some(Difficulty);
         let main = match (table.fixture(), game.is_over()) {
             (Some(fixture), true) if fixture.next().is_none() => vec![Rematch, Tournament, Review],
             (Some(_), true) => vec![NewGame, Review, Tournament, NextVariant],
             (Some(_), false) => vec![Select, Move(Direction::UP), Tournament, NextVariant],
-            (None, true) => {
-                [NewGame, Review].into_iter().chain(level).chain([NextVariant, Boards, Scores]).collect()
-            }
+            (None, true) => vec![NewGame, Review, NextVariant, Boards, Scores],
             (None, false) if game.is_under_way() => vec![Select, Undo, Hint, NewGame, NextVariant],
-            (None, false) => [Select, NextVariant, Move(Direction::UP)]
-                .into_iter()
-                .chain(level)
-                .chain([Opponent])
-                .collect(),
+            (None, false) => vec![Select, NextVariant, Move(Direction::UP), Boards, Tournament],
         };
         [main, vec![Help, Quit]].concat()
     }
@@ -134,6 +127,8 @@ impl Screen for Play {
                 Task::Reply { level, seed: env.session.seed(), pace }
             }
             None if self.wants_hint.as_ref() == Some(&game.position) => Task::Hint,
+            // The overlay was left on from another game. Its first answer marks this one as assisted.
+            None if self.analyst.is_on && may_help(env) && !game.assisted => Task::Analysis,
             None => return self.overlay(env).and_then(|_| self.analyst.request(&game.position)),
         };
         Some(Request { position: game.position.clone(), task })
@@ -150,7 +145,6 @@ impl Screen for Play {
             }
             _ => self.analyst.receive(&game.position, &answer),
         }
-        // The overlay may have been left on from an earlier game.
         if game.assisted { Vec::new() } else { vec![Effect::Do(Command::Assist)] }
     }
 }
@@ -163,7 +157,7 @@ impl Play {
 
     fn overlay(&self, env: &Env) -> Option<&Overlay> {
         let game = env.session.game();
-        self.analyst.overlay(&game.position).filter(|_| may_help(env))
+        self.analyst.overlay(&game.position).filter(|_| may_help(env) && game.assisted)
     }
 
     fn act(&mut self, action: Action, env: &Env) -> Vec<Effect> {
@@ -299,6 +293,7 @@ fn outcome(game: &Game) -> String {
         winner if game.resigned.is_some() && !winner.is_you() => format!("{winner} wins by resignation."),
         Player::Computer(_) if game.humans() == 1 => "I won!".to_owned(),
         winner if winner.is_you() => "You won!".to_owned(),
+        winner if game.humans() == 1 => format!("You won, {winner}!"),
         winner => format!("{winner} wins!"),
     }
 }

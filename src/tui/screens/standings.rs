@@ -65,15 +65,15 @@ impl Screen for Standings {
     }
 
     fn draw(&self, canvas: &mut Canvas, header: Rect, body: Rect, env: &Env) {
-        tabs::title(
-            canvas,
-            header,
-            &format!("Tournament on {}: cross-table", tables::board_name(&self.board)),
-        );
+        tabs::title(canvas, header, &format!("Tournament on {}", tables::board_name(&self.board)));
         let lines = tables::cross_table(&env.session.scores().results(&self.tournament, &self.board))
             .lines(body.width.into());
         let width = lines.iter().map(|line| line.width()).max().unwrap_or(0);
-        let mut area = centred(body, width as u16, lines.len() as u16);
+        let (width, height) = (width as u16, lines.len() as u16);
+        let mut area = match width + 4 <= body.width && height + 2 <= body.height {
+            true => canvas.pane(centred(body, width + 4, height + 2), "Cross-table"),
+            false => centred(body, width, height),
+        };
         for (line, style) in
             lines.iter().zip([FAINT, STRONG].into_iter().chain(std::iter::repeat(Style::new())))
         {

@@ -5,7 +5,7 @@ use ratatui::style::Style;
 use ratatui::text::Line;
 
 use super::{marks, walls};
-use crate::engine::{Mark, Numbering, Position, Shape, Square};
+use crate::engine::{Direction, Mark, Numbering, Position, Shape, Square};
 use crate::solver::{Score, Value};
 use crate::tui::canvas::{Canvas, centred, take_right};
 use crate::tui::geometry::Geometry;
@@ -100,10 +100,11 @@ impl<'a> BoardView<'a> {
     fn draw_mark(&self, canvas: &mut Canvas, inside: Rect, square: Square, mark: Mark, emphasis: Emphasis) {
         let style = canvas.theme.mark(mark);
         if inside.height == 1 {
-            let (before, after) = match emphasis {
-                Emphasis::None => (' ', ' '),
-                Emphasis::LastMove => ('(', ')'),
-                Emphasis::WinningLine => ('*', '*'),
+            // The cursor may cover the brackets of the last move, but not its underline.
+            let (before, after, style) = match emphasis {
+                Emphasis::None => (' ', ' ', style),
+                Emphasis::LastMove => ('(', ')', style.underlined()),
+                Emphasis::WinningLine => ('*', '*', style),
             };
             canvas.put_all(inside.x, inside.y, &format!("{before}{mark}{after}"), style.patch(STRONG));
         } else {
@@ -127,7 +128,9 @@ impl<'a> BoardView<'a> {
         let middle = centred(inside, inside.width, 1);
         let digit_style = if self.is_magic() { STRONG } else { FAINT };
         // Without walls, a field of question marks would drown the marks.
-        if let Some(score) = self.overlay.map(|overlay| overlay.score(square)).filter(|score| has_walls || score.is_some()) {
+        if let Some(score) =
+            self.overlay.map(|overlay| overlay.score(square)).filter(|score| has_walls || score.is_some())
+        {
             let style = match score.map(|score| score.value) {
                 Some(Value::Win) => canvas.theme.accent().patch(STRONG),
                 Some(Value::Loss) => canvas.theme.warning(),
@@ -145,23 +148,24 @@ impl<'a> BoardView<'a> {
         }
     }
 
-    /// Shades a hole that lies between squares, which its neighbours' walls could make look like one.
+    /// Shades a hole that has squares all round it, whose walls could make it look like one of them.
     fn draw_hole(&self, canvas: &mut Canvas, inside: Rect, place: Square) {
-        let has = |down, right| self.shape.has_at(i32::from(place.row) + down, i32::from(place.col) + right);
-        if has(-1, 0) && has(1, 0) && has(0, -1) && has(0, 1) {
+        let meets_square =
+            |way| place.ray(way).take_while(|&at| self.shape.spans(at)).any(|at| self.shape.has(at));
+        if Direction::ARROWS.into_iter().all(meets_square) {
             inside.positions().for_each(|at| canvas.put(at.x, at.y, canvas.theme.glyph('░', ':'), FAINT));
         }
     }
 
     fn draw_small_cursor(&self, canvas: &mut Canvas, inside: Rect, place: Square) {
-        let is_free = self.position.is_some_and(|position| position.mark_at(place).is_none());
+        let mark = self.position.and_then(|position| position.mark_at(place));
         // A score fills the square.
-        if !(is_free && self.overlay.is_some()) {
-            let style = canvas.theme.accent().patch(STRONG);
-            canvas.put(inside.x, inside.y, '[', style);
-            canvas.put(inside.right() - 1, inside.y, ']', style);
+        if mark.is_some() || self.overlay.is_none_or(|overlay| overlay.score(place).is_none()) {
+            canvas.put(inside.x, inside.y, '[', STRONG);
+            canvas.put(inside.right() - 1, inside.y, ']', STRONG);
         }
-        canvas.restyle(inside, SELECTED.remove_modifier(FAINT.add_modifier));
+        let colour = mark.map_or(canvas.theme.accent(), |mark| canvas.theme.mark(mark));
+        canvas.restyle(inside, colour.patch(SELECTED).remove_modifier(FAINT.add_modifier));
     }
 
     fn draw_numbers(&self, canvas: &mut Canvas, geometry: &Geometry) {

@@ -6,9 +6,9 @@ use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 use crate::engine::Mark;
-use crate::play::{Fixture, Game, Player, Record, Results, Tally};
-use crate::tui::canvas::{Canvas, take_top};
-use crate::tui::keys::Action;
+use crate::play::{Fixture, Game, Opponent, Player, Record, Results, Setup, Tally};
+use crate::tui::canvas::{Canvas, take_bottom, take_top};
+use crate::tui::keys::{Action, Context};
 use crate::tui::screens::Env;
 use crate::tui::theme::{FAINT, STRONG, Theme};
 use crate::wording::{self, fit};
@@ -24,14 +24,17 @@ struct Row<'a> {
 
 pub fn draw(canvas: &mut Canvas, area: Rect, env: &Env) {
     let inside = canvas.pane(area, "Tournament");
+    canvas.button(
+        area,
+        if env.session.table().fixture().is_some() { Action::Tournament } else { Action::Scores },
+    );
     let (session, scores) = (&env.session, env.session.scores());
     let (table, game) = (session.table(), session.game());
     let mut pane = Pane { canvas, area: inside, game, has_history: env.has_history };
     if let Some(fixture) = table.fixture() {
         let results = scores.results(fixture.tournament(), game.board());
         pane.tournament(fixture, &results);
-        pane.latest(scores.games_of(&results));
-        return canvas.button(area, Action::Tournament);
+        return pane.latest(scores.games_of(&results));
     }
 
     let [first, second] = session.rivals();
@@ -46,8 +49,8 @@ pub fn draw(canvas: &mut Canvas, area: Rect, env: &Env) {
     {
         pane.note(&format!("Next game: {opener} v {replier}"), Style::new());
     }
+    pane.settings(table.setup, &opener);
     pane.latest(scores.latest(&tallies[0].1));
-    canvas.button(area, Action::Scores);
 }
 
 struct Pane<'a, 'b> {
@@ -125,6 +128,33 @@ impl Pane<'_, '_> {
             {
                 self.canvas.next_line(&mut self.area, format!("    has {taken}"));
             }
+        }
+    }
+
+    /// Who plays the next game, at the foot of the pane, if there is room to spare.
+    fn settings(&mut self, setup: Setup, opener: &Player) {
+        let mut settings = match setup.opponent {
+            Opponent::Computer => {
+                vec![(Action::Opponent, "computer".to_owned()), (Action::Difficulty, setup.level.to_string())]
+            }
+            Opponent::Human => vec![(Action::Opponent, "human".to_owned())],
+        };
+        settings.push((
+            Action::Opener,
+            if opener.is_human() { opener.to_string() } else { "computer".to_owned() },
+        ));
+        if usize::from(self.area.height) < settings.len() + 6 || self.area.width < 22 {
+            return;
+        }
+        let mut rows = take_bottom(&mut self.area, settings.len() as u16);
+        take_bottom(&mut self.area, 1);
+        for (action, value) in settings {
+            let Some(binding) = Context::Play.binding(action) else { continue };
+            let key = Span::styled(binding.label, self.canvas.theme.accent().patch(STRONG));
+            let line =
+                Line::from(vec![key, Span::styled(format!(" {:10}", binding.word), FAINT), value.into()]);
+            let row = self.canvas.next_line(&mut rows, line);
+            self.canvas.button(row, action);
         }
     }
 

@@ -18,7 +18,8 @@ pub fn fit(row: Rect, names: &[&str], note: &str) -> bool {
 /// Draws the tabs with a note after them. Names are cut as far as it takes to fit.
 pub fn draw(canvas: &mut Canvas, mut row: Rect, names: &[&str], selected: usize, note: &str) {
     let cut = |longest| names.iter().map(|name| clip(name, longest)).collect::<Vec<_>>();
-    let names = (3..=Name::MAX_WIDTH).rev().map(cut).find(|names| fit(row, names, note)).unwrap_or_else(|| cut(3));
+    let names =
+        (3..=Name::MAX_WIDTH).rev().map(cut).find(|names| fit(row, names, note)).unwrap_or_else(|| cut(3));
     for (place, name) in names.iter().enumerate() {
         let tab = match place == selected {
             true => Span::styled(format!("[{name}]"), SELECTED.patch(STRONG)),

@@ -1,0 +1,152 @@
+use std::fs;
+
+use fastrand::Rng;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use tictactoe::engine::text::{self, BoardFile};
+use tictactoe::engine::{Board, Name, Shape};
+use tictactoe::store::Store;
+
+use crate::support::{board, random_shape};
+
+const RING: &str = "The ring\nk = 4\n\n....\n.##.\n.##.\n....\n";
+
+fn read(bytes: &[u8]) -> Result<Board, String> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("board.txt");
+    fs::write(&path, bytes).unwrap();
+    let prefix = format!("{}: ", path.display());
+    Store::at(folder.path())
+        .find_board(&path, None)
+        .map_err(|error| format!("{error:#}").strip_prefix(&prefix).unwrap().to_owned())
+}
+
+#[test]
+fn every_ordinary_way_of_saving_reads_the_same() {
+    let drawn =
+        format!("The ring\nk = 4\n{}", text::draw(&RING.parse::<BoardFile>().unwrap().shape, |_| ' '));
+    let expected = read(RING.as_bytes()).unwrap();
+    assert_eq!(
+        (expected.name().as_str(), expected.k(), expected.shape().square_count()),
+        ("The ring", 4, 12)
+    );
+    for clean in [RING, &drawn] {
+        let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+            format!("\u{feff}{clean}").encode_utf16().flat_map(bytes).collect::<Vec<_>>()
+        };
+        let texts = [
+            clean.replace('\n', "\r\n"),
+            clean.replace('\n', "\r"),
+            format!("\u{feff}{clean}"),
+            format!("\n \n{clean}\n\t\n"),
+            clean.lines().map(|line| format!("    {line}  \t\n")).collect(),
+            clean.lines().map(|line| format!("\t{line}\n")).collect(),
+            clean.replace("k = 4", "K: 4"),
+            clean.replace("k = 4", "k=4"),
+            clean.replace("k = 4\n", "") + "\nk 4",
+            clean.trim_end().to_owned(),
+            clean.replace('.', ". ").replace('#', "# "),
+        ];
+        for bytes in texts
+            .map(String::into_bytes)
+            .into_iter()
+            .chain([utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)])
+        {
+            assert_eq!(read(&bytes).as_ref(), Ok(&expected), "{:?}", String::from_utf8_lossy(&bytes));
+        }
+    }
+}
+
+#[test]
+fn a_mistake_gets_its_line_column_and_cause() {
+    let (wide, tall) = (".".repeat(33), "...\n".repeat(33));
+    let cases = [
+        ("....\n...\n....", "line 2, column 4: this row is 3 long"),
+        ("...\n....\n", "line 2, column 4: this row is 4 long"),
+        ("Title\n\n...\n.x.\n", "line 4, column 2: stray character 'x'"),
+        ("...\n.\x1b.\n", "line 2, column 2: stray character '\\u{1b}'"),
+        ("...\n ...\n", "line 2, column 2: this row's indentation"),
+        ("...\n\n...\n", "line 2, column 1: a blank line"),
+        ("k = two\n...\n", "line 1, column 5: k must be from 3 to 16"),
+        ("k = 17\n...\n", "line 1, column 5: k must be"),
+        ("k=3\nk=4\n....\n", "line 2, column 1: k is given twice"),
+        ("+-+-+-+\n| | |\n+-+-+-+\n", "line 1, column 6: this wall belongs to no square"),
+        ("+-+-+-+\n| |X| |\n+-+-+-+\n", "line 2, column 4: stray character 'X'"),
+        ("+-+-+-+\n| | | |\n", "line 1, column 2: this wall"),
+        (&wide, "line 1, column 33: a board has 1 to 32 rows"),
+        (&tall, "line 33, column 1: a board has 1 to 32 rows"),
+        ("", "line 1, column 1: there is no picture"),
+        ("Only a title\n", "line 1, column 1: there is no picture"),
+        ("..\n..\n", "no line of 3 fits"),
+        ("###\n", "no line of 3 fits"),
+    ];
+    for (text, expected) in cases {
+        let error = read(text.as_bytes()).unwrap_err();
+        assert!(error.starts_with(expected), "{text:?} gave {error:?}");
+    }
+    assert!(read(&[b'\n'; 65_537]).unwrap_err().contains("64 KiB"));
+}
+
+#[test]
+fn a_mistyped_first_row_is_never_a_title() {
+    for row in [
+        "..x.", "x..x", "xxxx", "XOXO", ",,,,", "….", "a..b", "ab.c", "0000", "****", ". , . .", "llll",
+        "..x",
+    ] {
+        let error = read(format!("{row}\n....\n....\n....\n").as_bytes()).unwrap_err();
+        assert!(error.starts_with("line 1,"), "{row:?} gave {error:?}");
+    }
+    for title in
+        ["Ring", "Dr. Who's board", "# My board", "5x5", "kite", "K2 summit", "盤面", "Wait for it..."]
+    {
+        assert_eq!(read(format!("{title}\n....\n....\n").as_bytes()).unwrap().name().as_str(), title);
+    }
+}
+
+#[test]
+fn a_title_is_cleaned_and_cut_to_a_name() {
+    let board = read("\x1b[2JA very long title that goes on and on\n\n...\n".as_bytes()).unwrap();
+    assert_eq!(board.name().as_str(), "[2JA very long title tha");
+}
+
+#[test]
+fn shaped_is_drawn_just_as_its_file_draws_it() {
+    assert_eq!(text::draw(board("shaped").shape(), |_| ' '), include_str!("../../assets/boards/shaped.txt"));
+}
+
+#[test]
+fn a_saved_board_reads_back_whatever_it_is_called() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::at(folder.path());
+    for name in ["Plain name", "k = 4", "#1", "a.b.c", "xxxx", "盤面"] {
+        let board = Board::new(Name::shortened(name), Shape::rectangle(2, 4).unwrap(), 4).unwrap();
+        store.save_board(&board).unwrap();
+        assert_eq!(store.find_board(name.as_ref(), None).unwrap(), board);
+    }
+    for name in ["classic", "5x7", "../up", "a/b", ".hidden", "-k"] {
+        assert!(
+            store
+                .save_board(&Board::new(Name::shortened(name), Shape::rectangle(3, 4).unwrap(), 3).unwrap())
+                .is_err(),
+            "{name}"
+        );
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(500) })]
+
+    #[test]
+    fn printing_then_parsing_gives_the_same_shape(seed: u64, side in 1..=32usize, k in proptest::option::of(3..=16u8)) {
+        let file = BoardFile { title: Some("A title".to_owned()), k, shape: random_shape(&mut Rng::with_seed(seed), side) };
+        prop_assert_eq!(text::draw(&file.shape, |_| ' ').parse::<BoardFile>().map(|read| read.shape), Ok(file.shape.clone()));
+        prop_assert_eq!(file.to_string().parse(), Ok(file));
+    }
+
+    #[test]
+    fn any_text_is_read_or_refused_at_a_real_place(text in "\\PC{0,40}|[-+|.# \\t\\r\\nk=3x]{0,120}|([-+| #]{0,70}\\n){0,70}") {
+        if let Err(error) = text.parse::<BoardFile>() {
+            prop_assert!((1..=text.split(['\n', '\r']).count()).contains(&error.line) && error.column >= 1);
+        }
+    }
+}

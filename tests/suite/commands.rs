@@ -1,0 +1,151 @@
+use std::fs;
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+use tempfile::tempdir;
+use tictactoe::store::Store;
+
+use crate::support::{OPENER_WINS, new_session, output, play, tictactoe};
+
+fn run(args: &[&str]) -> String {
+    output(&mut tictactoe(tempdir().unwrap().path(), args))
+}
+
+fn solve(args: &[&str]) -> Value {
+    serde_json::from_str(&run(&[&["solve", "--json"], args].concat())).unwrap()
+}
+
+#[test]
+fn solve_gives_the_value_a_best_move_and_with_all_every_distance() {
+    let all = solve(&["4x4", "--all"]);
+    assert_eq!([&all["to_move"], &all["value"], &all["plies"]], [&json!("X"), &json!("win"), &json!(5)]);
+    assert_eq!(all["moves"][all["best"].as_str().unwrap()], json!({"value": "win", "plies": 5}));
+    assert_eq!([&all["moves"]["1,1"]["plies"], &all["moves"]["1,2"]["plies"]], [11, 7]);
+    assert!(all["nodes"].is_u64() && all["seconds"].is_f64());
+
+    let draw = solve(&["classic", "--moves", "(2, 2) 1"]);
+    assert_eq!(
+        [&draw["to_move"], &draw["value"], &draw["plies"]],
+        [&json!("O"), &json!("draw"), &Value::Null]
+    );
+    assert_eq!(draw.get("moves"), None);
+    let over = solve(&["4x4", "--moves", OPENER_WINS]);
+    assert_eq!([&over["value"], &over["best"], &over["plies"]], [&json!("loss"), &Value::Null, &json!(0)]);
+    assert!(run(&["solve", "4x4"]).starts_with("X to move. X wins in 3 moves. Play "));
+}
+
+#[test]
+fn out_of_time_solve_says_unknown_and_suggests_nothing() {
+    let unknown = solve(&["gomoku", "--time", "0.05", "--all"]);
+    assert_eq!(
+        [&unknown["value"], &unknown["best"], &unknown["plies"]],
+        [&json!("unknown"), &Value::Null, &Value::Null]
+    );
+    assert_eq!(unknown["moves"]["8,8"], json!({"value": "unknown", "plies": null}));
+}
+
+#[test]
+fn an_error_is_one_line_with_status_2_for_the_call_and_1_for_a_file() {
+    let data = tempdir().unwrap();
+    fs::write(data.path().join("bad.txt"), "...\n.?.\n").unwrap();
+    let mut cases: Vec<(&[&str], _, _)> = vec![
+        (&["--frobnicate"], 2, "--frobnicate"),
+        (&["--level", "brutal"], 2, "easy, medium, hard"),
+        (&["solve"], 2, "<BOARD>"),
+        (&["nonesuch\x1b[2J"], 2, "classic, 4x4, shaped"),
+        (&["33x3"], 2, "32"),
+        (&["0x3"], 2, "32"),
+        (&["99999999999999999999999x3"], 2, "32"),
+        (&["2x2"], 2, "no line of 3"),
+        (&["classic", "-k", "4"], 2, "no line of 4"),
+        (&["5x5", "-k", "2"], 2, "3 to 16"),
+        (&["--names", "Ada,Ada"], 2, "both be called Ada"),
+        (&["solve", "4x4", "--time", "-1"], 2, "seconds"),
+        (&["solve", "4x4", "--moves", "1,1 2,2 1,1"], 2, "move 3 (1,1): that square is already taken"),
+        (&["solve", "4x4", "--moves", "1,1 x"], 2, "move 2 (x)"),
+        (&["bad.txt"], 1, "bad.txt: line 2, column 2: stray character '?'"),
+        (&["missing.txt"], 1, "missing.txt: cannot open it"),
+        (&["."], 1, "folder"),
+    ];
+    if cfg!(unix) {
+        cases.push((&["/dev/zero"], 1, "device"));
+    }
+    for (args, status, reason) in cases {
+        let result = tictactoe(data.path(), args).assert().code(status).stdout("");
+        let error = String::from_utf8_lossy(&result.get_output().stderr);
+        assert!(
+            error.contains(reason) && error.lines().count() == 1 && !error.contains('\x1b'),
+            "{args:?}: {error}"
+        );
+    }
+}
+
+#[test]
+fn boards_lists_one_a_line_name_first_and_each_can_be_opened() {
+    let data = tempdir().unwrap();
+    let saved = data.path().join("tictactoe/boards");
+    fs::create_dir_all(&saved).unwrap();
+    fs::write(saved.join("mine.txt"), "....\n").unwrap();
+    fs::write(saved.join("torn.txt"), "....\n..\n").unwrap();
+    let listing = output(&mut tictactoe(data.path(), &["boards"]));
+    let names: Vec<_> = listing.lines().filter_map(|line| line.split(' ').next()).collect();
+    assert_eq!(
+        names,
+        [
+            "classic", "4x4", "shaped", "fifteen", "gomoku", "ring", "window", "diamond", "wheel", "mine",
+            "torn"
+        ]
+    );
+    assert!(listing.contains("unreadable"));
+    for name in &names[..10] {
+        assert!(output(&mut tictactoe(data.path(), &[name])).starts_with(&format!("Welcome to the {name} ")));
+    }
+}
+
+#[test]
+fn scores_counts_the_record() {
+    let data = tempdir().unwrap();
+    let scores = || {
+        serde_json::from_str::<Value>(&output(&mut tictactoe(data.path(), &["scores", "--json"]))).unwrap()
+    };
+    assert_eq!(scores()["games"], 0);
+    Store::at(data.path().join("tictactoe"))
+        .save(None, &play(&mut new_session("classic"), OPENER_WINS))
+        .unwrap();
+    let scores = scores();
+    assert_eq!([&scores["games"], &scores["standings"]["boards"][0]["wins"]], [1, 1]);
+    assert_eq!(scores["standings"]["players"][1]["player"], "Computer (hard)");
+    assert_eq!([&scores["past_games"][0]["winner"], &scores["past_games"][0]["moves"]], ["O", OPENER_WINS]);
+}
+
+#[test]
+fn help_version_and_completions_print() {
+    assert!(run(&["--help"]).contains("Examples:"));
+    assert_eq!(run(&["--version"]).trim(), concat!("tictactoe ", env!("CARGO_PKG_VERSION")));
+    assert!(["bash", "zsh", "fish"].iter().all(|shell| run(&["completions", shell]).contains("level")));
+}
+
+#[test]
+fn a_closed_pipe_ends_every_command_quietly() {
+    let data = tempdir().unwrap();
+    for args in [
+        &["4x4"][..],
+        &["boards"],
+        &["scores", "--json"],
+        &["solve", "4x4"],
+        &["completions", "zsh"],
+        &["--help"],
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tictactoe"));
+        let result = command
+            .env("XDG_DATA_HOME", data.path())
+            .args(args)
+            .stdin(Stdio::null())
+            .stdout(writer)
+            .output()
+            .unwrap();
+        assert!(result.status.success() && result.stderr.is_empty(), "{args:?}: {result:?}");
+    }
+}

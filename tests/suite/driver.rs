@@ -1,0 +1,143 @@
+//! Drives the app without a terminal.
+
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use tempfile::TempDir;
+use tictactoe::engine::{Board, Square};
+use tictactoe::play::{Command, Game, Session, Snapshot};
+use tictactoe::store::Store;
+use tictactoe::tui::{App, Exit, Message, Options, Palette, Theme};
+use unicode_width::UnicodeWidthStr;
+
+pub const COLOURED: Theme = Theme { palette: Palette::Full, ascii: false };
+
+pub struct Driver {
+    pub app: App,
+    pub inbox: Receiver<Message>,
+    pub buffer: Buffer,
+    pub data: TempDir,
+    pub exit: Option<Exit>,
+}
+
+impl Driver {
+    pub fn new(board: Arc<Board>, width: u16, height: u16) -> Driver {
+        Driver::with(board, width, height, Options { think: Duration::from_secs(30), theme: COLOURED })
+    }
+
+    pub fn with(board: Arc<Board>, width: u16, height: u16, options: Options) -> Driver {
+        let mut session = Session::new(Snapshot::default(), 1);
+        session.apply(Command::Open(board)).unwrap();
+        let (data, (sender, inbox)) = (tempfile::tempdir().unwrap(), mpsc::channel());
+        let app = App::new(session, Store::at(data.path()), options, sender);
+        let mut driver =
+            Driver { app, inbox, buffer: Buffer::empty(Rect::new(0, 0, width, height)), data, exit: None };
+        driver.settle();
+        driver
+    }
+
+    pub fn game(&self) -> &Game {
+        self.app.session().game()
+    }
+
+    pub fn moves(&self) -> String {
+        Square::list(self.game().position.moves())
+    }
+
+    /// Handles one message as the render loop would, without waiting for any search.
+    pub fn send(&mut self, message: Message) {
+        self.exit = self.app.handle(message);
+        self.draw();
+    }
+
+    pub fn draw(&mut self) {
+        self.app.start_search();
+        self.buffer.reset();
+        let layout = self.app.draw(&mut self.buffer);
+        self.app.set_layout(layout);
+    }
+
+    pub fn settle(&mut self) {
+        self.draw();
+        while self.app.is_waiting() {
+            let message = self.inbox.recv_timeout(Duration::from_secs(60)).expect("a search never answered");
+            self.send(message);
+        }
+    }
+
+    /// Each character is a key, and searches finish between them. Arrows stand for themselves.
+    pub fn keys(&mut self, keys: &str) -> &mut Driver {
+        for key in keys.chars() {
+            self.press(key);
+            self.settle();
+        }
+        self
+    }
+
+    pub fn press(&mut self, key: char) {
+        let code = match key {
+            '\n' => KeyCode::Enter,
+            '\x1b' => KeyCode::Esc,
+            '\x08' => KeyCode::Backspace,
+            '\x7f' => KeyCode::Delete,
+            '←' => KeyCode::Left,
+            '→' => KeyCode::Right,
+            '↑' => KeyCode::Up,
+            '↓' => KeyCode::Down,
+            '⇟' => KeyCode::End,
+            other => KeyCode::Char(other),
+        };
+        self.send(Message::Terminal(Event::Key(code.into())));
+    }
+
+    /// Types each `row,col` and Enter.
+    pub fn squares(&mut self, squares: &str) -> &mut Driver {
+        self.keys(&(squares.replace(' ', "\n") + "\n"))
+    }
+
+    pub fn click_at(&mut self, column: u16, row: u16) {
+        let kind = MouseEventKind::Down(MouseButton::Left);
+        self.send(Message::Terminal(Event::Mouse(MouseEvent {
+            kind,
+            column,
+            row,
+            modifiers: KeyModifiers::NONE,
+        })));
+    }
+
+    /// Clicks on the last place where some text is shown.
+    pub fn click(&mut self, text: &str) -> &mut Driver {
+        let (column, row) = self.find(text).unwrap_or_else(|| panic!("no {text:?} in\n{}", self.text()));
+        self.click_at(column, row);
+        self.settle();
+        self
+    }
+
+    pub fn find(&self, text: &str) -> Option<(u16, u16)> {
+        (0..)
+            .zip(self.text().lines())
+            .filter_map(|(row, line)| Some((line[..line.rfind(text)?].width() as u16, row)))
+            .last()
+    }
+
+    pub fn text(&self) -> String {
+        let line = |y| {
+            let mut line = String::new();
+            while line.width() < self.buffer.area.width.into() {
+                line += self.buffer[(line.width() as u16, y)].symbol();
+            }
+            line.trim_end().to_owned() + "\n"
+        };
+        (0..self.buffer.area.height).map(line).collect()
+    }
+
+    #[track_caller]
+    pub fn shows(&mut self, text: &str) -> &mut Driver {
+        assert!(self.text().contains(text), "no {text:?} in\n{}", self.text());
+        self
+    }
+}

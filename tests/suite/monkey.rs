@@ -1,0 +1,90 @@
+//! Random keys, clicks and resizes through every screen.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use crossterm::event::Event;
+use fastrand::Rng;
+use ratatui::layout::Rect;
+use tictactoe::engine::Outcome;
+use tictactoe::play::Entry;
+use tictactoe::tui::{Message, Options};
+
+use crate::driver::{COLOURED, Driver};
+use crate::support::{board, cases};
+
+const EVENTS_A_RUN: u64 = 2_500;
+
+fn act(driver: &mut Driver, rng: &mut Rng) {
+    let area = driver.buffer.area;
+    let mut press =
+        |keys: &str, rng: &mut Rng| driver.press(rng.choice(keys.chars().collect::<Vec<_>>()).unwrap());
+    match rng.u8(..100) {
+        0..45 => press("←→↑↓\n\n123456789", rng),
+        45..52 => press("\x1b\x1b\x1b\x08\x7f⇟", rng),
+        52..72 => press("vbnnnucdfpstiare?qmxyy+-<>[],0 名\u{301}", rng),
+        72..97 => driver.click_at(rng.u16(..=area.width), rng.u16(..=area.height)),
+        97 => driver.send(Message::Terminal(Event::Paste(
+            (0..rng.usize(..40)).map(|_| rng.char(..'\u{3100}')).collect(),
+        ))),
+        _ => {
+            let (width, height) = match rng.u8(..20) {
+                0..3 => (rng.u16(..45), rng.u16(..14)),
+                3 => (rng.u16(..400), rng.u16(..120)),
+                _ => (rng.u16(40..110), rng.u16(12..32)),
+            };
+            driver.buffer.resize(Rect::new(0, 0, width, height));
+            driver.send(Message::Terminal(Event::Resize(width, height)));
+        }
+    }
+}
+
+#[test]
+fn nothing_panics_and_the_scores_match_the_games_played() {
+    let (mut total, mut titles) = (0, HashSet::new());
+    for seed in 0..cases(20_000) / EVENTS_A_RUN {
+        let mut rng = Rng::with_seed(seed);
+        let mut driver = Driver::with(
+            board("classic"),
+            80,
+            24,
+            Options { think: Duration::from_millis(2), theme: COLOURED },
+        );
+        let mut finished = Vec::new();
+        for event in 0..EVENTS_A_RUN {
+            act(&mut driver, &mut rng);
+            while let Ok(message) = driver.inbox.try_recv() {
+                driver.send(message);
+            }
+            let entries = driver.app.take_unsaved().into_iter().flat_map(|(_, entries)| entries);
+            finished.extend(
+                entries.filter_map(|entry| if let Entry::Game(record) = entry { Some(record) } else { None }),
+            );
+            if event % 5 == 0 {
+                let (text, screens) = (
+                    driver.text(),
+                    ["Help", "Boards", "editor", "Review", "Round-robin", "Names", "on record", "larger"],
+                );
+                titles.extend(screens.into_iter().filter(|title| text.contains(title)));
+            }
+        }
+
+        let scores = driver.app.session().scores();
+        assert_eq!(scores.games(), finished, "seed {seed}");
+        assert!(finished.iter().all(|record| record.replay().unwrap().outcome() == Some(record.outcome)));
+        for (player, tally) in scores.by_player() {
+            let theirs =
+                || finished.iter().filter(|record| [&record.players.x, &record.players.o].contains(&player));
+            let wins = theirs()
+                .filter(|record| record.outcome.winner().is_some_and(|mark| record.players[mark] == *player))
+                .count();
+            let ties = theirs().filter(|record| record.outcome == Outcome::Tied).count();
+            assert_eq!(
+                [tally.wins, tally.ties, tally.losses].map(|count| count as usize),
+                [wins, ties, theirs().count() - wins - ties]
+            );
+        }
+        total += finished.len();
+    }
+    assert!(total >= 10 && titles.len() == 8, "{total} games, on {titles:?}");
+}

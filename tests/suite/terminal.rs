@@ -1,0 +1,233 @@
+//! The real binary on a pty.
+
+use std::io::Read;
+use std::path::Path;
+use std::time::Duration;
+
+use portable_pty::native_pty_system;
+use rustix::process::{Pid, Signal, kill_process};
+use tempfile::tempdir;
+use tictactoe::store::Store;
+use vt100::MouseProtocolMode;
+
+use crate::pty::{GAME, Pty, command, size, wait_for_end};
+
+const UP: &str = "\x1b[A";
+const DOWN: &str = "\x1b[B";
+const RIGHT: &str = "\x1b[C";
+const LEFT: &str = "\x1b[D";
+/// A 4x4 game that the opener wins, and the key for the next.
+const TYPED_GAME: &str = "1,1\r2,1\r1,2\r2,2\r1,3\rn";
+
+fn launch(data: &Path, args: &[&str]) -> Pty {
+    let mut pty = Pty::spawn(command(GAME, args, data), size(80, 24));
+    pty.wait_for("q quit").wait_until(|pty| !pty.text().contains("-  -  -"));
+    pty
+}
+
+fn store(data: &Path) -> Store {
+    Store::at(data.join("tictactoe"))
+}
+
+fn signal(pty: &Pty, signal: Signal) {
+    kill_process(Pid::from_raw(pty.child.process_id().unwrap() as i32).unwrap(), signal).unwrap();
+}
+
+fn has_screen_back(pty: &Pty) -> bool {
+    let screen = pty.terminal.screen();
+    let is_plain = !screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste();
+    is_plain && screen.mouse_protocol_mode() == MouseProtocolMode::None
+}
+
+fn is_cooked(pty: &Pty) -> bool {
+    format!("{:?}", pty.master.get_termios().unwrap().local_flags).contains("ICANON")
+}
+
+#[test]
+fn a_whole_game_of_classic_by_arrows_and_enter() {
+    let data = tempdir().unwrap();
+    let mut pty = launch(data.path(), &[]);
+    // The corner, then the squares next to it: the centre and a block are the only replies, and then it wins.
+    pty.send(&[UP, LEFT, "\r"].concat()).wait_for("I chose 5");
+    pty.send(&[RIGHT, "\r"].concat()).wait_for("I chose 3");
+    pty.send(&[DOWN, LEFT, "\r"].concat()).wait_for("I won").wait_for("You                0  1  0   0");
+    assert!(pty.send("q").wait_for_exit().success());
+    assert_eq!(store(data.path()).history().value.games().len(), 1);
+}
+
+#[test]
+fn a_whole_game_of_4x4_by_arrows_and_enter_and_the_next_comes_back_after_a_restart() {
+    let data = tempdir().unwrap();
+    let mut pty = launch(data.path(), &["--names", "Ada,Ben"]);
+    pty.send(&["v\r", UP, "\r", DOWN, RIGHT, "\r", UP, "\r", DOWN, RIGHT, "\r"].concat());
+    pty.wait_for("Ada wins").wait_for("Ada                1  0  0   1").send("n4,4\rq").wait_for_exit();
+    launch(data.path(), &[]).wait_for("[4x4]").wait_for("> O Ada                1  0  0   1");
+}
+
+#[test]
+fn a_tournament_in_progress_comes_back_after_a_restart() {
+    let data = tempdir().unwrap();
+    launch(data.path(), &["4x4"]).send(&format!("t\x1b[F\r{TYPED_GAME}2,2\rq")).wait_for_exit();
+    launch(data.path(), &[]).wait_for("Game 2 of 2").wait_for("> O 1 Player 1         1  0  0   1");
+}
+
+#[test]
+fn every_way_out_restores_the_terminal_and_keeps_the_game() {
+    let ways = [Err("q"), Err("\x03"), Ok(Signal::TERM), Ok(Signal::INT), Ok(Signal::HUP), Ok(Signal::QUIT)];
+    for way in ways {
+        let data = tempdir().unwrap();
+        let mut pty = launch(data.path(), &["gomoku", "--think", "60000"]);
+        pty.send("\r").wait_for("Thinking");
+        assert!(!has_screen_back(&pty) && !is_cooked(&pty));
+        match way {
+            Ok(which) => signal(&pty, which),
+            Err(keys) => drop(pty.send(keys)),
+        }
+        assert_eq!(pty.wait_for_exit().signal().is_some(), way.is_ok(), "{way:?}");
+        assert!(has_screen_back(&pty) && is_cooked(&pty), "{way:?}");
+        assert_eq!(
+            store(data.path()).snapshot().value.tables.last().unwrap().game().position.moves().len(),
+            1
+        );
+    }
+}
+
+#[test]
+fn ctrl_z_gives_the_shell_its_terminal_and_fg_takes_it_back() {
+    let data = tempdir().unwrap();
+    let mut shell = Pty::spawn(command("sh", &["-i"], data.path()), size(80, 24));
+    shell.send(&format!("'{GAME}' 4x4\n")).wait_for("q quit").send("\r").wait_for("Player 2 to move");
+    shell.send("\x1a").wait_for("Stopped");
+    assert!(has_screen_back(&shell));
+    shell.send("fg\n").wait_for("Player 2 to move").send("1,1\r").wait_for("Player 1 to move");
+    shell.send("q").wait_until(has_screen_back);
+}
+
+#[test]
+fn closing_the_terminal_ends_the_game_with_or_without_a_signal() {
+    for is_signalled in [true, false] {
+        let data = tempdir().unwrap();
+        let pair = native_pty_system().openpty(size(80, 24)).unwrap();
+        let mut game = command(GAME, &[], data.path());
+        game.set_controlling_tty(is_signalled);
+        let mut child = pair.slave.spawn_command(game).unwrap();
+        pair.master.try_clone_reader().unwrap().read_exact(&mut [0; 1000]).unwrap();
+        drop(pair);
+        let status = wait_for_end(child.as_mut());
+        assert!(status.success() || status.signal() == Some("Hangup"), "{status}");
+    }
+}
+
+#[test]
+fn a_burst_of_keys_is_played_to_the_end_with_no_further_key() {
+    let data = tempdir().unwrap();
+    let games = 10_000 / TYPED_GAME.len() + 1;
+    let mut pty = launch(data.path(), &["4x4"]);
+    pty.send(&(TYPED_GAME.repeat(games) + "s"))
+        .wait_for(&format!("{games} games on record"))
+        .send("q")
+        .wait_for_exit();
+    assert_eq!(store(data.path()).history().value.games().len(), games);
+}
+
+#[test]
+fn a_paste_a_broken_mouse_report_and_a_click_at_zero_play_no_move() {
+    let data = tempdir().unwrap();
+    let mut pty = launch(data.path(), &["classic", "--vs", "human"]);
+    pty.send("\x1b[200~123q\r\x1b[201~\x1b\x1b[<0;5;7M\x1b[<0;0;0M\x1b[<0;9999;9999M");
+    // A real click, then Enter as CRLF.
+    pty.send("\x1b[<0;35;18M\x1b[<0;35;18mk\r\nq").wait_for_exit();
+    let saved = store(data.path()).snapshot().value;
+    assert_eq!(tictactoe::engine::Square::list(saved.tables[0].game().position.moves()), "3,3 2,3");
+}
+
+#[test]
+fn a_resize_redraws_and_an_idle_game_writes_nothing() {
+    let data = tempdir().unwrap();
+    let mut pty = launch(data.path(), &[]);
+    for (cols, rows, text) in [(30u16, 8u16, "larger"), (72, 20, "q quit")] {
+        pty.terminal.screen_mut().set_size(rows.try_into().unwrap(), cols.try_into().unwrap());
+        pty.master.resize(size(cols, rows)).unwrap();
+        pty.wait_for(text);
+    }
+    while pty.read(Duration::from_millis(300)) {}
+    assert!(!pty.read(Duration::from_millis(1_200)));
+}
+
+#[test]
+fn no_color_writes_no_colours_and_the_cursor_is_still_reversed() {
+    let data = tempdir().unwrap();
+    let mut game = command(GAME, &["gomoku"], data.path());
+    game.env("NO_COLOR", "1");
+    let mut pty = Pty::spawn(game, size(80, 24));
+    let screen = pty.wait_for("q quit").terminal.screen();
+    let cells = || (1..24).flat_map(|row| (0..80).filter_map(move |col| screen.cell(row, col)));
+    assert!(cells().all(|cell| cell.fgcolor() == vt100::Color::Default));
+    assert_eq!(cells().filter(|cell| cell.inverse()).map(|cell| cell.contents()).collect::<String>(), "[·]");
+}
+
+#[test]
+fn a_dumb_terminal_gets_plain_mode_which_saves_its_scores() {
+    let data = tempdir().unwrap();
+    for score in ["Player 1 1,", "Player 1 2,"] {
+        let mut game = command(GAME, &["4x4"], data.path());
+        game.env("TERM", "dumb");
+        let mut pty = Pty::spawn(game, size(80, 24));
+        assert!(pty.send(TYPED_GAME).wait_for(score).send("\r").wait_for_exit().success());
+        assert!(!pty.written.contains(&0x1b));
+    }
+}
+
+#[test]
+fn a_long_solve_shows_progress() {
+    let data = tempdir().unwrap();
+    let mut pty = Pty::spawn(command(GAME, &["solve", "gomoku"], data.path()), size(80, 24));
+    assert!(pty.wait_for("Solving: ").text().contains(" positions in "));
+}
+
+#[test]
+fn with_nowhere_to_save_the_game_plays_on_and_says_so() {
+    let data = tempdir().unwrap();
+    std::fs::write(data.path().join("tictactoe"), "").unwrap();
+    let mut pty = launch(data.path(), &["4x4"]);
+    pty.send(TYPED_GAME).wait_for("not saving").wait_for("Player 1 won");
+    assert!(pty.send("q").wait_for_exit().success() && pty.text().contains("not saved: cannot write"));
+}
+
+#[test]
+fn two_copies_that_resume_one_game_lose_none_of_theirs() {
+    let data = tempdir().unwrap();
+    launch(data.path(), &["4x4"]).send("4,4\r4,1\rq").wait_for_exit();
+    let mut copies = [0; 2].map(|_| launch(data.path(), &[]));
+    for _ in 0..20 {
+        copies.iter_mut().for_each(|copy| _ = copy.send(TYPED_GAME));
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    copies.iter_mut().for_each(|copy| _ = copy.send("q").wait_for_exit());
+    let history = store(data.path()).history();
+    assert_eq!((history.value.games().len(), history.problems), (40, vec![]));
+}
+
+/// The opener always wins and the two swap after each game, so the state shows whether an odd or an even
+/// number have finished. The record must agree with it after any kill.
+#[test]
+fn a_kill_while_saving_leaves_the_state_and_the_record_in_step() {
+    let data = tempdir().unwrap();
+    let (mut rng, mut games) = (fastrand::Rng::with_seed(1), 0);
+    for _ in 0..25 {
+        let mut pty = launch(data.path(), &["4x4"]);
+        pty.send("n");
+        for _ in 0..rng.u8(1..6) {
+            pty.send(TYPED_GAME);
+            std::thread::sleep(Duration::from_micros(rng.u64(..6_000)));
+        }
+        signal(&pty, Signal::KILL);
+        pty.wait_for_exit();
+        let (history, state) = (store(data.path()).history(), store(data.path()).snapshot().value);
+        assert!(history.value.games().len() >= games);
+        games = history.value.games().len();
+        assert_eq!(history.problems, Vec::<String>::new());
+        assert_eq!(state.tables.last().is_some_and(|table| table.setup.player_two_opens), games % 2 == 1);
+    }
+    assert!(games > 0);
+}
