@@ -193,15 +193,20 @@ struct Bitboard {
 impl Bitboard {
     fn solve(position: &Position) -> Value {
         let (board, shape) = (position.board(), position.board().shape());
-        let mask = |line| board.line(line).iter().map(|&square| 1 << shape.index(square)).sum();
-        let lines_through = shape
-            .squares()
-            .map(|square| board.lines_through(square).map(mask).collect())
+
+        // Its moves are tried in this order: the squares on most lines first.
+        let mut squares: Vec<_> = shape.squares().collect();
+        squares.sort_by_key(|&square| std::cmp::Reverse(board.lines_through(square).count()));
+        let bit = |square| 1 << squares.iter().position(|other| other == square).unwrap();
+        let mask = |line| board.line(line).iter().map(bit).sum();
+        let lines_through = squares
+            .iter()
+            .map(|&square| board.lines_through(square).map(mask).collect())
             .collect::<Vec<_>>()
             .leak();
         let start = Bitboard { mover: 0, waiter: 0, just_won: false, lines_through };
         let mut search =
-            IterativeSearch::new(NoOpinion, IterativeOptions::new().with_table_byte_size(64 << 20));
+            IterativeSearch::new(NoOpinion, IterativeOptions::new().with_table_byte_size(256 << 20));
         search.set_max_depth(shape.area() as u8);
         search.choose_move(&start);
         [Value::Loss, Value::Draw, Value::Win][(search.root_value().signum() + 1) as usize]

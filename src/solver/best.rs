@@ -34,7 +34,7 @@ fn prove(solver: &Solver, budget: &Budget) -> Option<Solution> {
         Some(win) if win.attacker_wins => {
             Some(Solution { score: Score { value: Value::Win, plies: None }, best: win.best })
         }
-        _ => solver.value(&budget.share(0.15)),
+        _ => solver.value(&budget.share(0.05)),
     }
 }
 
@@ -108,7 +108,7 @@ fn best_traps(solver: &Solver, budget: &Budget) -> Vec<Square> {
 
 /// Without a proof: the move that the heuristic search likes best, unless it can be shown to lose.
 fn guess(solver: &Solver, budget: &Budget, rng: &mut Rng) -> Option<Square> {
-    let ranked = solver.searcher.estimate(&budget.share(0.5), rng);
+    let ranked = solver.searcher.estimate(&budget.share(0.65), rng);
     let loses = |square: Square| {
         let (position, budget) = (solver.position, budget.share(0.5));
         if position.wins_at(position.to_move(), square) {
@@ -121,7 +121,16 @@ fn guess(solver: &Solver, budget: &Budget, rng: &mut Rng) -> Option<Square> {
                 .is_some_and(|answer| answer.attacker_wins)
         }
     };
-    ranked.iter().find(|&&square| !loses(square)).or(ranked.first()).copied()
+    // If they all lose, the one whose refutation was hardest to find is the likeliest to get away with it.
+    let mut hardest = (0, *ranked.first()?);
+    for square in ranked {
+        let nodes_before = budget.nodes();
+        if !loses(square) {
+            return Some(square);
+        }
+        hardest = hardest.max((budget.nodes() - nodes_before, square));
+    }
+    Some(hardest.1)
 }
 
 /// The legal moves that pass a test, which is run once for each set of symmetric moves.

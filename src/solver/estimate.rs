@@ -7,8 +7,13 @@ use super::proof::UNLIMITED;
 use super::state::{Side, State};
 use super::{Budget, chain};
 
-/// How much each mark on a line multiplies its weight.
+/// How much each mark on a line multiplies its weight, in ordering moves and in judging a position.
 pub const GROWTH: u64 = 4;
+const WORTH_GROWTH: i64 = 3;
+/// The opponent's prospects count for more than ours. Wins are the proof search's job, and it finds more
+/// of them the longer we stay out of trouble.
+const OWN_WEIGHT: i64 = 2;
+const OPPONENT_WEIGHT: i64 = 5;
 const ROOT_WIDTH: usize = 16;
 const WIDTH: usize = 8;
 const DEEPEST: u32 = 16;
@@ -64,8 +69,7 @@ impl<const S: usize, const L: usize> Search<'_, S, L> {
         }
         let must_block = !state.waiter.needing(1).is_empty();
         if depth == 0 && !must_block || state.live_lines().is_empty() {
-            // Having the move is worth about a half more.
-            return Some(3 * self.prospects(&state.mover) - 2 * self.prospects(&state.waiter));
+            return Some(self.judge(state));
         }
         self.budget.spend(1);
         if self.budget.is_spent() {
@@ -91,7 +95,15 @@ impl<const S: usize, const L: usize> Search<'_, S, L> {
         self.graph.squares_on(if begun.is_empty() { state.live_lines() } else { begun }, state.free)
     }
 
+    fn judge(&self, state: &State<S, L>) -> i64 {
+        let is_our_move = (self.graph.start.free - state.free).len().is_multiple_of(2);
+        let (mover, waiter) =
+            if is_our_move { (OWN_WEIGHT, OPPONENT_WEIGHT) } else { (OPPONENT_WEIGHT, OWN_WEIGHT) };
+        // Having the move is worth about a half more.
+        3 * mover * self.prospects(&state.mover) - 2 * waiter * self.prospects(&state.waiter)
+    }
+
     fn prospects(&self, side: &Side<S, L>) -> i64 {
-        (1..self.graph.k).fold(0, |total, need| total * GROWTH as i64 + i64::from(side.needing(need).len()))
+        (1..self.graph.k).fold(0, |total, need| total * WORTH_GROWTH + i64::from(side.needing(need).len()))
     }
 }

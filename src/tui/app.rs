@@ -1,7 +1,6 @@
 //! The state of the whole game on screen, and how each message changes it.
 
 use std::sync::mpsc::Sender;
-use std::thread;
 use std::time::{Duration, Instant};
 
 use crossterm::event::{Event as TerminalEvent, KeyCode, MouseButton, MouseEvent, MouseEventKind};
@@ -69,10 +68,7 @@ pub struct App {
 }
 
 impl App {
-    /// Starts reading the record in the background, so that a long one does not delay the first frame.
     pub fn new(session: Session, store: Store, options: Options, sender: Sender<Message>) -> App {
-        let (reader, loaded) = (store.clone(), sender.clone());
-        thread::spawn(move || drop(loaded.send(Message::History(Box::new(reader.history())))));
         App {
             env: Env { session, store, has_history: false },
             play: Play::default(),

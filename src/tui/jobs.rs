@@ -94,6 +94,10 @@ impl Drop for Jobs {
 }
 
 fn work(Request { position, task }: &Request, budget: &Budget, send: impl Fn(Answer)) {
+    // So that a key never waits for the search to use up its time slice. Elsewhere than on Linux this
+    // would slow the whole process, and not just this thread.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(5);
     match *task {
         Task::Reply { level, seed, pace } => {
             let started = Instant::now();

@@ -42,8 +42,14 @@ pub fn run(
     if is_changed {
         saver.save(session.snapshot(), Vec::new());
     }
-    let mut app = App::new(session, store.clone(), options, sender);
-    let ending = panic::catch_unwind(AssertUnwindSafe(|| render_loop(&mut app, &mut screen, &inbox, &saver)));
+    let mut app = App::new(session, store.clone(), options, sender.clone());
+    let ending = panic::catch_unwind(AssertUnwindSafe(|| {
+        // The record is read after the first frame and in the background, so a long one delays nothing.
+        draw(&mut app, &mut screen)?;
+        let store = store.clone();
+        thread::spawn(move || drop(sender.send(Message::History(Box::new(store.history())))));
+        render_loop(&mut app, &mut screen, &inbox, &saver)
+    }));
 
     drop(app);
     drop(screen);
@@ -68,7 +74,6 @@ fn render_loop(
     saver: &Saver,
 ) -> io::Result<Exit> {
     loop {
-        draw(app, screen)?;
         let mut next = Some(wait(inbox));
         let started = Instant::now();
         let mut is_stale = false;
@@ -98,6 +103,7 @@ fn render_loop(
                 None => {}
             }
         }
+        draw(app, screen)?;
     }
 }
 

@@ -33,7 +33,9 @@ impl Driver {
         let mut session = Session::new(Snapshot::default(), 1);
         session.apply(Command::Open(board)).unwrap();
         let (data, (sender, inbox)) = (tempfile::tempdir().unwrap(), mpsc::channel());
-        let app = App::new(session, Store::at(data.path()), options, sender);
+        let store = Store::at(data.path());
+        sender.send(Message::History(Box::new(store.history()))).unwrap();
+        let app = App::new(session, store, options, sender);
         let mut driver =
             Driver { app, inbox, buffer: Buffer::empty(Rect::new(0, 0, width, height)), data, exit: None };
         driver.settle();

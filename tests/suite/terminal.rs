@@ -189,8 +189,8 @@ fn a_long_solve_shows_progress() {
 fn with_nowhere_to_save_the_game_plays_on_and_says_so() {
     let data = tempdir().unwrap();
     std::fs::write(data.path().join("tictactoe"), "").unwrap();
-    let mut pty = launch(data.path(), &["4x4"]);
-    pty.send(TYPED_GAME).wait_for("not saving").wait_for("Player 1 won");
+    let mut pty = Pty::spawn(command(GAME, &["4x4"], data.path()), size(80, 24));
+    pty.wait_for("Not saving: ").send(TYPED_GAME).wait_for("not saving").wait_for("Player 1 won");
     assert!(pty.send("q").wait_for_exit().success() && pty.text().contains("not saved: cannot write"));
 }
 
