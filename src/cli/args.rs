@@ -58,7 +58,7 @@ pub struct PlayArgs {
     /// Who you play against
     #[arg(long, value_name = "WHO", value_parser = one_of([("computer", Opponent::Computer), ("human", Opponent::Human)]))]
     pub vs: Option<Opponent>,
-    /// How well the computer plays [default: hard]
+    /// Play the computer at this level [default: hard]
     #[arg(long, value_parser = one_of(Level::ALL.map(|level| (level.name(), level))))]
     pub level: Option<Level>,
     /// Let the other side open

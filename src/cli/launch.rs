@@ -10,7 +10,7 @@ use super::args::PlayArgs;
 use super::plain::Plain;
 use super::{is_dumb_terminal, warn};
 use crate::engine::Board;
-use crate::play::{Command, Session, Setup, Snapshot};
+use crate::play::{Command, Opponent, Session, Setup, Snapshot};
 use crate::store::{Store, WrongBoard};
 use crate::tui;
 
@@ -60,8 +60,9 @@ fn set_up(saved: Snapshot, board: Option<Board>, args: &PlayArgs) -> Result<Sess
 
     let table = session.table();
     let usual = table.setup;
+    let opponent = args.vs.or(args.level.and(Some(Opponent::Computer)));
     let asked = Setup {
-        opponent: args.vs.unwrap_or(usual.opponent),
+        opponent: opponent.unwrap_or(usual.opponent),
         level: args.level.unwrap_or(usual.level),
         ..usual
     };

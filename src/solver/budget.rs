@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 pub struct Budget {
     deadline: Instant,
     last_node: u64,
+    /// The bytes that the table and the tree may grow to, between them. Both start empty.
+    memory: usize,
     whole_machine: bool,
     shared: Arc<Shared>,
 }
@@ -26,6 +28,7 @@ impl Budget {
         Budget {
             deadline: Instant::now() + time.min(Budget::LONGEST),
             last_node: u64::MAX,
+            memory: 128 << 20,
             whole_machine: false,
             shared: Arc::default(),
         }
@@ -37,7 +40,11 @@ impl Budget {
 
     /// Allows every core and more memory, for when there is no game to keep responsive.
     pub fn on_whole_machine(self) -> Budget {
-        Budget { whole_machine: true, ..self }
+        Budget { whole_machine: true, ..self.with_memory(1 << 30) }
+    }
+
+    pub fn with_memory(self, bytes: usize) -> Budget {
+        Budget { memory: bytes, ..self }
     }
 
     /// A fraction of the time and the nodes that are left.
@@ -69,9 +76,8 @@ impl Budget {
         self.shared.stopped.load(Relaxed) || self.nodes() >= self.last_node || Instant::now() >= self.deadline
     }
 
-    /// The bytes that the table and the tree may grow to, between them. Both start empty.
     pub(super) fn memory(&self) -> usize {
-        if self.whole_machine { 1 << 30 } else { 128 << 20 }
+        self.memory
     }
 
     /// In play, one core is left for the screen.

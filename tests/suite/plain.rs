@@ -77,7 +77,7 @@ fn each_ending_against_the_computer_has_its_message() {
 
 #[test]
 fn the_computer_opens_when_asked_and_names_its_square_on_other_boards() {
-    let text = plain(&["4x4", "--vs", "computer", "--second"], "");
+    let text = plain(&["4x4", "--level", "hard", "--second"], "");
     assert!(
         ["2,2", "2,3", "3,2", "3,3"]
             .iter()

@@ -114,6 +114,18 @@ fn the_empty_boards_have_their_published_values() {
 }
 
 #[test]
+fn with_too_little_memory_for_its_table_or_its_tree_the_search_is_still_right() {
+    for (rows, cols, k, expected) in [(5, 5, 4, Value::Draw), (4, 7, 4, Value::Draw), (5, 6, 4, Value::Win)] {
+        let position = Position::new(rectangle(rows, cols, k));
+        let budget = Budget::unlimited().on_whole_machine().with_memory(100_000).at_most(5_000_000);
+        assert_eq!(
+            Solver::new(&position, &budget).value(&budget).map(|found| found.score.value),
+            Some(expected)
+        );
+    }
+}
+
+#[test]
 fn a_spent_budget_gives_no_answer_rather_than_a_guess() {
     let position = Position::new(rectangle(8, 8, 5));
     let stopped = Budget::unlimited();

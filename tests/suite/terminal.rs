@@ -7,10 +7,14 @@ use std::time::Duration;
 use portable_pty::native_pty_system;
 use rustix::process::{Pid, Signal, kill_process};
 use tempfile::tempdir;
+use tictactoe::play::Snapshot;
 use tictactoe::store::Store;
+use tictactoe::tui::{self, Options};
 use vt100::MouseProtocolMode;
 
+use crate::driver::COLOURED;
 use crate::pty::{GAME, Pty, command, size, wait_for_end};
+use crate::support::new_session;
 
 const UP: &str = "\x1b[A";
 const DOWN: &str = "\x1b[B";
@@ -90,6 +94,34 @@ fn every_way_out_restores_the_terminal_and_keeps_the_game() {
             1
         );
     }
+}
+
+/// The binary has no way to panic on demand, so this test runs itself on the pty as the game.
+#[test]
+fn a_panic_on_another_thread_restores_the_terminal_and_is_reported() {
+    if let Some(data) = std::env::var_os("PANICKING_GAME") {
+        std::thread::spawn(|| {
+            while !crossterm::terminal::is_raw_mode_enabled().unwrap() {
+                std::thread::yield_now();
+            }
+            panic!("a worker fell over");
+        });
+        let options = Options { think: Duration::ZERO, theme: COLOURED };
+        let error = tui::run(new_session("4x4"), &Store::at(data), Snapshot::default(), options).unwrap_err();
+        return println!("{error}");
+    }
+    let data = tempdir().unwrap();
+    let mut game =
+        command(std::env::current_exe().unwrap(), &["a_panic_on_another_thread", "--nocapture"], data.path());
+    game.env("PANICKING_GAME", data.path());
+    let mut pty = Pty::spawn(game, size(80, 24));
+    pty.wait_for_exit();
+    assert!(has_screen_back(&pty) && is_cooked(&pty));
+    assert!(
+        pty.text().contains("internal error") && pty.text().contains("a worker fell over"),
+        "{}",
+        pty.text()
+    );
 }
 
 #[test]

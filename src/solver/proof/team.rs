@@ -100,7 +100,7 @@ impl<const S: usize, const L: usize> Team<'_, S, L> {
         let mut worker = Worker::new(self.graph, self.table, self.budget, &self.finished);
         // Memory is only reclaimed between jobs, so one job must not be able to use much of it.
         let largest_expansion = self.graph.squares.len().max(1) * size_of::<Node<S>>();
-        let largest_job = (self.budget.memory() / 16 / largest_expansion).min(50_000) as u32;
+        let largest_job = (self.budget.memory() / 16 / largest_expansion).clamp(50, 50_000) as u32;
         let mut trees = self.lock();
         while !self.finished.load(Relaxed) && !shift.is_spent() {
             let Some((tree, mut job, grain)) = lend_any(&mut trees, largest_job) else {
