@@ -8,7 +8,7 @@ use super::state::{Side, State};
 use super::{Budget, chain};
 
 /// How much each mark on a line multiplies its weight, in ordering moves and in judging a position.
-pub const GROWTH: u64 = 4;
+pub const GROWTH: u64 = 6;
 const WORTH_GROWTH: i64 = 3;
 /// The opponent's prospects count for more than ours. Wins are the proof search's job, and it finds more
 /// of them the longer we stay out of trouble.
@@ -16,7 +16,7 @@ const OWN_WEIGHT: i64 = 2;
 const OPPONENT_WEIGHT: i64 = 5;
 const ROOT_WIDTH: usize = 16;
 const WIDTH: usize = 8;
-const DEEPEST: u32 = 16;
+const DEEPEST: i32 = 16;
 const WON: i64 = 1 << 60;
 
 /// Every move on a live line, best first, as far as alpha-beta can tell in the time.
@@ -47,7 +47,7 @@ pub fn rank<const S: usize, const L: usize>(
                 order[..=place].rotate_right(1);
             }
         }
-        if best.abs() >= WON {
+        if best.abs() > WON / 2 {
             break;
         }
     }
@@ -62,20 +62,27 @@ struct Search<'a, const S: usize, const L: usize> {
 
 impl<const S: usize, const L: usize> Search<'_, S, L> {
     /// The mover's prospects, or `None` once time is up.
-    fn score(&mut self, state: &State<S, L>, depth: u32, mut alpha: i64, beta: i64) -> Option<i64> {
+    fn score(&mut self, state: &State<S, L>, depth: i32, mut alpha: i64, beta: i64) -> Option<i64> {
         let graph = self.graph;
         if !state.mover.needing(1).is_empty() || chain::find(graph, state, UNLIMITED).is_some() {
             return Some(WON + i64::from(depth));
         }
         let must_block = !state.waiter.needing(1).is_empty();
-        if depth == 0 && !must_block || state.live_lines().is_empty() {
+        let defences = if depth >= 0 || must_block { moves::defences(graph, state, UNLIMITED) } else { None };
+        // A threat on the horizon is answered before the position is judged.
+        if depth <= 0 && defences.is_none() || state.live_lines().is_empty() {
             return Some(self.judge(state));
         }
         self.budget.spend(1);
         if self.budget.is_spent() {
             return None;
         }
-        let candidates = moves::defences(graph, state, UNLIMITED).unwrap_or_else(|| self.near_marks(state));
+        let mut candidates = defences.unwrap_or_else(|| self.near_marks(state));
+        // There, a threat of our own would only put the answer off.
+        let quiet = candidates - graph.squares_on(state.mover.needing(2), state.free);
+        if depth <= 0 && !quiet.is_empty() {
+            candidates = quiet;
+        }
         let ranked = self.ranker.rank(graph, state, candidates, GROWTH);
         let chosen: Vec<_> = ranked.iter().take(WIDTH).map(|&(_, square)| square).collect();
         // A forced block is no choice, so it costs no depth.
