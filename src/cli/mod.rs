@@ -14,7 +14,7 @@ use clap::{CommandFactory, Parser};
 
 use crate::engine::clean;
 use crate::store::{Listed, Store, WrongBoard};
-use crate::wording::{self, Grid};
+use crate::wording::{self, Column, Grid};
 use args::{Cli, Tool};
 
 /// A mistake in the call itself.
@@ -60,7 +60,7 @@ fn list_boards(store: &Store, out: &mut impl Write) -> io::Result<()> {
         Ok(board) => vec![name, board.shape().size(), wording::aim(&board), about],
         Err(error) => vec![name, String::new(), String::new(), clean(&format!("unreadable: {error:#}"))],
     };
-    let lines = Grid::new([""; 4], store.boards().into_iter().map(row)).lines(usize::MAX);
+    let lines = Grid::new([""; 4].map(Column::text), store.boards().into_iter().map(row)).lines(usize::MAX);
     lines[1..].iter().try_for_each(|line| writeln!(out, "{line}"))
 }
 

@@ -14,7 +14,7 @@ use super::{WrongCall, plain, write_json};
 use crate::engine::{Board, Mark, Outcome, Position, Square};
 use crate::solver::{Analysis, Budget, Score, Solver, Value};
 use crate::store::Store;
-use crate::wording::{self, Grid};
+use crate::wording::{self, Column, Grid};
 
 pub fn run(args: &SolveArgs, store: &Store, out: &mut impl Write) -> Result<()> {
     let position = replay(store.find_board(&args.board, args.k)?, &args.moves)?;
@@ -99,13 +99,16 @@ fn write_text(out: &mut impl Write, position: &Position, analysis: &Analysis) ->
         )?,
     }
     if let Some(best) = best {
-        write!(out, " Play {best}, marked *.")?;
+        write!(out, " Play {}, marked *.", position.board().label(best))?;
     }
     writeln!(out, "\n\n{}", plain::draw(position, |square| (Some(square) == best).then_some('*')))?;
     let row = |(square, score): &(Square, Option<Score>)| {
-        vec![square.to_string(), score.map_or("Unknown".to_owned(), |score| wording::verdict(mover, score))]
+        vec![
+            position.board().label(*square),
+            score.map_or("Unknown".to_owned(), |score| wording::verdict(mover, score)),
+        ]
     };
-    let moves = Grid::new(["Move", "Result"], analysis.moves.iter().map(row));
+    let moves = Grid::new(["Move", "Result"].map(Column::text), analysis.moves.iter().map(row));
     if !moves.is_empty() {
         writeln!(out, "{}\n", moves.lines(usize::MAX).join("\n"))?;
     }

@@ -104,6 +104,11 @@ impl Table {
         self.tournament.as_ref().is_some_and(|(fixture, game)| !game.is_over() || fixture.next().is_some())
     }
 
+    /// Whether a game or a tournament is waiting to be finished here.
+    pub fn is_in_use(&self) -> bool {
+        self.casual.is_under_way() || self.has_unfinished_tournament()
+    }
+
     /// Whether this table has been looked at and no more.
     pub fn is_untouched(&self) -> bool {
         !self.is_worth_keeping()
@@ -114,9 +119,7 @@ impl Table {
 
     /// Whether anything would be lost by forgetting this table.
     pub(super) fn is_worth_keeping(&self) -> bool {
-        self.casual.is_under_way()
-            || self.has_unfinished_tournament()
-            || self.setup != Setup::default_for(self.board())
+        self.is_in_use() || self.setup != Setup::default_for(self.board())
     }
 
     pub(super) fn clear_finished_casual(&mut self, names: &Names) {

@@ -6,7 +6,7 @@ use ratatui::style::Style;
 use ratatui::symbols::border;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Padding, Widget};
-use unicode_width::UnicodeWidthStr;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::geometry::Geometry;
 use super::screens::Input;
@@ -63,7 +63,28 @@ impl<'a> Canvas<'a> {
 
     /// Writes on the first row of `area`.
     pub fn line<'b>(&mut self, area: Rect, line: impl Into<Line<'b>>) {
-        line.into().render(area.intersection(self.buffer.area), self.buffer);
+        let row = Rect { height: area.height.min(1), ..area }.intersection(self.buffer.area);
+        line.into().render(row, self.buffer);
+        row.positions().for_each(|at| self.spread_cluster(at));
+    }
+
+    /// ratatui keeps a whole syllable of a script such as Devanagari in one cell, but terminals give each
+    /// of its letters a column, and would keep those that a later frame did not know to write over.
+    fn spread_cluster(&mut self, at: Position) {
+        let cluster = self.buffer[at].symbol();
+        let width = |letter: char| letter.width().unwrap_or(0);
+        let first_width = cluster.chars().next().map_or(0, width);
+        let Some((cut, _)) = cluster.char_indices().skip(1).find(|&(_, letter)| width(letter) > 0) else {
+            return;
+        };
+        // A joined emoji is narrower than its parts, and stays whole.
+        if cluster.width() == cluster.chars().map(width).sum::<usize>() {
+            let (cluster, style) = (cluster.to_owned(), self.buffer[at].style());
+            self.buffer[at].set_symbol(&cluster[..cut]);
+            if let Some(next) = self.buffer.cell_mut((at.x + first_width as u16, at.y)) {
+                next.set_symbol(&cluster[cut..]).set_style(style);
+            }
+        }
     }
 
     /// Writes on the top row of `area`, and takes that row off it. Returns the row.

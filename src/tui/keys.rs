@@ -95,13 +95,13 @@ const EVERYWHERE: &[Binding] = &[
     unlisted(&[KeyCode::End], Action::Last),
     key(&[Char('?'), KeyCode::F(1)], Action::Help, "?", "help", "This help"),
     key(&[KeyCode::Esc], Action::Back, "Esc", "back", "Back"),
-    key(&[Char('q')], Action::Quit, "q", "quit", "Quit (or Ctrl-C); games are kept"),
+    key(&[Char('q')], Action::Quit, "q", "quit", "Quit (or Ctrl-C); all is kept"),
 ];
 
 const PLAY: &[Binding] = &[
     key(UP, Action::Move(Direction::UP), "Arrows", "move", "Move the cursor (or h j k l)"),
-    key(ENTER, Action::Select, "Enter", "place", "Place a mark (or Space, or click)"),
-    key(&[], Action::Back, "Digits", "", "Place at once on 3x3; or row,col Enter"),
+    key(ENTER, Action::Select, "Enter", "place", "Place a mark (or Space, click)"),
+    key(&[], Action::Back, "Digits", "", "A 3x3 square, or row,col Enter"),
     key(&[Char('n')], Action::NewGame, "n", "new game", "New game"),
     key(&[Char('u')], Action::Undo, "u", "undo", "Undo your last move"),
     key(&[Char('v')], Action::NextVariant, "v", "variant", "Next variant"),
@@ -121,13 +121,13 @@ const PLAY: &[Binding] = &[
 
 const PICKER: &[Binding] = &[
     key(ENTER, Action::Select, "Enter", "play", "Play this board"),
-    key(&[], Action::Back, "Digits", "", "Type a size and k, such as 6x7 4"),
+    key(&[], Action::Back, "Digits", "", "Type a size and k, as in 6x7 4"),
     key(&[Char('e')], Action::Edit, "e", "edit", "Edit a copy of this board"),
 ];
 
 const FORM: &[Binding] = &[
     key(&[KeyCode::Enter], Action::Select, "Enter", "choose", "Choose this row"),
-    key(RIGHT, Action::Move(Direction::RIGHT), "Left/Right", "change", "Change the board, games or entrant"),
+    key(RIGHT, Action::Move(Direction::RIGHT), "Left/Right", "change", "Change this row"),
     key(&[KeyCode::Delete], Action::Remove, "Del", "remove", "Remove this entrant"),
 ];
 
@@ -142,7 +142,7 @@ const STANDINGS: &[Binding] = &[
 
 const SCORES: &[Binding] = &[
     key(RIGHT, Action::Move(Direction::RIGHT), "Left/Right", "table", "Another table"),
-    key(ENTER, Action::Select, "Enter", "open", "Open this tournament or game"),
+    key(ENTER, Action::Select, "Enter", "open", "Open this row"),
     key(&[Char('r')], Action::Review, "r", "review", "Review this game"),
     key(&[Char('x')], Action::Remove, "x", "start afresh", "Start the score afresh"),
 ];
@@ -155,7 +155,7 @@ const REVIEW: &[Binding] = &[
 ];
 
 const EDITOR: &[Binding] = &[
-    key(ENTER, Action::Select, "Enter", "toggle", "Square or hole (or Space, or click)"),
+    key(ENTER, Action::Select, "Enter", "toggle", "Square or hole (or click)"),
     key(&[Char('+'), Char('=')], Action::Resize(1, 0), "+", "", "One more row"),
     key(&[Char('-')], Action::Resize(-1, 0), "-", "", "One row fewer"),
     key(&[Char('>'), Char('.')], Action::Resize(0, 1), ">", "", "One more column"),

@@ -3,24 +3,22 @@
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use super::{Grid, champions, past_result};
+use super::{Column, Grid, champions, past_result};
 use crate::engine::{Board, DEFAULT_K};
 use crate::play::{Player, Record, Results, Tally};
-
-const TALLY: [&str; 6] = [">Won", ">Lost", ">Tied", ">Points", ">Streak", ">Best"];
 
 pub fn players(rows: &[(&Player, &Tally)]) -> Grid {
     let row = |(player, tally): &(&Player, &Tally)| {
         [player.to_string()].into_iter().chain(tally_cells(tally)).collect()
     };
-    Grid::new(["Player"].into_iter().chain(TALLY), rows.iter().map(row))
+    Grid::new([Column::text("Player")].into_iter().chain(tally_columns()), rows.iter().map(row))
 }
 
 pub fn boards(rows: &[(&Board, &Player, &Tally)]) -> Grid {
     let row = |(board, player, tally): &(&Board, &Player, &Tally)| {
         [board_name(board), player.to_string()].into_iter().chain(tally_cells(tally)).collect()
     };
-    Grid::new(["Board", "Player"].into_iter().chain(TALLY), rows.iter().map(row))
+    Grid::new(["Board", "Player"].map(Column::text).into_iter().chain(tally_columns()), rows.iter().map(row))
 }
 
 pub fn tournaments<'a>(rows: impl Iterator<Item = &'a Results>) -> Grid {
@@ -34,7 +32,14 @@ pub fn tournaments<'a>(rows: impl Iterator<Item = &'a Results>) -> Grid {
             champions(&results.champions()).unwrap_or_else(|| "Unfinished".to_owned()),
         ]
     };
-    Grid::new(["When", "Board", ">Players", ">Games", "Result"], rows.map(row))
+    let columns = [
+        Column::text("When").extra(),
+        Column::text("Board"),
+        Column::number("Players").extra(),
+        Column::number("Games"),
+        Column::text("Result"),
+    ];
+    Grid::new(columns, rows.map(row))
 }
 
 pub fn games<'a>(rows: impl Iterator<Item = &'a Record>) -> Grid {
@@ -51,7 +56,9 @@ pub fn games<'a>(rows: impl Iterator<Item = &'a Record>) -> Grid {
             past_result(&record.players, record.outcome) + &notes,
         ]
     };
-    Grid::new(["When", "Board", "First", "Second", "Result"], rows.map(row))
+    let [when, board, first, second, result] =
+        ["When", "Board", "First", "Second", "Result"].map(Column::text);
+    Grid::new([when.extra(), board, first.extra(), second.extra(), result], rows.map(row))
 }
 
 /// The standings, with the points that each row took from each other. Columns are lettered like the rows.
@@ -67,11 +74,9 @@ pub fn cross_table(results: &Results) -> Grid {
         let start = [row.place.to_string(), format!("{letter} {}", row.player), row.tally.points.to_string()];
         start.into_iter().chain(against).chain(tally_cells(row.tally).into_iter().take(3)).collect()
     });
-    let headings = [">#", "Player", ">Pts"]
-        .map(String::from)
-        .into_iter()
-        .chain(letters().map(|letter| format!(">{letter}")));
-    Grid::new(headings.chain([">W", ">L", ">T"].map(String::from)), rows)
+    let start = [Column::number("#"), Column::text("Player"), Column::number("Pts")];
+    let end = tally_columns().into_iter().take(3).map(Column::extra);
+    Grid::new(start.into_iter().chain(letters().map(Column::number)).chain(end), rows)
 }
 
 /// A board's name, with `k` unless that is three.
@@ -81,6 +86,12 @@ pub fn board_name(board: &Board) -> String {
     } else {
         format!("{} k={}", board.name(), board.k())
     }
+}
+
+fn tally_columns() -> [Column; 6] {
+    let [wins, losses, ties, points, streak, best] =
+        ["W", "L", "T", "Pts", "Streak", "Best"].map(Column::number);
+    [wins, losses, ties, points, streak.extra(), best.extra()]
 }
 
 fn tally_cells(tally: &Tally) -> [String; 6] {

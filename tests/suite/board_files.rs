@@ -65,6 +65,7 @@ fn a_mistake_gets_its_line_column_and_cause() {
         ("...\n....\n", "line 2, column 4: this row is 4 long"),
         ("Title\n\n...\n.x.\n", "line 4, column 2: stray character 'x'"),
         ("...\n.\x1b.\n", "line 2, column 2: stray character '\\u{1b}'"),
+        ("Mr. T\n....\n", "line 1, column 1: stray character 'M'; if this line is a title"),
         ("...\n ...\n", "line 2, column 2: this row's indentation"),
         ("...\n\n...\n", "line 2, column 1: a blank line"),
         ("k = two\n...\n", "line 1, column 5: k must be from 3 to 16"),

@@ -37,6 +37,30 @@ fn a_tournament_runs_from_the_form_to_a_champion_and_a_rematch() {
 }
 
 #[test]
+fn typing_over_the_computer_enters_a_person_and_leaving_the_form_asks() {
+    let mut driver = Driver::new(board("classic"), 80, 24);
+    driver
+        .keys("t↓↓↓Monique")
+        .shows("Monique")
+        .keys("\x1b")
+        .shows("Discard these entrants?")
+        .keys("n⇟q")
+        .shows("Quit and discard");
+    driver.keys("n\n").shows("Monique");
+}
+
+#[test]
+fn in_the_smallest_window_a_full_field_shows_who_is_playing() {
+    let mut driver = Driver::new(board("4x4"), 40, 12);
+    driver.keys(&format!("t{}⇟\n", "⇟↑↑\n".repeat(6)));
+    for _ in 0..4 {
+        driver.shows("> X ").shows("  O ").squares(OPENER_WINS).keys("n");
+    }
+    assert_snapshot!("cross_table_smallest", driver.keys("t").text());
+    assert_snapshot!("scores_smallest", driver.keys("\x1bs→").text());
+}
+
+#[test]
 fn a_key_skips_a_game_between_computers() {
     let mut driver = Driver::new(board("classic"), 80, 24);
     driver.keys("t↓↓→⇟");

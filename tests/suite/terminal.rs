@@ -187,6 +187,14 @@ fn a_resize_redraws_and_an_idle_game_writes_nothing() {
 }
 
 #[test]
+fn a_name_in_devanagari_leaves_nothing_behind() {
+    let data = tempdir().unwrap();
+    let mut pty = launch(data.path(), &["4x4", "--names", "प्रिया,Ben"]);
+    pty.send(TYPED_GAME).wait_for("प्रिया won").send("?").wait_for("Esc back");
+    assert!(pty.text().is_ascii(), "{}", pty.text());
+}
+
+#[test]
 fn no_color_writes_no_colours_and_the_cursor_is_still_reversed() {
     let data = tempdir().unwrap();
     let mut game = command(GAME, &["gomoku"], data.path());

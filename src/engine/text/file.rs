@@ -40,7 +40,13 @@ impl FromStr for BoardFile {
         // Walls outvote dots, so that one wrong character is reported against the form that was meant.
         let count =
             |symbols: &str| picture.iter().flat_map(Line::ink).filter(|&(_, c)| symbols.contains(c)).count();
-        let shape = if count("+-|") > count(".#") { drawing::parse(picture) } else { quick::parse(picture) }?;
+        let shape = if count("+-|") > count(".#") { drawing::parse(picture) } else { quick::parse(picture) };
+        let shape = shape.map_err(|error| match error.cause {
+            Cause::Stray { found, .. } if found.is_alphanumeric() && error.line == lines[0].number => {
+                ParseError { cause: Cause::RowOrTitle(found), ..error }
+            }
+            _ => error,
+        })?;
         if let Some(pair) = picture.windows(2).find(|pair| pair[1].number != pair[0].number + 1) {
             return Err(ParseError { line: pair[0].number + 1, column: 1, cause: Cause::SplitPicture });
         }

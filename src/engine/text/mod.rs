@@ -25,6 +25,8 @@ pub enum Cause {
     NoPicture,
     #[error("stray character {found:?}; expected {expected}")]
     Stray { found: char, expected: &'static str },
+    #[error("stray character {0:?}; if this line is a title, leave a blank line under it")]
+    RowOrTitle(char),
     #[error("this row is {found} long, but the first row is {expected} long")]
     RowLength { found: usize, expected: usize },
     #[error("this row's indentation differs from the first row's; use '#' for a hole")]

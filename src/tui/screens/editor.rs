@@ -205,7 +205,7 @@ impl Screen for Editor {
         let lines = self.verdict.as_ref().map_or(0, |verdict| verdict.position().board().lines().len());
         let summary =
             format!("{}, {}", count(shape.square_count() as u64, "square"), count(lines as u64, "line"));
-        canvas.next_line(&mut inside, Span::styled(summary, FAINT));
+        canvas.paragraph(&mut inside, &summary, FAINT);
         take_top(&mut inside, 1);
         if let Some(field) = &self.naming {
             canvas.next_line(&mut inside, Span::styled("Save as", STRONG));

@@ -23,6 +23,8 @@ pub struct Form {
     board: usize,
     games_a_pairing: usize,
     entrants: Vec<Entrant>,
+    /// The entrants that the form opened with.
+    suggested: Vec<Result<Player, NameError>>,
     selected: usize,
 }
 
@@ -57,14 +59,20 @@ impl Form {
         let board = boards.iter().position(|board| board == env.session.game().board()).unwrap_or(0);
         let last = env.session.table().fixture().map(|fixture| fixture.tournament());
         let games_a_pairing = last.map_or(*GAMES_A_PAIRING.start(), |last| last.games_a_pairing());
-        let mut form = Form { boards, board, games_a_pairing, entrants: Vec::new(), selected: 0 };
+        let mut form =
+            Form { boards, board, games_a_pairing, entrants: Vec::new(), suggested: Vec::new(), selected: 0 };
         for player in last.map_or(env.session.rivals().to_vec(), |last| last.entrants().iter().collect()) {
             form.entrants.push(match player {
                 Player::Human(name) => Entrant { name: Field::suggesting(name), level: None },
                 Player::Computer(level) => Entrant { name: form.spare_name(), level: Some(*level) },
             });
         }
+        form.suggested = form.players();
         form
+    }
+
+    fn players(&self) -> Vec<Result<Player, NameError>> {
+        self.entrants.iter().map(Entrant::player).collect()
     }
 
     fn rows(&self) -> Vec<Row> {
@@ -96,6 +104,9 @@ impl Form {
 
     fn act(&mut self, action: Action, env: &Env) -> Vec<Effect> {
         match (action, self.row()) {
+            (Action::Back, _) if self.has_unsaved_work() => {
+                return vec![Effect::ask("Discard these entrants? (y/n)", [Effect::Close])];
+            }
             (Action::Back, _) => return vec![Effect::Close],
             (Action::Move(Direction { right: step, .. }), row) => self.change(row, step.into()),
             (Action::Remove, Row::Entrant(_)) if self.entrants.len() == *ENTRANTS.start() => {
@@ -144,8 +155,8 @@ impl Form {
 
     fn start(&mut self, env: &Env) -> Vec<Effect> {
         let mut players = Vec::new();
-        for place in 0..self.entrants.len() {
-            match self.entrants[place].player() {
+        for (place, player) in self.players().into_iter().enumerate() {
+            match player {
                 Ok(player) => players.push(player),
                 Err(error) => {
                     self.select(Row::Entrant(place));
@@ -215,7 +226,11 @@ impl Screen for Form {
     }
 
     fn takes_text(&self, _: char, _: &Env) -> bool {
-        matches!(self.row(), Row::Entrant(entrant) if self.entrants[entrant].level.is_none())
+        matches!(self.row(), Row::Entrant(_))
+    }
+
+    fn has_unsaved_work(&self) -> bool {
+        self.players() != self.suggested
     }
 
     fn handle(&mut self, input: Input, env: &Env) -> Vec<Effect> {
@@ -227,7 +242,11 @@ impl Screen for Form {
                 self.selected = row;
                 return self.act(action, env);
             }
-            (_, _, Row::Entrant(entrant)) => _ = self.entrants[entrant].name.handle(input),
+            // Typing over the computer puts a person in its place.
+            (_, Input::Type(_) | Input::Backspace, Row::Entrant(entrant)) => {
+                self.entrants[entrant].level = None;
+                self.entrants[entrant].name.handle(input);
+            }
             _ => {}
         }
         Vec::new()

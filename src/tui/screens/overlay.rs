@@ -27,7 +27,9 @@ pub struct Analyst {
 }
 
 impl Analyst {
-    pub const LEGEND: &str = "W win, L loss, in n moves; = draw";
+    pub fn legend(position: &Position) -> String {
+        format!("{} to move: Win or Loss in n, = draw", position.to_move())
+    }
 
     pub fn overlay(&self, position: &Position) -> Option<&Overlay> {
         let known = self.known.as_ref().filter(|(analysed, _)| analysed == position);

@@ -9,7 +9,7 @@ use super::editor::Editor;
 use super::verdict::Verdict;
 use super::{Effect, Env, Input, Notice, Screen};
 use crate::engine::{Board, BoardError};
-use crate::play::Command;
+use crate::play::{Command, Table};
 use crate::store::{Listed, board_of_size};
 use crate::tui::canvas::{Canvas, centred, take_right, take_top};
 use crate::tui::jobs::{Answer, Request};
@@ -123,7 +123,7 @@ impl Screen for Picker {
         Vec::new()
     }
 
-    fn draw(&self, canvas: &mut Canvas, header: Rect, body: Rect, _: &Env) {
+    fn draw(&self, canvas: &mut Canvas, header: Rect, body: Rect, env: &Env) {
         tabs::title(canvas, header, "Boards");
         let mut names = centred(body, 120, 40);
         let preview_width = names.width - (names.width / 3).clamp(17, 30);
@@ -131,10 +131,12 @@ impl Screen for Picker {
         let inside = canvas.pane(names, "Choose");
         for (place, mut row) in List::new(inside, self.boards.len() + 1, self.selected).rows(canvas) {
             match self.boards.get(place) {
-                Some(listed) if place == self.selected => {
-                    canvas.line(row, Line::styled(listed.name.as_str(), SELECTED))
+                Some(listed) => {
+                    let table = listed.board.as_ref().ok().and_then(|board| env.session.table_for(board));
+                    let note = if table.is_some_and(Table::is_in_use) { " playing" } else { "" };
+                    let line = Line::from(vec![listed.name.as_str().into(), Span::styled(note, FAINT)]);
+                    canvas.line(row, if place == self.selected { line.style(SELECTED) } else { line });
                 }
-                Some(listed) => canvas.line(row, listed.name.as_str()),
                 None => {
                     canvas.next_span(&mut row, Span::raw("Size "));
                     self.size.draw(canvas, row, self.is_on_size());

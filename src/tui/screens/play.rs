@@ -97,7 +97,7 @@ impl Screen for Play {
             Player::Computer(_) if game.humans() == 0 => format!("{turn}. Enter skips ahead."),
             Player::Computer(_) => "Thinking...".to_owned(),
             _ if self.wants_hint.is_some() => "Looking for a hint...".to_owned(),
-            _ if self.overlay(env).is_some() => format!("{mark}: {}", Analyst::LEGEND),
+            _ if self.overlay(env).is_some() => Analyst::legend(&game.position),
             _ => match game.position.moves().last().filter(|_| game.humans() == 1) {
                 Some(&square) => format!("I chose {}. {turn}.", game.board().label(square)),
                 None => format!("{turn}."),

@@ -99,12 +99,16 @@ impl Screen for Review {
 
     fn draw(&self, canvas: &mut Canvas, header: Rect, body: Rect, _: &Env) {
         let (game, opener) = (&self.game, self.game.board().opener());
-        let [first, second] = [opener, opener.other()].map(|mark| format!("{} ({mark})", game.players[mark]));
-        tabs::title(canvas, header, &format!("{first} v {second} on {}", tables::board_name(game.board())));
+        let [first, second] = [opener, opener.other()].map(|mark| format!("{mark} {}", game.players[mark]));
+        tabs::title(canvas, header, &format!("{}: {first} v {second}", tables::board_name(game.board())));
         let (board, pane) = beside_pane(game.board().shape(), body);
         BoardView::of(&self.shown).overlay(self.analyst.overlay(&self.shown)).draw(canvas, board);
 
         let mut inside = canvas.pane(pane, "Review");
+        if let Some(number) = self.mistake() {
+            let player = &game.players[game.position.mover_at(number - 1)];
+            canvas.paragraph(&mut inside, &format!("{player}, move {number}:"), canvas.theme.warning());
+        }
         let finding = self.finding.as_ref().map(|finding| wording::finding(game, finding));
         canvas.paragraph(
             &mut inside,
@@ -126,9 +130,7 @@ impl Screen for Review {
     fn status(&self, _: &Env) -> Notice {
         let (ply, plies) = (self.ply(), self.game.position.moves().len());
         Notice::plain(match (self.shown.moves().last(), self.game.outcome()) {
-            _ if self.analyst.overlay(&self.shown).is_some() => {
-                format!("{}: {}", self.shown.to_move(), Analyst::LEGEND)
-            }
+            _ if self.analyst.overlay(&self.shown).is_some() => Analyst::legend(&self.shown),
             (_, Some(outcome)) if ply == plies => {
                 format!("Move {ply} of {plies}. {}.", wording::past_result(&self.game.players, outcome))
             }

@@ -71,7 +71,15 @@ impl Pane<'_, '_> {
             name: format!("{} {}", row.place, row.player),
             tally: row.tally,
         });
-        self.rows(&rows.collect::<Vec<_>>());
+        let mut rows: Vec<_> = rows.collect();
+        // If they cannot all be shown, the two who are playing always are.
+        let is_waiting = |row: &Row| !fixture.players().contains(row.player);
+        while rows.len() > self.area.height.into()
+            && let Some(last) = rows.iter().rposition(is_waiting)
+        {
+            rows.remove(last);
+        }
+        self.rows(&rows);
         if let Some(champions) = wording::champions(&results.champions()) {
             self.note(&champions, self.canvas.theme.accent().patch(STRONG));
         } else if let Some([opener, replier]) = fixture.next().map(|next| next.players()) {
