@@ -27,13 +27,14 @@ const EMPTY_BOARDS: [(usize, usize, u8); 10] = [
 
 fn main() {
     let mut rng = Rng::with_seed(std::env::var("SEED").map_or(2027, |seed| seed.parse().unwrap()));
+    // First, while the heap is fresh: tidying it after a long search would dwarf these short ones.
+    beside_minimax();
     if let Ok(peer) = std::env::var("PEER") {
         beside_peer(&peer, &mut rng);
     }
     hard_positions(&mut rng);
     replies(&mut rng);
     cancelling();
-    beside_minimax();
 }
 
 fn empty(rows: usize, cols: usize, k: u8) -> Position {
