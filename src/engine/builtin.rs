@@ -42,10 +42,10 @@ pub const ALL: [Builtin; 9] = [
         ..board!("fifteen", "Take three numbers that sum to 15")
     },
     Builtin { against_computer: true, ..board!("gomoku", "Five in a row on a wide board") },
-    board!("ring", "Fair: a path around a courtyard"),
-    board!("window", "Fair: four panes and a frame"),
-    board!("diamond", "Fair: a cut stone"),
-    board!("wheel", "Fair: a rim and four spokes"),
+    board!("ring", "A path around a courtyard"),
+    board!("window", "Four panes and a frame"),
+    board!("diamond", "A cut stone"),
+    board!("wheel", "A rim around five holes"),
 ];
 
 impl Builtin {
