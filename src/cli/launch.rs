@@ -36,8 +36,8 @@ pub fn play(args: PlayArgs, store: &Store) -> Result<()> {
         .run();
     }
 
-    let saved = store.snapshot().value;
-    let session = set_up(saved.clone(), board, &args)?;
+    let saved = store.snapshot();
+    let session = set_up(saved.value.clone(), board, &args)?;
     let options = tui::Options { think, theme: tui::Theme::from_environment(args.ascii) };
     if let Some(error) = tui::run(session, store, saved, options)? {
         warn(&format!("not saved: {error:#}"));

@@ -13,7 +13,7 @@ use crossterm::event::Event;
 use super::terminal::FullScreen;
 use super::{App, Exit, Message, Options};
 use crate::play::{Session, Snapshot};
-use crate::store::{Saver, Store};
+use crate::store::{Loaded, Saver, Store};
 
 /// How often an idle game checks that its terminal is still there.
 const PULSE: Duration = Duration::from_secs(1);
@@ -26,7 +26,7 @@ const LONGEST_BATCH: Duration = Duration::from_millis(30);
 pub fn run(
     session: Session,
     store: &Store,
-    saved: Snapshot,
+    saved: Loaded<Snapshot>,
     options: Options,
 ) -> Result<Option<anyhow::Error>> {
     let (sender, inbox) = mpsc::channel();
@@ -36,6 +36,7 @@ pub fn run(
     let mut screen = FullScreen::open()?;
     listen_to_terminal(sender.clone())?;
 
+    let Loaded { value: saved, problems } = saved;
     let (reporter, is_changed) = (sender.clone(), session.snapshot() != saved);
     let saver =
         Saver::start(store.clone(), saved, move |failure| drop(reporter.send(Message::Saving(failure))));
@@ -46,11 +47,12 @@ pub fn run(
     let ending = panic::catch_unwind(AssertUnwindSafe(|| {
         // The record is read after the first frame and in the background, so a long one delays nothing.
         draw(&mut app, &mut screen)?;
-        let store = store.clone();
-        thread::spawn(move || drop(sender.send(Message::History(Box::new(store.history())))));
+        read_history(store.clone(), problems, sender);
         render_loop(&mut app, &mut screen, &inbox, &saver)
     }));
 
+    // An error may have cut the loop short, just after a game ended.
+    save(&mut app, &saver);
     drop(app);
     drop(screen);
     let unsaved = saver.finish().err();
@@ -92,10 +94,8 @@ fn render_loop(
             } else {
                 None
             };
-            if next.is_none()
-                && let Some((snapshot, entries)) = app.take_unsaved()
-            {
-                saver.save(snapshot, entries);
+            if next.is_none() {
+                save(app, saver);
             }
             match exit {
                 Some(Exit::Suspend) => screen.suspend()?,
@@ -105,6 +105,22 @@ fn render_loop(
         }
         draw(app, screen)?;
     }
+}
+
+fn save(app: &mut App, saver: &Saver) {
+    if let Some((snapshot, entries)) = app.take_unsaved() {
+        saver.save(snapshot, entries);
+    }
+}
+
+/// `known` are the problems met in loading the state, which the first save may have set aside by now.
+fn read_history(store: Store, known: Vec<String>, sender: Sender<Message>) {
+    thread::spawn(move || {
+        let mut history = store.history();
+        history.problems.retain(|problem| !known.contains(problem));
+        history.problems.extend(known);
+        let _ = sender.send(Message::History(Box::new(history)));
+    });
 }
 
 fn draw(app: &mut App, screen: &mut FullScreen) -> io::Result<()> {

@@ -7,7 +7,6 @@ use std::time::Duration;
 use portable_pty::native_pty_system;
 use rustix::process::{Pid, Signal, kill_process};
 use tempfile::tempdir;
-use tictactoe::play::Snapshot;
 use tictactoe::store::Store;
 use tictactoe::tui::{self, Options};
 use vt100::MouseProtocolMode;
@@ -107,7 +106,8 @@ fn a_panic_on_another_thread_restores_the_terminal_and_is_reported() {
             panic!("a worker fell over");
         });
         let options = Options { think: Duration::ZERO, theme: COLOURED };
-        let error = tui::run(new_session("4x4"), &Store::at(data), Snapshot::default(), options).unwrap_err();
+        let store = Store::at(data);
+        let error = tui::run(new_session("4x4"), &store, store.snapshot(), options).unwrap_err();
         return println!("{error}");
     }
     let data = tempdir().unwrap();
@@ -232,6 +232,17 @@ fn with_nowhere_to_save_the_game_plays_on_and_says_so() {
     let mut pty = Pty::spawn(command(GAME, &["4x4"], data.path()), size(80, 24));
     pty.wait_for("Not saving: ").send(TYPED_GAME).wait_for("not saving").wait_for("Player 1 won");
     assert!(pty.send("q").wait_for_exit().success() && pty.text().contains("not saved: cannot write"));
+}
+
+#[test]
+fn a_damaged_state_is_reported_and_kept_although_the_launch_replaces_it() {
+    let data = tempdir().unwrap();
+    let folder = data.path().join("tictactoe");
+    std::fs::create_dir(&folder).unwrap();
+    std::fs::write(folder.join("state.jsonl"), "scribble").unwrap();
+    let mut pty = Pty::spawn(command(GAME, &[], data.path()), size(80, 24));
+    pty.wait_for("Line 1 of state.jsonl is damaged").send("q").wait_for_exit();
+    assert_eq!(std::fs::read_to_string(folder.join("damaged.txt")).unwrap(), "scribble\n");
 }
 
 #[test]
