@@ -194,6 +194,12 @@ fn every_theme_shows_the_cursor_the_last_move_and_the_winning_line() {
 }
 
 #[test]
+fn a_long_name_does_not_push_the_result_out_of_a_narrow_pane() {
+    let mut driver = Driver::new(board("4x4"), 40, 12);
+    driver.keys("pGrandma Wilhelmina-Rose\n\n").squares(OPENER_WINS).shows("X Grandma Wi~e won│");
+}
+
+#[test]
 fn a_failure_to_save_stays_on_show() {
     let mut driver = Driver::new(board("4x4"), 80, 24);
     driver.send(Message::Saving(Some("the disk is full".to_owned())));

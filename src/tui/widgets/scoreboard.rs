@@ -181,9 +181,10 @@ impl Pane<'_, '_> {
                 self.canvas.next_line(&mut self.area, Span::styled("Latest", FAINT));
             }
             let winner = record.outcome.winner();
+            let result = wording::past_result(&record.players, record.outcome);
             let line = vec![
                 badge(self.canvas.theme, winner),
-                wording::past_result(&record.players, record.outcome).into(),
+                fit(&result, self.area.width.saturating_sub(2).into()).into(),
             ];
             self.canvas.next_line(&mut self.area, Line::from(line));
         }
