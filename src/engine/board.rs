@@ -118,7 +118,7 @@ impl Board {
     }
 
     pub fn has_digits(&self) -> bool {
-        (self.shape.rows(), self.shape.cols()) == (3, 3)
+        self.shape.has_digits()
     }
 
     pub fn digit(&self, square: Square) -> Option<u8> {

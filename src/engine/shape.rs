@@ -58,6 +58,11 @@ impl Shape {
         format!("{}x{}", self.rows, self.cols)
     }
 
+    /// Whether its squares can be called by single digits, as they are on 3x3.
+    pub fn has_digits(&self) -> bool {
+        (self.rows, self.cols) == (3, 3)
+    }
+
     /// Whether this place is inside the rectangle, as a square or a hole.
     pub fn spans(&self, place: Square) -> bool {
         place.row < self.rows && place.col < self.cols

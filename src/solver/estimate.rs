@@ -78,10 +78,12 @@ impl<const S: usize, const L: usize> Search<'_, S, L> {
             return None;
         }
         let mut candidates = defences.unwrap_or_else(|| self.near_marks(state));
-        // There, a threat of our own would only put the answer off.
-        let quiet = candidates - graph.squares_on(state.mover.needing(2), state.free);
-        if depth <= 0 && !quiet.is_empty() {
-            candidates = quiet;
+        if depth <= 0 {
+            // There, a threat of our own would only put the answer off.
+            let quiet = candidates - graph.squares_on(state.mover.needing(2), state.free);
+            if !quiet.is_empty() {
+                candidates = quiet;
+            }
         }
         let ranked = self.ranker.rank(graph, state, candidates, GROWTH);
         let chosen: Vec<_> = ranked.iter().take(WIDTH).map(|&(_, square)| square).collect();

@@ -182,7 +182,7 @@ impl App {
     }
 
     fn takes_text(&self, letter: char) -> bool {
-        self.question.is_none() && self.screen().takes_text(letter, &self.env)
+        self.question.is_none() && self.screen().takes_text(letter)
     }
 
     fn terminal_event(&mut self, event: TerminalEvent) -> Option<Exit> {

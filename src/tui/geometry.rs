@@ -54,6 +54,7 @@ pub struct Geometry {
     pub cols: Range<u8>,
     /// Everything that is drawn, numbers included.
     pub area: Rect,
+    /// Whether rows and columns have numbers. Squares that have digits need none.
     pub numbered: bool,
     /// The top left corner of the first square in view, wall included.
     origin: Position,
@@ -63,14 +64,14 @@ impl Geometry {
     /// The largest scale at which the whole shape fits.
     pub fn scale_for(shape: &Shape, room: Size) -> Option<Scale> {
         Scale::all().find(|scale| {
-            let size = scale.size(shape.rows(), shape.cols(), is_numbered(shape));
+            let size = scale.size(shape.rows(), shape.cols(), !shape.has_digits());
             size.width <= room.width && size.height <= room.height
         })
     }
 
     /// Centres a shape in `room`. If it cannot fit, the view moves from `scroll` just far enough to show `focus`.
     pub fn new(shape: &Shape, room: Rect, focus: Square, scroll: Square) -> Geometry {
-        let numbered = is_numbered(shape);
+        let numbered = !shape.has_digits();
         let scale = Geometry::scale_for(shape, room.as_size()).unwrap_or(Scale::BARE);
         let (frame, pitch) = (scale.size(0, 0, numbered), scale.pitch());
         let rows = window(
@@ -119,11 +120,6 @@ impl Geometry {
     pub fn place_at(&self, point: Position) -> Option<Square> {
         self.places().find(|&place| self.inside(place).contains(point))
     }
-}
-
-/// 3x3 boards have digits in their squares instead.
-fn is_numbered(shape: &Shape) -> bool {
-    (shape.rows(), shape.cols()) != (3, 3)
 }
 
 fn window(length: u8, room: u16, focus: u8, start: u8) -> Range<u8> {

@@ -47,9 +47,13 @@ impl Theme {
         }
     }
 
-    /// The cursor, the keys, and good news.
     pub fn accent(self) -> Style {
         self.colour(Color::Magenta, 29)
+    }
+
+    /// The cursor, the keys, and good news.
+    pub fn highlight(self) -> Style {
+        self.accent().patch(STRONG)
     }
 
     pub fn warning(self) -> Style {

@@ -155,7 +155,7 @@ impl Screen for Editor {
         if self.naming.is_some() { Context::Prompt } else { Context::Editor }
     }
 
-    fn takes_text(&self, _: char, _: &Env) -> bool {
+    fn takes_text(&self, _: char) -> bool {
         self.naming.is_some()
     }
 
@@ -243,6 +243,6 @@ impl Screen for Editor {
 /// A button that shows its own key.
 fn dial_button(canvas: &mut Canvas, row: &mut Rect, action: Action) {
     let key = Context::Editor.binding(action).map_or("", |binding| binding.label);
-    let area = canvas.next_span(row, Span::styled(format!(" {key} "), canvas.theme.accent().patch(STRONG)));
+    let area = canvas.next_span(row, Span::styled(format!(" {key} "), canvas.theme.highlight()));
     canvas.button(area, action);
 }

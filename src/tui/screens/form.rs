@@ -12,7 +12,7 @@ use crate::play::{Command, ENTRANTS, GAMES_A_PAIRING, Id, Player, Table, Tournam
 use crate::solver::Level;
 use crate::tui::canvas::{Canvas, centred, take_right};
 use crate::tui::keys::{Action, Context};
-use crate::tui::theme::{FAINT, SELECTED, STRONG};
+use crate::tui::theme::{FAINT, SELECTED};
 use crate::tui::widgets::field::Field;
 use crate::tui::widgets::list::{self, List};
 use crate::tui::widgets::tabs;
@@ -207,7 +207,7 @@ impl Form {
         for (text, action) in buttons {
             let button = take_right(&mut area, 2);
             if is_entrant || action != Action::Remove {
-                canvas.line(button, Span::styled(text, canvas.theme.accent().patch(STRONG)));
+                canvas.line(button, Span::styled(text, canvas.theme.highlight()));
                 canvas.button(button, Input::OnRow(place, action));
             }
         }
@@ -225,7 +225,7 @@ impl Screen for Form {
         Context::Form
     }
 
-    fn takes_text(&self, _: char, _: &Env) -> bool {
+    fn takes_text(&self, _: char) -> bool {
         matches!(self.row(), Row::Entrant(_))
     }
 

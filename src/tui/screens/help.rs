@@ -6,7 +6,6 @@ use ratatui::text::{Line, Span};
 use super::{Effect, Env, Input, Notice, Screen};
 use crate::tui::canvas::{Canvas, centred};
 use crate::tui::keys::{Action, Binding, Context};
-use crate::tui::theme::STRONG;
 use crate::tui::widgets::list::{self, List};
 use crate::tui::widgets::tabs;
 use crate::wording;
@@ -53,7 +52,7 @@ impl Screen for Help {
     fn draw(&self, canvas: &mut Canvas, header: Rect, body: Rect, _: &Env) {
         tabs::title(canvas, header, "Help");
         let width = self.bindings.iter().map(|binding| binding.label.len()).max().unwrap_or(0);
-        let key_style = canvas.theme.accent().patch(STRONG);
+        let key_style = canvas.theme.highlight();
         let line = |binding: &&Binding| {
             Line::from(vec![
                 Span::styled(format!("{:width$} ", binding.label), key_style),

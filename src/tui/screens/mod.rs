@@ -38,7 +38,7 @@ pub trait Screen {
     fn footer(&self, env: &Env) -> Vec<Action>;
 
     /// Whether this character is text here, rather than a command.
-    fn takes_text(&self, _letter: char, _env: &Env) -> bool {
+    fn takes_text(&self, _letter: char) -> bool {
         false
     }
 

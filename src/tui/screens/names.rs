@@ -42,7 +42,7 @@ impl Screen for NamesPrompt {
         Context::Prompt
     }
 
-    fn takes_text(&self, _: char, _: &Env) -> bool {
+    fn takes_text(&self, _: char) -> bool {
         true
     }
 

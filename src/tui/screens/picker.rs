@@ -93,7 +93,7 @@ impl Screen for Picker {
         Context::Picker
     }
 
-    fn takes_text(&self, letter: char, _: &Env) -> bool {
+    fn takes_text(&self, letter: char) -> bool {
         letter.is_ascii_digit()
             || self.is_on_size() && !self.size.text().is_empty() && "xX×kK =,:-".contains(letter)
     }

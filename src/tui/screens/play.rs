@@ -47,7 +47,7 @@ impl Screen for Play {
         Context::Play
     }
 
-    fn takes_text(&self, letter: char, _: &Env) -> bool {
+    fn takes_text(&self, letter: char) -> bool {
         letter.is_ascii_digit() || !self.typed.is_empty() && matches!(letter, ',' | ';' | ' ')
     }
 

@@ -132,7 +132,7 @@ impl<'a> BoardView<'a> {
             self.overlay.map(|overlay| overlay.score(square)).filter(|score| has_walls || score.is_some())
         {
             let style = match score.map(|score| score.value) {
-                Some(Value::Win) => canvas.theme.accent().patch(STRONG),
+                Some(Value::Win) => canvas.theme.highlight(),
                 Some(Value::Loss) => canvas.theme.warning(),
                 Some(Value::Draw) => Style::new(),
                 None => FAINT,

@@ -45,7 +45,7 @@ impl Chrome {
     pub fn draw(&self, canvas: &mut Canvas, context: Context, actions: &[Action], is_saving: bool) {
         let style = match self.status.tone {
             Tone::Plain => Style::new(),
-            Tone::Result => canvas.theme.accent().patch(STRONG),
+            Tone::Result => canvas.theme.highlight(),
             Tone::Warning => canvas.theme.warning().patch(STRONG),
         };
         // A long status takes the footer's row, rather than cover the board or lose its end.
@@ -77,8 +77,7 @@ fn footer(canvas: &mut Canvas, row: Rect, context: Context, actions: &[Action]) 
     }
     let mut row = centred(row, width(&shown), 1);
     for binding in shown {
-        let key =
-            canvas.next_span(&mut row, Span::styled(binding.label, canvas.theme.accent().patch(STRONG)));
+        let key = canvas.next_span(&mut row, Span::styled(binding.label, canvas.theme.highlight()));
         let word = canvas.next_span(&mut row, Span::raw(format!(" {}", binding.word)));
         canvas.button(key.union(word), binding.action);
         canvas.next_span(&mut row, Span::styled(GAP, FAINT));

@@ -10,7 +10,7 @@ use crate::engine::Direction;
 use crate::tui::canvas::Canvas;
 use crate::tui::keys::Action;
 use crate::tui::screens::Input;
-use crate::tui::theme::{SELECTED, STRONG};
+use crate::tui::theme::SELECTED;
 
 /// The columns before each row's text, where the pointer goes.
 pub const INDENT: u16 = 2;
@@ -61,8 +61,8 @@ impl List {
                 }
                 _ => (' ', place),
             };
-            let row = canvas
-                .next_line(&mut area, Span::styled(pointer.to_string(), canvas.theme.accent().patch(STRONG)));
+            let row =
+                canvas.next_line(&mut area, Span::styled(pointer.to_string(), canvas.theme.highlight()));
             canvas.button(row, Input::Row(place));
             canvas.button(Rect { width: INDENT, ..row }, Input::Row(target));
             (place, Rect { x: row.x + INDENT, width: row.width.saturating_sub(INDENT), ..row })

@@ -81,7 +81,7 @@ impl Pane<'_, '_> {
         }
         self.rows(&rows);
         if let Some(champions) = wording::champions(&results.champions()) {
-            self.note(&champions, self.canvas.theme.accent().patch(STRONG));
+            self.note(&champions, self.canvas.theme.highlight());
         } else if let Some([opener, replier]) = fixture.next().map(|next| next.players()) {
             self.note(&format!("Next: {opener} v {replier}"), Style::new());
         }
@@ -121,7 +121,7 @@ impl Pane<'_, '_> {
                 if is_to_move { STRONG } else { Style::new() },
             );
             let mut spans = vec![
-                Span::styled(if is_to_move { "> " } else { "  " }, theme.accent().patch(STRONG)),
+                Span::styled(if is_to_move { "> " } else { "  " }, theme.highlight()),
                 badge(theme, mark),
                 name,
             ];
@@ -158,7 +158,7 @@ impl Pane<'_, '_> {
         take_bottom(&mut self.area, 1);
         for (action, value) in settings {
             let Some(binding) = Context::Play.binding(action) else { continue };
-            let key = Span::styled(binding.label, self.canvas.theme.accent().patch(STRONG));
+            let key = Span::styled(binding.label, self.canvas.theme.highlight());
             let line =
                 Line::from(vec![key, Span::styled(format!(" {:10}", binding.word), FAINT), value.into()]);
             let row = self.canvas.next_line(&mut rows, line);

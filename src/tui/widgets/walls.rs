@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use crate::engine::{Shape, Square};
 use crate::tui::canvas::Canvas;
 use crate::tui::geometry::Geometry;
-use crate::tui::theme::{FAINT, STRONG};
+use crate::tui::theme::FAINT;
 
 /// Indexed by the walls that meet: 1 up, 2 down, 4 left, 8 right.
 const JUNCTIONS: [char; 16] =
@@ -36,7 +36,7 @@ pub fn draw(canvas: &mut Canvas, shape: &Shape, geometry: &Geometry) {
 
 /// Heavy walls around one square.
 pub fn outline(canvas: &mut Canvas, inside: Rect) {
-    let style = canvas.theme.accent().patch(STRONG);
+    let style = canvas.theme.highlight();
     let [top_left, top_right, bottom_left, bottom_right, across, down] =
         canvas.theme.glyph(['┏', '┓', '┗', '┛', '━', '┃'], ['#', '#', '#', '#', '=', '#']);
     let (left, right, top, bottom) = (inside.x - 1, inside.right(), inside.y - 1, inside.bottom());
