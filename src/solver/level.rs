@@ -55,6 +55,23 @@ impl Level {
     }
 }
 
+/// The computer as a player. One is kept from move to move.
+#[derive(Default)]
+pub struct Computer {}
+
+impl Computer {
+    /// A move, however small the budget. `None` once the game is over.
+    pub fn choose(
+        &mut self,
+        level: Level,
+        position: &Position,
+        budget: &Budget,
+        seed: u64,
+    ) -> Option<Square> {
+        level.choose(position, budget, seed)
+    }
+}
+
 impl fmt::Display for Level {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.name().fmt(f)

@@ -23,6 +23,6 @@ mod state;
 pub use analysis::Analysis;
 pub use budget::Budget;
 pub use hint::{Hint, Reason, hint};
-pub use level::Level;
+pub use level::{Computer, Level};
 pub use review::{Finding, Mistake, Slip, review};
 pub use solve::{Score, Solution, Solver, Value};

@@ -1,12 +1,12 @@
 //! Runs the one search that the screen is waiting for, off the main thread.
 
-use std::sync::mpsc::Sender;
+use std::sync::mpsc::{self, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::Message;
 use crate::engine::{Position, Square};
-use crate::solver::{self, Budget, Finding, Hint, Level, Score, Solver};
+use crate::solver::{self, Budget, Computer, Finding, Hint, Level, Score, Solver};
 
 /// The most time that the overlay, a verdict or a review takes before it leaves the rest unsolved.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -45,7 +45,7 @@ pub enum Answer {
 }
 
 pub struct Jobs {
-    sender: Sender<Message>,
+    queue: Sender<(u64, Request, Budget)>,
     think: Duration,
     /// The id of the latest job. Answers from any other are stale.
     id: u64,
@@ -54,7 +54,21 @@ pub struct Jobs {
 
 impl Jobs {
     pub fn new(sender: Sender<Message>, think: Duration) -> Jobs {
-        Jobs { sender, think, id: 0, running: None }
+        let (queue, jobs) = mpsc::channel::<(u64, Request, Budget)>();
+        // One thread takes the jobs in turn, so that two searches never hold their memory at once.
+        thread::spawn(move || {
+            // So that a key never waits for the search to use up its time slice. Elsewhere than on Linux
+            // this would slow the whole process, and not just this thread.
+            #[cfg(target_os = "linux")]
+            let _ = rustix::process::nice(5);
+            let mut computer = Computer::default();
+            for (id, request, budget) in jobs {
+                work(&request, &budget, &mut computer, |answer| {
+                    drop(sender.send(Message::Answer(id, answer)))
+                });
+            }
+        });
+        Jobs { queue, think, id: 0, running: None }
     }
 
     /// Cancels the job unless it is for this request.
@@ -80,10 +94,7 @@ impl Jobs {
             PATIENCE
         });
         self.running = Some((request.clone(), budget.clone()));
-        let (id, sender) = (self.id, self.sender.clone());
-        thread::spawn(move || {
-            work(&request, &budget, |answer| drop(sender.send(Message::Answer(id, answer))))
-        });
+        let _ = self.queue.send((self.id, request, budget));
     }
 }
 
@@ -93,15 +104,16 @@ impl Drop for Jobs {
     }
 }
 
-fn work(Request { position, task }: &Request, budget: &Budget, send: impl Fn(Answer)) {
-    // So that a key never waits for the search to use up its time slice. Elsewhere than on Linux this
-    // would slow the whole process, and not just this thread.
-    #[cfg(target_os = "linux")]
-    let _ = rustix::process::nice(5);
+fn work(
+    Request { position, task }: &Request,
+    budget: &Budget,
+    computer: &mut Computer,
+    send: impl Fn(Answer),
+) {
     match *task {
         Task::Reply { level, seed, pace } => {
             let started = Instant::now();
-            let square = level.choose(position, budget, seed);
+            let square = computer.choose(level, position, budget, seed);
             thread::sleep(pace.saturating_sub(started.elapsed()));
             square.into_iter().for_each(|square| send(Answer::Reply(square)));
         }
