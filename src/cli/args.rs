@@ -64,6 +64,9 @@ pub struct PlayArgs {
     /// Let the other side open
     #[arg(long)]
     pub second: bool,
+    /// Practise from the position after these moves, such as "2,2 1,1". You have the side to move
+    #[arg(long)]
+    pub moves: Option<String>,
     /// The players' names
     #[arg(long, value_name = "A,B")]
     pub names: Option<Names>,

@@ -9,8 +9,9 @@ use anyhow::Result;
 use super::args::PlayArgs;
 use super::plain::Plain;
 use super::{is_dumb_terminal, warn};
-use crate::engine::Board;
-use crate::play::{Command, Opponent, Session, Setup, Snapshot};
+use crate::engine::{Board, Position};
+use crate::play::{Command, Game, Opponent, Session, Setup, Snapshot};
+use crate::solver::Computer;
 use crate::store::{Store, WrongBoard};
 use crate::tui;
 
@@ -28,6 +29,7 @@ pub fn play(args: PlayArgs, store: &Store) -> Result<()> {
         return Plain {
             session,
             think,
+            computer: Computer::default(),
             store,
             input: io::stdin().lock(),
             out: io::stdout().lock(),
@@ -66,6 +68,14 @@ fn set_up(saved: Snapshot, board: Option<Board>, args: &PlayArgs) -> Result<Sess
         level: args.level.unwrap_or(usual.level),
         ..usual
     };
+    if let Some(moves) = &args.moves {
+        let position = Position::from_list(table.board().clone(), moves)?;
+        let opener_is_to_move = position.to_move() == position.board().opener();
+        let players = asked.with_second(args.second == opener_is_to_move).players(session.names());
+        let game = Game::new(position.board().clone(), players);
+        session.apply(Command::Practise(Game { position, ..game }))?;
+        return Ok(session);
+    }
     let asked = if args.second { asked.with_second(true) } else { asked };
     // A tournament has its own players, and is not given up for a flag.
     if asked != usual && !table.has_unfinished_tournament() {

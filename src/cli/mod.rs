@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
 
-use crate::engine::clean;
+use crate::engine::{ListError, clean};
 use crate::store::{Listed, Store, WrongBoard};
 use crate::wording::{self, Column, Grid};
 use args::{Cli, Tool};
@@ -29,7 +29,8 @@ pub fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     warn(&format!("{error:#}"));
-    ExitCode::from(if error.is::<WrongCall>() || error.is::<WrongBoard>() { 2 } else { 1 })
+    let is_wrong_call = error.is::<WrongCall>() || error.is::<WrongBoard>() || error.is::<ListError>();
+    ExitCode::from(if is_wrong_call { 2 } else { 1 })
 }
 
 fn run() -> Result<()> {

@@ -7,8 +7,8 @@ use anyhow::Result;
 
 use super::warn;
 use crate::engine::{Mark, Outcome, Position, Square, clean, text};
-use crate::play::{Command, Entry, Event, Player, Refusal, Session};
-use crate::solver::{self, Budget};
+use crate::play::{Command, Event, Player, Refusal, Session};
+use crate::solver::{self, Budget, Computer};
 use crate::store::Store;
 use crate::wording;
 
@@ -18,6 +18,7 @@ const LONGEST_LINE: u64 = 1024;
 pub struct Plain<'a, R, W> {
     pub session: Session,
     pub think: Duration,
+    pub computer: Computer,
     /// Where finished games go, if anywhere.
     pub store: Option<&'a Store>,
     pub input: R,
@@ -30,8 +31,8 @@ impl<R: BufRead, W: Write> Plain<'_, R, W> {
     pub fn run(mut self) -> Result<()> {
         self.welcome()?;
         let mut unsaved = Vec::new();
-        while let Some(entry) = self.play_game()? {
-            unsaved.push(entry);
+        while let Some(event) = self.play_game()? {
+            unsaved.extend(event.into_entry());
             match self.store.map_or(Ok(()), |store| store.save(None, &unsaved)) {
                 Ok(()) => unsaved.clear(),
                 Err(error) => warn(&format!("not saving: {error:#}")),
@@ -63,7 +64,7 @@ impl<R: BufRead, W: Write> Plain<'_, R, W> {
     }
 
     /// `None` if the player leaves before the end.
-    fn play_game(&mut self) -> Result<Option<Entry>> {
+    fn play_game(&mut self) -> Result<Option<Event>> {
         if self.session.game().computer_to_move().is_none() {
             self.show_board()?;
         }
@@ -71,7 +72,8 @@ impl<R: BufRead, W: Write> Plain<'_, R, W> {
             let event = match self.session.game().computer_to_move() {
                 Some(level) => {
                     let position = &self.session.game().position;
-                    let Some(square) = level.choose(position, &Budget::new(self.think), self.session.seed())
+                    let budget = Budget::new(self.think);
+                    let Some(square) = self.computer.choose(level, position, &budget, self.session.seed())
                     else {
                         return Ok(None);
                     };
@@ -86,8 +88,8 @@ impl<R: BufRead, W: Write> Plain<'_, R, W> {
             if self.session.game().computer_to_move().is_none() {
                 self.show_board()?;
             }
-            if let Event::Recorded(entry) = event {
-                return Ok(Some(entry));
+            if self.session.game().is_over() {
+                return Ok(Some(event));
             }
         }
     }

@@ -10,14 +10,14 @@ use indicatif::{HumanCount, ProgressBar};
 use serde::{Serialize, Serializer};
 
 use super::args::SolveArgs;
-use super::{WrongCall, plain, write_json};
-use crate::engine::{Board, Mark, Outcome, Position, Square};
+use super::{plain, write_json};
+use crate::engine::{Mark, Outcome, Position, Square};
 use crate::solver::{Analysis, Budget, Score, Solver, Value};
 use crate::store::Store;
 use crate::wording::{self, Column, Grid};
 
 pub fn run(args: &SolveArgs, store: &Store, out: &mut impl Write) -> Result<()> {
-    let position = replay(store.find_board(&args.board, args.k)?, &args.moves)?;
+    let position = Position::from_list(Arc::new(store.find_board(&args.board, args.k)?), &args.moves)?;
     let started = Instant::now();
     let budget = Budget::new(args.time).on_whole_machine();
     let solver = Solver::new(&position, &budget);
@@ -48,18 +48,6 @@ pub fn run(args: &SolveArgs, store: &Store, out: &mut impl Write) -> Result<()> 
         writeln!(out, "Searched {} positions in {seconds:.3} s.", HumanCount(nodes))?;
     }
     Ok(())
-}
-
-fn replay(board: Board, moves: &str) -> Result<Position, WrongCall> {
-    let mut position = Position::new(Arc::new(board));
-    // A space after a comma, as in `(2, 3)`, does not start another move.
-    let moves = moves.split(',').map(str::trim).collect::<Vec<_>>().join(",");
-    for (number, text) in (1..).zip(moves.split_whitespace()) {
-        let wrong = |reason: &dyn std::fmt::Display| WrongCall(format!("move {number} ({text}): {reason}"));
-        let square = position.board().read_square(text).map_err(|error| wrong(&error))?;
-        position.play(square).map_err(|error| wrong(&error))?;
-    }
-    Ok(position)
 }
 
 /// Shows a count on standard error, if that is a terminal and the work takes long enough to wonder.

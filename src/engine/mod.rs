@@ -2,6 +2,7 @@
 
 mod board;
 pub mod builtin;
+mod list;
 mod mark;
 mod name;
 mod position;
@@ -10,6 +11,7 @@ mod square;
 pub mod text;
 
 pub use board::{Board, BoardError, DEFAULT_K, K_RANGE, Numbering};
+pub use list::ListError;
 pub use mark::{ByMark, Mark};
 pub use name::{Name, NameError, clean, clip};
 pub use position::{MoveError, Outcome, Position};

@@ -112,3 +112,12 @@ fn hint_undo_and_quit_can_be_typed() {
         "{text}"
     );
 }
+
+#[test]
+fn moves_open_a_position_with_the_person_to_move_unless_they_go_second() {
+    let text = plain(&["classic", "--moves", "1 4 2 5"], "3\n");
+    assert!(text.contains("Your move? 3\n") && text.contains("You won.\nScore: You 0,"), "{text}");
+    let text = plain(&["classic", "--moves", "1 4 2 5", "--second"], "");
+    assert!(text.contains("I chose square 3.") && text.contains("I won."), "{text}");
+    assert!(plain(&["classic", "--moves", "1 4 2"], "").contains("You are X"));
+}
