@@ -5,8 +5,9 @@ use std::fmt;
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
+use super::Budget;
 use super::best::best_move;
-use super::{Budget, searcher};
+use super::proof::searcher;
 use crate::engine::{Position, Square};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -3,8 +3,8 @@
 use std::ops::Neg;
 
 use super::Budget;
+use super::proof::searcher::{self, Searcher};
 use super::proof::{Answer, Goal, UNLIMITED};
-use super::searcher::{self, Searcher};
 use crate::engine::{Outcome, Position, Square};
 
 /// The result of best play, for the side to move.

@@ -1,13 +1,13 @@
 //! A node's first visit: decide it by a shortcut, or list the moves that need searching.
 
 use super::Goal;
+use super::bits::Bits;
+use super::chain;
+use super::graph::Graph;
+use super::moves::{self, Ranker};
 use super::node::{Costs, Node, Settled};
-use crate::solver::bits::Bits;
-use crate::solver::chain;
-use crate::solver::graph::Graph;
-use crate::solver::moves::{self, Ranker};
-use crate::solver::pairing::Matcher;
-use crate::solver::state::State;
+use super::pairing::Matcher;
+use super::state::State;
 
 pub struct Expander<'a, const S: usize, const L: usize> {
     graph: &'a Graph<S, L>,

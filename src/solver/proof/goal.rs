@@ -1,4 +1,4 @@
-use crate::solver::state::State;
+use super::state::State;
 
 pub const UNLIMITED: u16 = u16::MAX;
 

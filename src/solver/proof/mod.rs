@@ -3,9 +3,17 @@
 //! A node *succeeds* when its mover gets what they want: a line for the attacker, or for the defender,
 //! to deny one. The open part of the tree is kept in memory, and what is settled goes to the table.
 
+mod bits;
+mod chain;
+mod estimate;
 mod expand;
 mod goal;
+mod graph;
+mod moves;
 mod node;
+mod pairing;
+pub mod searcher;
+mod state;
 mod table;
 mod team;
 mod worker;

@@ -1,7 +1,7 @@
 //! The open part of the proof tree, and the arithmetic of proof numbers.
 
 use super::Goal;
-use crate::solver::bits::Bits;
+use super::bits::Bits;
 
 const INFINITE: u32 = u32::MAX / 2;
 

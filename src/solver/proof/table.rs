@@ -5,9 +5,9 @@ use std::hash::{BuildHasherDefault, Hash, Hasher};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::Goal;
+use super::bits::Bits;
 use super::node::Settled;
-use crate::solver::bits::Bits;
-use crate::solver::state::State;
+use super::state::State;
 
 /// Many small maps, so that threads seldom meet and growing one is a short pause.
 const SHARDS: usize = 64;

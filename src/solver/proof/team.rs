@@ -5,13 +5,13 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
+use super::graph::Graph;
 use super::node::{Costs, Node, Settled};
+use super::state::State;
 use super::table::Key;
 use super::worker::Worker;
 use super::{Goal, Table};
 use crate::solver::Budget;
-use crate::solver::graph::Graph;
-use crate::solver::state::State;
 
 /// A search shorter than this is over before another thread could start.
 const SOLO_NODES: u64 = 2_000;

@@ -3,12 +3,12 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::expand::Expander;
+use super::graph::Graph;
 use super::node::{Costs, Node, Settled};
+use super::state::State;
 use super::table::Key;
 use super::{Goal, Table};
 use crate::solver::Budget;
-use crate::solver::graph::Graph;
-use crate::solver::state::State;
 
 pub struct Worker<'a, const S: usize, const L: usize> {
     graph: &'a Graph<S, L>,

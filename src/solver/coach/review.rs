@@ -1,9 +1,9 @@
 //! Where a game was decided.
 
 use super::hint::can_fork;
-use super::solve::Who;
-use super::{Budget, Solver, Value};
 use crate::engine::{Mark, Position, Square};
+use crate::solver::solve::Who;
+use crate::solver::{Budget, Solver, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Finding {
@@ -86,7 +86,7 @@ pub fn review(game: &Position, budget: &Budget) -> Finding {
 fn keeps_value(solver: &Solver, square: Square, value: Value, budget: &Budget) -> bool {
     let position = solver.position;
     // The list of better moves is not worth a long wait.
-    let wins = |who| solver.wins(&[square], who, super::proof::UNLIMITED, &budget.at_most(20_000));
+    let wins = |who| solver.wins(&[square], who, crate::solver::proof::UNLIMITED, &budget.at_most(20_000));
     match value {
         Value::Win => position.wins_at(position.to_move(), square) || wins(Who::Mover) == Some(true),
         _ => wins(Who::Opponent) == Some(false),

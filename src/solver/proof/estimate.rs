@@ -1,11 +1,12 @@
 //! A heuristic search, for positions too large to prove. Nothing that it returns is reported as a fact.
 
+use super::UNLIMITED;
 use super::bits::Bits;
+use super::chain;
 use super::graph::Graph;
 use super::moves::{self, Ranker};
-use super::proof::UNLIMITED;
 use super::state::{Side, State};
-use super::{Budget, chain};
+use crate::solver::Budget;
 
 /// How much each mark on a line multiplies its weight, in ordering moves and in judging a position.
 pub const GROWTH: u64 = 6;

@@ -2,9 +2,9 @@
 
 use fastrand::Rng;
 
-use super::best::best_move;
-use super::{Budget, Score, Value};
 use crate::engine::{Mark, Position, Square};
+use crate::solver::best::best_move;
+use crate::solver::{Budget, Score, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Hint {

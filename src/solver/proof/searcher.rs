@@ -2,9 +2,9 @@
 
 use super::graph::{Graph, Remains};
 use super::moves::Ranker;
-use super::proof::{self, Answer, Goal, Table};
-use super::{Budget, estimate};
+use super::{Answer, Goal, Table, estimate, prove};
 use crate::engine::{Position, Square};
+use crate::solver::Budget;
 
 /// The searches of one position, whatever its width.
 pub trait Searcher {
@@ -57,7 +57,7 @@ impl<const S: usize, const L: usize> Searcher for Width<S, L> {
             attacker_wins,
             best: best.map(|number| graph.squares[number]),
         };
-        proof::prove(graph, &self.table, state, goals, budget)
+        prove(graph, &self.table, state, goals, budget)
             .into_iter()
             .map(|answer| answer.map(on_board))
             .collect()
