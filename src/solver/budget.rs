@@ -76,6 +76,14 @@ impl Budget {
         self.shared.stopped.load(Relaxed) || self.nodes() >= self.last_node || Instant::now() >= self.deadline
     }
 
+    pub(super) fn time_left(&self) -> Duration {
+        self.deadline.saturating_duration_since(Instant::now())
+    }
+
+    pub(super) fn nodes_left(&self) -> u64 {
+        self.last_node.saturating_sub(self.nodes())
+    }
+
     pub(super) fn memory(&self) -> usize {
         self.memory
     }

@@ -7,8 +7,11 @@ mod analysis;
 mod best;
 mod budget;
 mod coach;
+pub mod grid;
 mod level;
+pub mod network;
 mod proof;
+pub mod search;
 mod solve;
 
 pub use analysis::Analysis;

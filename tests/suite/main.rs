@@ -5,6 +5,7 @@ mod coach;
 mod commands;
 mod driver;
 mod engine;
+mod grid;
 mod levels;
 mod monkey;
 mod plain;

@@ -1,0 +1,63 @@
+//! Turns games into what the network learns from.
+
+use tictactoe::engine::{Mark, Outcome};
+use tictactoe::solver::grid::{Grid, Spot, Star};
+use tictactoe::solver::network::weights::nearness;
+
+use crate::selfplay::Game;
+
+/// How much of a position's target comes from the next position's, the rest being its own search: TD(λ).
+const LAMBDA: f32 = 0.6;
+
+/// A position, with its marks exchanged if need be so that X is to move.
+pub struct Sample {
+    pub squares: Vec<ActiveSquare>,
+    /// The place in `squares` of the best move. There is none to learn if every move loses.
+    pub best: Option<usize>,
+    pub chance: f32,
+}
+
+pub struct ActiveSquare {
+    pub star: Star,
+    /// To each of the last two moves.
+    pub nearness: [u8; 2],
+    /// Whether the search would try a move here.
+    pub is_candidate: bool,
+}
+
+/// The grid must be of the game's board.
+pub fn extract(game: &Game, grid: &mut Grid, samples: &mut Vec<Sample>) {
+    grid.follow(&game.position);
+    let mut chance = match game.position.outcome() {
+        Some(Outcome::Won(_)) => Some(0.0),
+        Some(Outcome::Tied) => Some(0.5),
+        None => grid.win_by_fours(&mut 40).map(|_| 1.0),
+    };
+    for (&played, verdict) in game.position.moves().iter().zip(&game.verdicts).rev() {
+        grid.undo();
+        chance = chance.map(|next| 1.0 - next);
+        let Some(verdict) = verdict else { continue };
+        let target = match chance {
+            Some(later) if played == verdict.best && !verdict.is_decided => {
+                LAMBDA * later + (1.0 - LAMBDA) * verdict.chance
+            }
+            _ => verdict.chance,
+        };
+        chance = Some(target);
+        let is_lost = verdict.is_decided && target < 0.5;
+        samples.push(sample(grid, (!is_lost).then_some(verdict.best.into()), target));
+    }
+}
+
+fn sample(grid: &Grid, best: Option<Spot>, chance: f32) -> Sample {
+    let candidates = grid.defences().unwrap_or(*grid.active());
+    let recent = [grid.recent_move(0), grid.recent_move(1)];
+    let mut squares = Vec::with_capacity(grid.active().len());
+    squares.extend(grid.active().iter().map(|spot| ActiveSquare {
+        star: if grid.to_move() == Mark::X { grid.input(spot) } else { grid.input(spot).swapped() },
+        nearness: recent.map(|other| other.map_or(0, |other| nearness(spot, other) as u8)),
+        is_candidate: candidates.contains(spot),
+    }));
+    let best = best.filter(|&best| candidates.contains(best));
+    Sample { squares, best: grid.active().iter().position(|spot| Some(spot) == best), chance }
+}

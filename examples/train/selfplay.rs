@@ -1,0 +1,146 @@
+//! Games of the search against itself.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+use tictactoe::engine::{Board, Name, Position, Shape, Square};
+use tictactoe::solver::Budget;
+use tictactoe::solver::grid::{Grid, Threat};
+use tictactoe::solver::network::{Evaluator, Network};
+use tictactoe::solver::search::Search;
+
+/// The limit for a move, of which the search takes about a third.
+const NODES: u64 = 6_000;
+/// A game this long is nearly always drawn, and its positions are slow to search.
+const LONGEST_GAME: usize = 90;
+/// How often a likely move is played in place of the best, so that the network sees what a search sees.
+/// A side that is well ahead strays more, which keeps the game worth learning from.
+const STRAYING: f32 = 0.06;
+const STRAYING_WHEN_AHEAD: f32 = 0.3;
+const WELL_AHEAD: f32 = 0.85;
+/// Above one, it flattens the probabilities by which such a move is drawn.
+const TEMPERATURE: f32 = 1.6;
+
+pub struct Game {
+    pub position: Position,
+    /// One for each move. Those of the opening and forced blocks have none.
+    pub verdicts: Vec<Option<Verdict>>,
+}
+
+/// What the search made of a position.
+#[derive(Clone, Copy)]
+pub struct Verdict {
+    pub best: Square,
+    pub chance: f32,
+    /// Whether the search saw the end of the game.
+    pub is_decided: bool,
+}
+
+/// Mostly the gomoku board, and then other sizes, some of them with holes.
+pub fn boards(rng: &mut Rng) -> anyhow::Result<Vec<Arc<Board>>> {
+    let board = |shape| anyhow::Ok(Arc::new(Board::new(Name::shortened("training"), shape, 5)?));
+    let mut boards = vec![board(Shape::rectangle(15, 15)?)?; 160];
+    for _ in 0..40 {
+        let holes = if rng.bool() { 0.0 } else { 0.1 * rng.f32() };
+        boards.push(board(Shape::from_fn(rng.usize(9..=20), rng.usize(9..=20), |_| rng.f32() >= holes)?)?);
+    }
+    Ok(boards)
+}
+
+pub fn play(
+    boards: &[Arc<Board>],
+    network: &Arc<Network>,
+    games: usize,
+    rng: &mut Rng,
+) -> anyhow::Result<Vec<Game>> {
+    let mut played = Vec::new();
+    for board in boards {
+        let mut player = Player {
+            search: Search::new(Arc::clone(network)),
+            evaluator: Evaluator::new(Arc::clone(network)),
+            grid: Grid::new(&Position::new(Arc::clone(board))),
+            rng: rng.fork(),
+        };
+        for _ in 0..games.div_ceil(boards.len()) {
+            played.push(player.game()?);
+        }
+    }
+    rng.shuffle(&mut played);
+    Ok(played)
+}
+
+struct Player {
+    search: Search,
+    evaluator: Evaluator,
+    grid: Grid,
+    rng: Rng,
+}
+
+impl Player {
+    /// It ends early once fours alone would win, since the search never asks the network about that.
+    fn game(&mut self) -> anyhow::Result<Game> {
+        let mut position = self.even_opening();
+        let mut verdicts = vec![None; position.moves().len()];
+        while position.moves().len() < LONGEST_GAME {
+            self.grid.follow(&position);
+            if self.grid.win_by_fours(&mut 40).is_some() {
+                break;
+            }
+            if let Some(block) = self.grid.find(position.to_move().other(), Threat::Five) {
+                position.play(block.square())?;
+                verdicts.push(None);
+                continue;
+            }
+            let Some(verdict) = self.judge(&position, NODES) else { break };
+            let straying = if verdict.chance > WELL_AHEAD { STRAYING_WHEN_AHEAD } else { STRAYING };
+            let strays = !verdict.is_decided && self.rng.f32() < straying;
+            let other = if strays { self.likely_move_other_than(verdict.best) } else { None };
+            position.play(other.unwrap_or(verdict.best))?;
+            verdicts.push(Some(verdict));
+        }
+        Ok(Game { position, verdicts })
+    }
+
+    fn judge(&mut self, position: &Position, nodes: u64) -> Option<Verdict> {
+        let best = self.search.choose(position, &Budget::unlimited().at_most(nodes), self.rng.u64(..))?;
+        let is_decided = best.estimate.seems_won() || best.estimate.seems_lost();
+        Some(Verdict { best: best.square, chance: best.estimate.chance(), is_decided })
+    }
+
+    /// The first of a few random openings that seems roughly even, or else the last.
+    fn even_opening(&mut self) -> Position {
+        for _ in 0..5 {
+            let position = self.random_opening();
+            if self.judge(&position, NODES / 10).is_some_and(|verdict| (0.3..0.7).contains(&verdict.chance)) {
+                return position;
+            }
+        }
+        self.random_opening()
+    }
+
+    /// A few marks in a small patch, anywhere on the board.
+    fn random_opening(&mut self) -> Position {
+        let mut position = Position::new(Arc::clone(self.grid.board()));
+        let (shape, rng) = (self.grid.board().shape(), &mut self.rng);
+        let span = rng.u8(4..8);
+        let (top, left) = (rng.u8(..=shape.rows() - span), rng.u8(..=shape.cols() - span));
+        for _ in 0..rng.usize(2..8) {
+            // A hole or a taken square only makes the opening shorter.
+            position.play(Square::new(top + rng.u8(..span), left + rng.u8(..span))).ok();
+        }
+        position
+    }
+
+    fn likely_move_other_than(&mut self, best: Square) -> Option<Square> {
+        let moves = self.grid.defences().unwrap_or(*self.grid.active());
+        // The greatest of the logits with Gumbel noise added is a draw from their softmax.
+        let draws =
+            self.evaluator.order(&self.grid, &moves).into_iter().map(|rated| {
+                (rated.logit() / TEMPERATURE - (-self.rng.f32().ln()).ln(), rated.spot().square())
+            });
+        draws
+            .filter(|&(_, square)| square != best)
+            .max_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, square)| square)
+    }
+}

@@ -1,0 +1,118 @@
+//! Squares as small numbers, and sets of them.
+
+use std::ops::{BitAndAssign, BitOrAssign};
+
+use crate::engine::{MAX_SIDE, Square};
+
+/// The rows, and the columns, of the largest board.
+pub const SIDE: usize = MAX_SIDE as usize;
+pub const SPOTS: usize = SIDE * SIDE;
+
+/// A square's number on the largest board, in reading order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Spot(u16);
+
+impl Spot {
+    /// Numbers wrap round, so that a step off the board still indexes a table.
+    pub fn from_index(index: usize) -> Spot {
+        Spot((index % SPOTS) as u16)
+    }
+
+    /// Below 1,024. The remainder tells the compiler so, which saves the checks of bounds.
+    pub fn index(self) -> usize {
+        usize::from(self.0) % SPOTS
+    }
+
+    pub fn square(self) -> Square {
+        Square::new(self.row() as u8, self.col() as u8)
+    }
+
+    pub fn row(self) -> usize {
+        self.index() / SIDE
+    }
+
+    pub fn col(self) -> usize {
+        self.index() % SIDE
+    }
+}
+
+impl From<Square> for Spot {
+    fn from(square: Square) -> Spot {
+        Spot::from_index(usize::from(square.row) * SIDE + usize::from(square.col))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct SpotSet([u64; SPOTS / 64]);
+
+impl SpotSet {
+    pub const EMPTY: SpotSet = SpotSet([0; SPOTS / 64]);
+
+    pub fn contains(&self, spot: Spot) -> bool {
+        self.0[spot.index() / 64] >> (spot.index() % 64) & 1 == 1
+    }
+
+    pub fn insert(&mut self, spot: Spot) {
+        self.0[spot.index() / 64] |= 1 << (spot.index() % 64);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        *self == SpotSet::EMPTY
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// The members in reading order.
+    #[inline(always)]
+    pub fn iter(&self) -> impl Iterator<Item = Spot> {
+        // Going straight to the words that hold something saves a mispredicted branch on each other one.
+        let mut words_left = 0u32;
+        for (number, &word) in self.0.iter().enumerate() {
+            words_left |= u32::from(word != 0) << number;
+        }
+        let (mut number, mut bits) = (0, 0u64);
+        std::iter::from_fn(move || {
+            if bits == 0 {
+                number = words_left.trailing_zeros() as usize;
+                bits = *self.0.get(number)?;
+                words_left &= words_left - 1;
+            }
+            let spot = Spot::from_index(64 * number + bits.trailing_zeros() as usize);
+            bits &= bits - 1;
+            Some(spot)
+        })
+    }
+
+    /// Takes a condition, in place of a branch that the processor could not predict.
+    pub(super) fn toggle_if(&mut self, spot: Spot, condition: bool) {
+        self.0[spot.index() / 64] ^= u64::from(condition) << (spot.index() % 64);
+    }
+}
+
+impl BitAndAssign<&SpotSet> for SpotSet {
+    fn bitand_assign(&mut self, other: &SpotSet) {
+        for (word, other) in self.0.iter_mut().zip(other.0) {
+            *word &= other;
+        }
+    }
+}
+
+impl BitOrAssign<&SpotSet> for SpotSet {
+    fn bitor_assign(&mut self, other: &SpotSet) {
+        for (word, other) in self.0.iter_mut().zip(other.0) {
+            *word |= other;
+        }
+    }
+}
+
+impl FromIterator<Spot> for SpotSet {
+    fn from_iter<I: IntoIterator<Item = Spot>>(spots: I) -> SpotSet {
+        let mut set = SpotSet::EMPTY;
+        for spot in spots {
+            set.insert(spot);
+        }
+        set
+    }
+}

@@ -1,0 +1,164 @@
+//! What the threats on a grid force. Everything here is sound: it may miss a win, but never invents one.
+
+use super::incremental::{Grid, STEPS};
+use super::pattern::Class;
+use super::spot::{Spot, SpotSet};
+use super::threat::Threat;
+use crate::engine::Mark;
+
+/// A win for the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Win {
+    pub first: Spot,
+    /// It takes no more than this many moves, by both sides.
+    pub plies: u16,
+}
+
+/// The most fours that are tried at each step of a win by continuous fours.
+const FOURS_TRIED: usize = 16;
+
+impl Grid {
+    /// A square on which `mark` makes exactly this threat, which must be `DoubleThree` or more.
+    #[inline]
+    pub fn find(&self, mark: Mark, threat: Threat) -> Option<Spot> {
+        if self.count(mark, threat) == 0 {
+            return None;
+        }
+        let among = if threat >= Threat::Four { self.fours(mark) } else { self.active() };
+        among.iter().find(|&spot| self.threat(mark, spot) == threat)
+    }
+
+    /// The squares that would finish a line through `spot` once `mark` had played there.
+    pub fn completions(&self, mark: Mark, spot: Spot) -> SpotSet {
+        let mut completions = SpotSet::EMPTY;
+        self.each_completion(mark, spot, |completion| completions.insert(completion));
+        completions
+    }
+
+    /// The only moves that stop the opponent from making an open four next, or put it off with a four.
+    /// `None` if they have no open four to make. Neither side may have a five to make.
+    pub fn defences(&self) -> Option<SpotSet> {
+        let (me, you) = (self.to_move(), self.to_move().other());
+        if !self.can_make(you, Threat::OpenFour) {
+            return None;
+        }
+        let mut defences = *self.fours(you);
+        for spot in self.fours(you).iter().filter(|&spot| self.threat(you, spot) == Threat::OpenFour) {
+            // Taking one of three completions would still leave two.
+            let completions = self.completions(you, spot);
+            let mut stops = if completions.iter().nth(2).is_none() { completions } else { SpotSet::EMPTY };
+            stops.insert(spot);
+            defences &= &stops;
+        }
+        defences |= self.fours(me);
+        Some(defences)
+    }
+
+    /// A win in one, three or five plies that the threats show with no search. Its length is the shortest.
+    #[inline]
+    pub fn quick_win(&self) -> Option<Win> {
+        let (me, you) = (self.to_move(), self.to_move().other());
+        let win = |threat, plies| self.find(me, threat).map(|first| Win { first, plies });
+        if self.can_make(me, Threat::Five) {
+            return win(Threat::Five, 1);
+        }
+        if self.can_make(you, Threat::Five) {
+            return None;
+        }
+        if self.can_make(me, Threat::OpenFour) {
+            return win(Threat::OpenFour, 3);
+        }
+        if !self.can_make(you, Threat::Four) {
+            return win(Threat::FourThree, 5).or_else(|| win(Threat::DoubleThree, 5));
+        }
+        if !self.can_make(me, Threat::FourThree) {
+            return None;
+        }
+        // The three goes on to win unless the block of the four is itself a four.
+        let wins = |&spot: &Spot| {
+            self.threat(me, spot) == Threat::FourThree
+                && self.threat(you, self.block(me, spot)) < Threat::Four
+        };
+        self.fours(me).iter().find(wins).map(|first| Win { first, plies: 5 })
+    }
+
+    /// Looks for a victory by continuous fours (VCF), using up one of `tries` for each four that it plays.
+    pub fn win_by_fours(&mut self, tries: &mut u32) -> Option<Win> {
+        self.quick_win().or_else(|| self.continue_fours(None, tries))
+    }
+
+    /// For when there is no quick win. Each four must be in line with the one before, unless it is forced.
+    pub(in crate::solver) fn continue_fours(
+        &mut self,
+        previous: Option<Spot>,
+        tries: &mut u32,
+    ) -> Option<Win> {
+        let (me, you) = (self.to_move(), self.to_move().other());
+        if !self.can_make(me, Threat::Four) || self.count(you, Threat::Five) > 1 {
+            return None;
+        }
+        let forced = self.find(you, Threat::Five);
+        let mut fours = [Spot::default(); FOURS_TRIED];
+        let mut count = 0;
+        for spot in self.fours(me).iter() {
+            let is_worth_trying = match forced {
+                Some(block) => spot == block,
+                None => self.leads_on(me, spot) && previous.is_none_or(|other| self.are_in_line(other, spot)),
+            };
+            if is_worth_trying && count < FOURS_TRIED {
+                fours[count] = spot;
+                if self.threat(me, spot) >= Threat::FourThree {
+                    fours.swap(0, count);
+                }
+                count += 1;
+            }
+        }
+        for &first in &fours[..count] {
+            if self.threat(me, first) == Threat::OpenFour {
+                return Some(Win { first, plies: 3 });
+            }
+            *tries = tries.checked_sub(1)?;
+            let block = self.block(me, first);
+            self.play(first);
+            self.play(block);
+            let rest = self.quick_win().or_else(|| self.continue_fours(Some(first), tries));
+            self.undo();
+            self.undo();
+            if let Some(rest) = rest {
+                return Some(Win { first, plies: rest.plies + 2 });
+            }
+        }
+        None
+    }
+
+    /// Whether a four here leaves the makings of another.
+    fn leads_on(&self, mark: Mark, spot: Spot) -> bool {
+        let threes = self.classes(mark, spot).into_iter().filter(|&class| class >= Class::CLOSED_THREE);
+        threes.count() > 1
+    }
+
+    fn are_in_line(&self, one: Spot, other: Spot) -> bool {
+        let (down, across) = (one.row().abs_diff(other.row()), one.col().abs_diff(other.col()));
+        (down == 0 || across == 0 || down == across) && down.max(across) < self.k()
+    }
+
+    /// The square that must be taken after `mark` makes a four here.
+    fn block(&self, mark: Mark, four: Spot) -> Spot {
+        let mut block = four;
+        self.each_completion(mark, four, |completion| block = completion);
+        block
+    }
+
+    fn each_completion(&self, mark: Mark, spot: Spot, mut visit: impl FnMut(Spot)) {
+        for (axis, class) in self.classes(mark, spot).into_iter().enumerate() {
+            if class < Class::FOUR {
+                continue;
+            }
+            let window_start = spot.index().wrapping_sub((self.k() - 1) * STEPS[axis]);
+            for gap in self.window(spot, axis).gaps(mark, self.k()).filter(|gaps| gaps.is_power_of_two()) {
+                let place = gap.trailing_zeros() as usize / 2;
+                visit(Spot::from_index(window_start.wrapping_add(place * STEPS[axis])));
+            }
+        }
+    }
+}

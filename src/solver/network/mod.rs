@@ -1,0 +1,8 @@
+//! A small neural network that guesses who is winning and which moves are likely. It proves nothing.
+//!
+//! `examples/train` makes its weights from games against itself.
+
+mod evaluator;
+pub mod weights;
+
+pub use evaluator::{Evaluator, Judgement, Network, Rated};

@@ -1,0 +1,243 @@
+//! Iterative deepening over the moves of one position, and when to stop.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use super::glance;
+use super::score::{DECIDED, Estimate, WIN};
+use super::table::Table;
+use super::tree::{Bounds, Tree};
+use crate::engine::{Position, Square};
+use crate::solver::Budget;
+use crate::solver::grid::{Grid, Spot, Threat};
+use crate::solver::network::{Evaluator, Network, Rated};
+
+// Tuned along with the costs in `tree`.
+/// How much deeper each iteration goes.
+const DEPTH_STEP: f32 = 1.6;
+/// Moves at the root are reduced by this share of what they would be elsewhere.
+const ROOT_REDUCTION: f32 = 0.78;
+/// A move is played once this share of the budget has gone, if it has taken half of the nodes.
+const USUAL_SHARE: f32 = 0.25;
+/// How much that share grows as other moves take the nodes, as the best move changes, and as the score falls.
+const RIVALRY_WEIGHT: f32 = 1.6;
+const CHANGE_WEIGHT: f32 = 0.5;
+const FALL_WEIGHT: f32 = 0.005;
+
+const MOST_ITERATIONS: u16 = 60;
+/// Logits at the root are jittered by up to this, so that games vary.
+const JITTER: f32 = 0.2;
+const FOURS_AT_ROOT: u32 = 400;
+
+/// A move, and how good it seems for the side that makes it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Candidate {
+    pub square: Square,
+    pub estimate: Estimate,
+}
+
+/// A search that remembers what it has seen from one position to the next, as long as the board is the same.
+pub struct Search {
+    network: Arc<Network>,
+    /// Nothing is allocated until the first position comes.
+    memory: Option<Memory>,
+}
+
+struct Memory {
+    grid: Grid,
+    evaluator: Evaluator,
+    table: Table,
+}
+
+#[derive(Clone, Copy)]
+struct RootMove {
+    spot: Spot,
+    gap: f32,
+    /// From the last iteration in which it was among the best.
+    score: i32,
+    is_lost: bool,
+    nodes: u64,
+}
+
+/// What an iteration found.
+struct Progress<'a> {
+    best: &'a [Candidate],
+    /// The share of all nodes that went on the best move.
+    effort: f32,
+    /// Whether every other move has been seen to lose.
+    is_only_move: bool,
+}
+
+impl Default for Search {
+    fn default() -> Search {
+        Search::new(Network::trained())
+    }
+}
+
+impl Search {
+    pub fn new(network: Arc<Network>) -> Search {
+        Search { network, memory: None }
+    }
+
+    /// A move to play, found in as little of the budget as the position needs. `None` once the game is over.
+    pub fn choose(&mut self, position: &Position, budget: &Budget, seed: u64) -> Option<Candidate> {
+        let (time, nodes) = (budget.time_left().as_secs_f32(), budget.nodes_left() as f32);
+        let mut previous: Option<Candidate> = None;
+        let (mut changes, mut fall) = (0.0, 0.0);
+        let is_enough = |progress: Progress| {
+            let best = progress.best[0];
+            if let Some(previous) = previous.replace(best) {
+                changes = changes / 2.0 + f32::from(previous.square != best.square);
+                fall = fall / 2.0 + (previous.estimate.0 - best.estimate.0).clamp(-200, 200) as f32;
+            }
+            let unrest =
+                RIVALRY_WEIGHT * (0.5 - progress.effort) + CHANGE_WEIGHT * changes + FALL_WEIGHT * fall;
+            let left = (budget.time_left().as_secs_f32() / time).min(budget.nodes_left() as f32 / nodes);
+            progress.is_only_move || 1.0 - left >= USUAL_SHARE * unrest.exp()
+        };
+        self.deepen(position, budget, seed, 1, is_enough).first().copied()
+    }
+
+    /// The best `count` moves, best first, which are also reported each time that the search gets deeper.
+    /// There are fewer if the others plainly lose or lead nowhere, and none once the game is over.
+    pub fn rank(
+        &mut self,
+        position: &Position,
+        budget: &Budget,
+        count: usize,
+        mut report: impl FnMut(&[Candidate]),
+    ) -> Vec<Candidate> {
+        self.deepen(position, budget, 0, count.max(1), |progress| {
+            report(progress.best);
+            false
+        })
+    }
+
+    fn deepen(
+        &mut self,
+        position: &Position,
+        budget: &Budget,
+        seed: u64,
+        count: usize,
+        mut is_enough: impl FnMut(Progress) -> bool,
+    ) -> Vec<Candidate> {
+        if position.outcome().is_some() {
+            return Vec::new();
+        }
+        let mut rng = Rng::with_seed(seed);
+        let Memory { grid, evaluator, table } = self.recall(position);
+        if let Some(win) = grid.win_by_fours(&mut { FOURS_AT_ROOT }) {
+            return vec![Candidate {
+                square: win.first.square(),
+                estimate: Estimate(WIN - i32::from(win.plies)),
+            }];
+        }
+        let mut moves = root_moves(grid, evaluator, &mut rng);
+        if moves.is_empty() {
+            let squares = glance::promising(position, &mut rng).into_iter().take(count);
+            return squares.map(|square| Candidate { square, estimate: Estimate::EVEN }).collect();
+        }
+        table.prepare(budget);
+        let mut tree = Tree::new(grid, evaluator, table, budget);
+        let mut best = candidates(&moves[..1]);
+        let mut decided_iterations = 0;
+        for iteration in 1..=MOST_ITERATIONS {
+            let searched = search_root(&mut tree, &mut moves, count, f32::from(iteration) * DEPTH_STEP);
+            // With one move wanted, even part of an iteration is an improvement.
+            if !tree.is_stopped() || count == 1 && searched > 0 {
+                best = candidates(&moves[..count.min(moves.len())]);
+            }
+            if tree.is_stopped() {
+                break;
+            }
+            let progress = Progress {
+                best: &best,
+                effort: moves[0].nodes as f32 / tree.nodes() as f32,
+                is_only_move: moves[1..].iter().all(|other| other.is_lost) && !moves[0].is_lost,
+            };
+            // One more look may find a quicker win or a longer defence.
+            let is_decided = best.iter().all(|candidate| candidate.estimate.0.abs() > DECIDED);
+            decided_iterations = if is_decided { decided_iterations + 1 } else { 0 };
+            if is_enough(progress) || decided_iterations > 1 {
+                break;
+            }
+        }
+        best
+    }
+
+    fn recall(&mut self, position: &Position) -> &mut Memory {
+        self.memory.take_if(|memory| memory.grid.board() != position.board());
+        let memory = self.memory.get_or_insert_with(|| Memory {
+            grid: Grid::new(position),
+            evaluator: Evaluator::new(Arc::clone(&self.network)),
+            table: Table::new(),
+        });
+        memory.grid.follow(position);
+        memory
+    }
+}
+
+/// The moves worth a search, likeliest first. There are none until a line has been begun.
+fn root_moves(grid: &Grid, evaluator: &mut Evaluator, rng: &mut Rng) -> Vec<RootMove> {
+    let opponent = grid.to_move().other();
+    let spots = match grid.find(opponent, Threat::Five) {
+        Some(block) => [block].into_iter().collect(),
+        None => match grid.defences() {
+            // Nothing stops every open four, but the opponent may yet miss the one that is left.
+            Some(defences) if defences.is_empty() => *grid.fours(opponent),
+            Some(defences) => defences,
+            None => *grid.active(),
+        },
+    };
+    let rated = evaluator.order(grid, &spots);
+    let root_move = |other: &Rated| RootMove {
+        spot: other.spot(),
+        gap: rated[0].logit() - other.logit() + JITTER * rng.f32(),
+        score: 0,
+        is_lost: false,
+        nodes: 0,
+    };
+    let mut moves: Vec<_> = rated.iter().map(root_move).collect();
+    moves.sort_by(|a, b| a.gap.total_cmp(&b.gap));
+    moves
+}
+
+/// One iteration, which brings the best `count` moves to the front. Returns how many moves it finished.
+fn search_root(tree: &mut Tree, moves: &mut [RootMove], count: usize, depth: f32) -> usize {
+    for place in 0..moves.len() {
+        let RootMove { spot, gap, .. } = moves[place];
+        let nodes_before = tree.nodes();
+        let alpha = if place < count { -WIN } else { moves[count - 1].score };
+        let bounds = Bounds { alpha, beta: WIN };
+        let score = match place < count {
+            true => tree.score_move(spot, depth - DEPTH_STEP / 2.0, bounds),
+            false => tree.scout(
+                spot,
+                depth - DEPTH_STEP / 2.0,
+                ROOT_REDUCTION * Tree::reduction(place, gap),
+                bounds,
+            ),
+        };
+        if tree.is_stopped() {
+            return place;
+        }
+        moves[place].nodes += tree.nodes() - nodes_before;
+        moves[place].is_lost = score < -DECIDED;
+        if score > alpha {
+            moves[place].score = score;
+            let leaders = place.min(count);
+            moves[leaders..=place].rotate_right(1);
+            moves[..=leaders].sort_by_key(|leader| Reverse(leader.score));
+        }
+    }
+    moves.len()
+}
+
+fn candidates(moves: &[RootMove]) -> Vec<Candidate> {
+    moves
+        .iter()
+        .map(|root| Candidate { square: root.spot.square(), estimate: Estimate(root.score) })
+        .collect()
+}

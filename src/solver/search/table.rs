@@ -1,0 +1,124 @@
+//! The transposition table. It keeps what the network said too, so a second visit does not run it.
+
+use super::shortlist::Shortlist;
+use crate::solver::Budget;
+use crate::solver::grid::Spot;
+
+/// What the score of an entry says about the true one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Bound {
+    /// Nothing: there is only the network's guess.
+    #[default]
+    Unsearched,
+    /// Nothing, but there is no win by fours either.
+    Quiet,
+    Lower,
+    Upper,
+    Exact,
+}
+
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+pub(super) struct Entry {
+    check: u32,
+    age: u8,
+    pub bound: Bound,
+    /// In sixteenths.
+    depth: i16,
+    /// The network's.
+    pub guess: i16,
+    /// A win's distance counts from this position.
+    pub score: i16,
+    /// The last move to have raised alpha, or else the likeliest. Set along with the shortlist.
+    pub best: Spot,
+    pub shortlist: Shortlist,
+}
+
+impl Entry {
+    pub fn new(guess: i32) -> Entry {
+        Entry { guess: guess as i16, ..Entry::default() }
+    }
+
+    pub fn depth(&self) -> f32 {
+        f32::from(self.depth) / 16.0
+    }
+
+    /// Rounds up, so that the same search again finds the entry deep enough.
+    pub fn set_depth(&mut self, depth: f32) {
+        self.depth = (depth * 16.0) as i16 + 1;
+    }
+
+    pub fn is_lower_bound(&self) -> bool {
+        matches!(self.bound, Bound::Lower | Bound::Exact)
+    }
+
+    pub fn is_upper_bound(&self) -> bool {
+        matches!(self.bound, Bound::Upper | Bound::Exact)
+    }
+}
+
+/// One cache line.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Bucket([Entry; 2]);
+
+pub(super) struct Table {
+    buckets: Vec<Bucket>,
+    age: u8,
+}
+
+impl Table {
+    const FEWEST_BUCKETS: usize = 256;
+    const MOST_BYTES: usize = 32 << 20;
+    /// About what a search fills. A larger table than that only costs time, in page faults and cache misses.
+    const BUCKETS_PER_SECOND: f64 = 500_000.0;
+    /// The depth that an entry is worth less for each search since it was stored.
+    const AGEING: f32 = 4.0;
+
+    pub fn new() -> Table {
+        Table { buckets: vec![Bucket::default(); Table::FEWEST_BUCKETS], age: 0 }
+    }
+
+    /// Ages the entries, and starts again with a larger table if this budget needs a much larger one.
+    pub fn prepare(&mut self, budget: &Budget) {
+        self.age = self.age.wrapping_add(1);
+        let for_time = (budget.time_left().as_secs_f64() * Table::BUCKETS_PER_SECOND) as u64;
+        let most = Table::MOST_BYTES.min(budget.memory() / 4) / size_of::<Bucket>();
+        let wanted = for_time.min(budget.nodes_left()).min(most as u64) as usize;
+        if wanted < 2 * self.buckets.len() {
+            return;
+        }
+        self.buckets = Vec::with_capacity(wanted);
+        // In steps, since clearing it all takes longer than a search may take to stop.
+        while self.buckets.is_empty() || self.buckets.len() < wanted && !budget.is_spent() {
+            self.buckets.resize(wanted.min(self.buckets.len() + (1 << 14)), Bucket::default());
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, hash: u64) -> Option<&Entry> {
+        self.buckets[self.place(hash)].0.iter().find(|entry| entry.check == check(hash))
+    }
+
+    /// Replaces the same position's entry, or else the one that took less work or is staler.
+    pub fn put(&mut self, hash: u64, entry: Entry) {
+        let (place, age) = (self.place(hash), self.age);
+        let worth = |old: &Entry| match old.check {
+            same if same == check(hash) => f32::MIN,
+            0 => f32::MIN / 2.0,
+            _ => old.depth() - Table::AGEING * f32::from(age.wrapping_sub(old.age)),
+        };
+        let entries = &mut self.buckets[place].0;
+        let victim = usize::from(worth(&entries[1]) < worth(&entries[0]));
+        entries[victim] = Entry { check: check(hash), age, ..entry };
+    }
+
+    fn place(&self, hash: u64) -> usize {
+        (((hash >> 32) * self.buckets.len() as u64) >> 32) as usize
+    }
+}
+
+/// Never zero, which marks an unused entry.
+fn check(hash: u64) -> u32 {
+    hash as u32 | 1
+}
