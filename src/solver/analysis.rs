@@ -3,6 +3,15 @@
 use super::{Budget, Score, Solution, Solver, Value};
 use crate::engine::{Position, Square};
 
+/// The parts of the time left that go to the position's own value and distance, before its moves.
+const VALUE_SHARE: f64 = 0.5;
+const DISTANCE_SHARE: f64 = 0.25;
+/// The nodes for each move in the first round, and how much more each round allows than the last.
+const FIRST_ALLOWANCE: u64 = 500;
+const ALLOWANCE_GROWTH: u64 = 4;
+/// A value is worth more than a distance, so while one is missing a distance gets this part of a turn.
+const DISTANCES_PER_TURN: u64 = 8;
+
 #[derive(Clone, Debug)]
 pub struct Analysis {
     pub solution: Option<Solution>,
@@ -13,8 +22,9 @@ pub struct Analysis {
 impl Solver<'_> {
     /// Solves the position and then each move, distances included, as far as the budget goes.
     pub fn analyse(&self, budget: &Budget) -> Analysis {
-        let solution =
-            self.value(&budget.share(0.5)).map(|solution| self.with_distance(solution, &budget.share(0.25)));
+        let solution = self
+            .value(&budget.share(VALUE_SHARE))
+            .map(|solution| self.with_distance(solution, &budget.share(DISTANCE_SHARE)));
         let moves = self.score_moves(budget, |_, _| {});
         // The moves may have settled what the first attempt could not.
         let solution =
@@ -32,11 +42,13 @@ impl Solver<'_> {
             alike_moves(self.position).into_iter().map(|squares| (squares, None)).collect();
         let is_open = |score: &Option<Score>| !score.is_some_and(Score::is_complete);
         // Each round allows more work, so that one hard move cannot hold up the easy ones.
-        let mut allowance: u64 = 500;
+        let mut allowance = FIRST_ALLOWANCE;
         while classes.iter().any(|(_, score)| is_open(score)) && !budget.is_spent() {
-            // A value is worth more than a distance.
-            let for_distance =
-                if classes.iter().all(|(_, score)| score.is_some()) { allowance } else { allowance / 8 };
+            let for_distance = if classes.iter().all(|(_, score)| score.is_some()) {
+                allowance
+            } else {
+                allowance / DISTANCES_PER_TURN
+            };
             for (squares, known) in
                 classes.iter_mut().filter(|(_, score)| is_open(score) && !budget.is_spent())
             {
@@ -51,7 +63,7 @@ impl Solver<'_> {
                     squares.iter().for_each(|&square| report(square, score));
                 }
             }
-            allowance = allowance.saturating_mul(4);
+            allowance = allowance.saturating_mul(ALLOWANCE_GROWTH);
         }
         let mut scores: Vec<_> =
             classes.iter().flat_map(|(squares, score)| squares.iter().map(|&at| (at, *score))).collect();

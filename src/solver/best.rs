@@ -3,8 +3,7 @@
 use fastrand::Rng;
 
 use super::analysis::alike_moves;
-use super::proof::UNLIMITED;
-use super::solve::Who;
+use super::proof::Limit;
 use super::{Budget, Score, Solution, Solver, Value};
 use crate::engine::{Position, Square};
 
@@ -27,15 +26,7 @@ pub fn best_move(position: &Position, budget: &Budget, rng: &mut Rng) -> Option<
 }
 
 fn prove(solver: &Solver, budget: &Budget) -> Option<Solution> {
-    if solver.searcher.is_small() {
-        return solver.value(&budget.share(0.6));
-    }
-    match solver.wins_by_threats(&[], Who::Mover, &budget.share(0.25)) {
-        Some(win) if win.attacker_wins => {
-            Some(Solution { score: Score { value: Value::Win, plies: None }, best: win.best })
-        }
-        _ => solver.value(&budget.share(0.05)),
-    }
+    solver.value(&budget.share(if solver.is_small() { 0.6 } else { 0.3 }))
 }
 
 fn quickest_wins(solver: &Solver, solution: Solution, budget: &Budget) -> (Vec<Square>, Score) {
@@ -44,7 +35,8 @@ fn quickest_wins(solver: &Solver, solution: Solution, budget: &Budget) -> (Vec<S
     let position = solver.position;
     let is_as_quick = |square| {
         position.wins_at(position.to_move(), square)
-            || solver.wins(&[square], Who::Mover, moves - 1, budget) == Some(true)
+            || solver.wins(&[square], solver.position.to_move(), Limit::Moves(moves - 1), budget)
+                == Some(true)
     };
     (moves_where(position, is_as_quick).chain(best).collect(), score)
 }
@@ -54,12 +46,15 @@ fn longest_defences(solver: &Solver, solution: Solution, budget: &Budget) -> (Ve
     let position = solver.position;
     let mut survivors: Vec<_> = position.threats(position.to_move().other()).collect();
     if survivors.is_empty() {
-        survivors = solver.searcher.weigh().into_iter().map(|(_, square)| square).collect();
+        survivors = solver.likely_moves();
     }
     let mut plies = None;
-    for moves in 1..UNLIMITED {
+    for moves in 1..u16::MAX {
         let mut left = survivors.clone();
-        left.retain(|&square| solver.wins(&[square], Who::Opponent, moves, budget) != Some(true));
+        left.retain(|&square| {
+            solver.wins(&[square], solver.position.to_move().other(), Limit::Moves(moves), budget)
+                != Some(true)
+        });
         if left.is_empty() {
             plies = Some(2 * moves);
             break;
@@ -76,21 +71,28 @@ fn longest_defences(solver: &Solver, solution: Solution, budget: &Budget) -> (Ve
 
 /// In a drawn position: the moves that hold the draw and leave the opponent the most ways to go wrong.
 fn best_traps(solver: &Solver, budget: &Budget) -> Vec<Square> {
-    let weights = solver.searcher.weigh();
+    let likely = solver.likely_moves();
     let mut classes = alike_moves(solver.position);
     classes.sort_by_cached_key(|class| {
-        weights.iter().position(|&(_, square)| square == class[0]).unwrap_or(usize::MAX)
+        likely.iter().position(|&square| square == class[0]).unwrap_or(usize::MAX)
     });
     let (mut most, mut best) = (0, Vec::new());
     for class in classes {
         let square = class[0];
-        if solver.wins(&[square], Who::Opponent, UNLIMITED, &budget.share(0.5)) != Some(false) {
+        if solver.wins(&[square], solver.position.to_move().other(), Limit::Unlimited, &budget.share(0.5))
+            != Some(false)
+        {
             continue;
         }
         let Ok(next) = solver.position.after(square) else { continue };
         // No reply wins at once, since the move holds.
         let loses = |reply| {
-            solver.wins(&[square, reply], Who::Mover, UNLIMITED, &budget.at_most(TRAP_NODES)) == Some(true)
+            solver.wins(
+                &[square, reply],
+                solver.position.to_move(),
+                Limit::Unlimited,
+                &budget.at_most(TRAP_NODES),
+            ) == Some(true)
         };
         let traps = moves_where(&next, loses).count();
         if budget.is_spent() {
@@ -113,12 +115,8 @@ fn guess(solver: &Solver, budget: &Budget, rng: &mut Rng) -> Option<Square> {
         let (position, budget) = (solver.position, budget.share(0.5));
         if position.wins_at(position.to_move(), square) {
             false
-        } else if solver.searcher.is_small() {
-            solver.wins(&[square], Who::Opponent, UNLIMITED, &budget) == Some(true)
         } else {
-            solver
-                .wins_by_threats(&[square], Who::Opponent, &budget)
-                .is_some_and(|answer| answer.attacker_wins)
+            solver.wins(&[square], solver.position.to_move().other(), Limit::Unlimited, &budget) == Some(true)
         }
     };
     // If they all lose, the one whose refutation was hardest to find is the likeliest to get away with it.

@@ -4,8 +4,12 @@ use std::ops::Neg;
 
 use super::Budget;
 use super::proof::searcher::{self, Searcher};
-use super::proof::{Answer, Goal, UNLIMITED};
-use crate::engine::{Outcome, Position, Square};
+use super::proof::{Answer, Goal, Limit, Role};
+use crate::engine::{Mark, Outcome, Position, Square};
+
+/// `solve` looks for the distance with this many nodes, and this part of what the value took.
+const DISTANCE_NODES: u64 = 1_500;
+const DISTANCE_SHARE: u64 = 16;
 
 /// The result of best play, for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,13 +58,6 @@ pub struct Solution {
     pub best: Option<Square>,
 }
 
-/// The player to move in the solver's position, or the other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Who {
-    Mover,
-    Opponent,
-}
-
 /// Answers questions about one position, and remembers what it has proven from one to the next.
 /// Every method returns `None` if the budget runs out first; none of them guesses.
 pub struct Solver<'a> {
@@ -77,7 +74,10 @@ impl<'a> Solver<'a> {
     pub fn solve(&self, budget: &Budget) -> Option<Solution> {
         let nodes_before = budget.nodes();
         let solution = self.value(budget)?;
-        Some(self.with_distance(solution, &budget.at_most(1_500 + (budget.nodes() - nodes_before) / 16)))
+        Some(self.with_distance(
+            solution,
+            &budget.at_most(DISTANCE_NODES + (budget.nodes() - nodes_before) / DISTANCE_SHARE),
+        ))
     }
 
     pub fn value(&self, budget: &Budget) -> Option<Solution> {
@@ -118,7 +118,8 @@ impl<'a> Solver<'a> {
 
     /// The value for this position's mover after further moves, and the move that then gets it.
     fn value_after(&self, after: &[Square], budget: &Budget) -> Option<(Value, Option<Square>)> {
-        let goals = [Who::Mover, Who::Opponent].map(|attacker| goal(after, attacker, UNLIMITED));
+        let mover = self.position.to_move();
+        let goals = [mover, mover.other()].map(|attacker| self.goal(after, attacker, Limit::Unlimited));
         match self.searcher.prove(after, &goals, budget)[..] {
             [Some(Answer { attacker_wins: true, best }), _] => Some((Value::Win, best)),
             [_, Some(Answer { attacker_wins: true, .. })] => Some((Value::Loss, None)),
@@ -135,13 +136,14 @@ impl<'a> Solver<'a> {
         value: Value,
         budget: &Budget,
     ) -> Option<(u16, Option<Square>)> {
-        let winner = if value == Value::Win { Who::Mover } else { Who::Opponent };
+        let mover = self.position.to_move();
+        let winner = if value == Value::Win { mover } else { mover.other() };
         let mut longest_defence = None;
-        for moves in 1..UNLIMITED {
-            let goal = goal(after, winner, moves);
+        for moves in 1..u16::MAX {
+            let goal = self.goal(after, winner, Limit::Moves(moves));
             let answer = self.ask(after, goal, budget)?;
             if answer.attacker_wins {
-                let plies = after.len() as u16 + 2 * moves - u16::from(goal.attacker_to_move);
+                let plies = after.len() as u16 + 2 * moves - u16::from(goal.mover == Role::Attacker);
                 return Some((plies, answer.best.or(longest_defence)));
             }
             longest_defence = answer.best;
@@ -149,33 +151,39 @@ impl<'a> Solver<'a> {
         None
     }
 
-    /// Whether `attacker` can force a line within `moves` more of their moves, after `after`.
-    pub(super) fn wins(&self, after: &[Square], attacker: Who, moves: u16, budget: &Budget) -> Option<bool> {
-        self.ask(after, goal(after, attacker, moves), budget).map(|answer| answer.attacker_wins)
-    }
-
-    /// Whether `attacker` wins by threats alone, which is far quicker to ask on a large board.
-    pub(super) fn wins_by_threats(
+    /// Whether `attacker` can force a line within the limit, after `after`.
+    pub(super) fn wins(
         &self,
         after: &[Square],
-        attacker: Who,
+        attacker: Mark,
+        limit: Limit,
         budget: &Budget,
-    ) -> Option<Answer<Square>> {
-        self.ask(after, Goal { threats_only: true, ..goal(after, attacker, UNLIMITED) }, budget)
+    ) -> Option<bool> {
+        self.ask(after, self.goal(after, attacker, limit), budget).map(|answer| answer.attacker_wins)
+    }
+
+    fn goal(&self, after: &[Square], attacker: Mark, limit: Limit) -> Goal {
+        let mover = self.position.mover_at(self.position.moves().len() + after.len());
+        Goal { mover: if mover == attacker { Role::Attacker } else { Role::Defender }, limit }
     }
 
     fn ask(&self, after: &[Square], goal: Goal, budget: &Budget) -> Option<Answer<Square>> {
         self.searcher.prove(after, &[goal], budget).pop()?
     }
 
+    /// Whether so few squares matter that a full proof is a fair hope.
+    pub(super) fn is_small(&self) -> bool {
+        self.searcher.is_small()
+    }
+
+    /// The moves that could matter, the most promising at a glance first.
+    pub(super) fn likely_moves(&self) -> Vec<Square> {
+        self.searcher.weigh().into_iter().map(|(_, square)| square).collect()
+    }
+
     /// A sensible move for when the value does not depend on it.
     pub(super) fn likeliest_move(&self) -> Option<Square> {
         let block = self.position.threats(self.position.to_move().other()).next();
-        block.or_else(|| self.searcher.weigh().first().map(|&(_, square)| square))
+        block.or_else(|| self.likely_moves().first().copied())
     }
-}
-
-fn goal(after: &[Square], attacker: Who, moves: u16) -> Goal {
-    let attacker_to_move = after.len().is_multiple_of(2) == (attacker == Who::Mover);
-    Goal { attacker_to_move, moves, threats_only: false }
 }

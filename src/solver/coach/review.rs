@@ -2,7 +2,7 @@
 
 use super::hint::can_fork;
 use crate::engine::{Mark, Position, Square};
-use crate::solver::solve::Who;
+use crate::solver::proof::Limit;
 use crate::solver::{Budget, Solver, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -86,10 +86,10 @@ pub fn review(game: &Position, budget: &Budget) -> Finding {
 fn keeps_value(solver: &Solver, square: Square, value: Value, budget: &Budget) -> bool {
     let position = solver.position;
     // The list of better moves is not worth a long wait.
-    let wins = |who| solver.wins(&[square], who, crate::solver::proof::UNLIMITED, &budget.at_most(20_000));
+    let wins = |attacker| solver.wins(&[square], attacker, Limit::Unlimited, &budget.at_most(20_000));
     match value {
-        Value::Win => position.wins_at(position.to_move(), square) || wins(Who::Mover) == Some(true),
-        _ => wins(Who::Opponent) == Some(false),
+        Value::Win => position.wins_at(position.to_move(), square) || wins(position.to_move()) == Some(true),
+        _ => wins(position.to_move().other()) == Some(false),
     }
 }
 

@@ -15,7 +15,9 @@ impl<const N: usize> Bits<N> {
         bits
     }
 
+    /// The `% N`, here and below, spares a bounds check.
     pub fn insert(&mut self, member: usize) {
+        debug_assert!(member < Self::CAPACITY);
         self.0[member / 64 % N] |= 1 << (member % 64);
     }
 

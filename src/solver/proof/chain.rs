@@ -4,10 +4,11 @@
 //! the proof search gets the rest.
 
 use super::bits::Bits;
+use super::goal::Limit;
 use super::graph::Graph;
 use super::state::State;
 
-/// The most threats that one search tries.
+/// The most threats that one search tries. It runs at every node, so it has to stay cheap.
 const EFFORT: u32 = 32;
 
 #[derive(Clone, Copy, Debug)]
@@ -18,16 +19,17 @@ pub struct Chain<const S: usize> {
     pub zone: Bits<S>,
 }
 
-/// Looks for a chain that wins for the mover within `moves` moves. The mover must have no win in one.
+/// Looks for a chain that wins for the mover within the limit. The mover must have no win in one.
 pub fn find<const S: usize, const L: usize>(
     graph: &Graph<S, L>,
     state: &State<S, L>,
-    moves: u16,
+    limit: Limit,
 ) -> Option<Chain<S>> {
-    if moves < 2 || state.mover.needing(2).is_empty() {
+    debug_assert!(state.mover.needing(1).is_empty());
+    if !limit.allows(2) || state.mover.needing(2).is_empty() {
         return None;
     }
-    Search { graph, effort_left: EFFORT }.extend(state, moves, Bits::FULL)
+    Search { graph, effort_left: EFFORT }.extend(state, limit, Bits::FULL)
 }
 
 struct Search<'a, const S: usize, const L: usize> {
@@ -37,9 +39,9 @@ struct Search<'a, const S: usize, const L: usize> {
 
 impl<const S: usize, const L: usize> Search<'_, S, L> {
     /// Only threats on `fresh` lines are followed, so unrelated threats are not tried in every order.
-    fn extend(&mut self, state: &State<S, L>, moves: u16, fresh: Bits<L>) -> Option<Chain<S>> {
+    fn extend(&mut self, state: &State<S, L>, limit: Limit, fresh: Bits<L>) -> Option<Chain<S>> {
         let graph = self.graph;
-        let must_block = graph.threats(&state.waiter, state.free);
+        let must_block = graph.threats(&state.opponent, state.free);
         if must_block.has_several() {
             return None;
         }
@@ -53,7 +55,7 @@ impl<const S: usize, const L: usize> Search<'_, S, L> {
         let replies_to =
             |square: usize| graph.squares_on(twos & graph.lines_through[square], state.free).without(square);
         let zone_of = |square: usize| {
-            let counters = state.waiter.needing(2) - graph.lines_through[square];
+            let counters = state.opponent.needing(2) - graph.lines_through[square];
             graph.squares_on(counters, state.free) | Bits::single(square)
         };
 
@@ -67,7 +69,7 @@ impl<const S: usize, const L: usize> Search<'_, S, L> {
             }
         }
 
-        if moves <= 2 {
+        if !limit.allows(3) {
             return None;
         }
         let threes = state.mover.needing(3);
@@ -81,11 +83,14 @@ impl<const S: usize, const L: usize> Search<'_, S, L> {
             if must_block.is_empty() && !through.meets(threes) {
                 continue;
             }
-            self.effort_left = self.effort_left.checked_sub(1)?;
+            if self.effort_left == 0 {
+                return None;
+            }
+            self.effort_left -= 1;
             let reply = replies_to(first).first()?;
             let next = graph.play(&graph.play(state, first), reply);
             let fresh = if must_block.is_empty() { through } else { through | fresh };
-            if let Some(rest) = self.extend(&next, moves - 1, fresh) {
+            if let Some(rest) = self.extend(&next, limit.less_one(), fresh) {
                 return Some(Chain { first, zone: rest.zone | zone_of(first) | Bits::single(reply) });
             }
         }

@@ -1,11 +1,11 @@
 //! A heuristic search, for positions too large to prove. Nothing that it returns is reported as a fact.
 
-use super::UNLIMITED;
+use super::Limit;
 use super::bits::Bits;
 use super::chain;
 use super::graph::Graph;
 use super::moves::{self, Ranker};
-use super::state::{Side, State};
+use super::state::{Prospects, State};
 use crate::solver::Budget;
 
 /// How much each mark on a line multiplies its weight, in ordering moves and in judging a position.
@@ -31,7 +31,7 @@ pub fn rank<const S: usize, const L: usize>(
         return vec![win];
     }
     let mut search = Search { graph, budget, ranker: Ranker::new(graph.squares.len()) };
-    let candidates = moves::defences(graph, &state, UNLIMITED).unwrap_or(state.free);
+    let candidates = moves::defences(graph, &state, Limit::Unlimited).unwrap_or(state.free);
     // Equal moves are taken in a random order, for variety.
     let mut weighed = search.ranker.rank(graph, &state, candidates, GROWTH).to_vec();
     rng.shuffle(&mut weighed);
@@ -65,11 +65,12 @@ impl<const S: usize, const L: usize> Search<'_, S, L> {
     /// The mover's prospects, or `None` once time is up.
     fn score(&mut self, state: &State<S, L>, depth: i32, mut alpha: i64, beta: i64) -> Option<i64> {
         let graph = self.graph;
-        if !state.mover.needing(1).is_empty() || chain::find(graph, state, UNLIMITED).is_some() {
+        if !state.mover.needing(1).is_empty() || chain::find(graph, state, Limit::Unlimited).is_some() {
             return Some(WON + i64::from(depth));
         }
-        let must_block = !state.waiter.needing(1).is_empty();
-        let defences = if depth >= 0 || must_block { moves::defences(graph, state, UNLIMITED) } else { None };
+        let must_block = !state.opponent.needing(1).is_empty();
+        let defences =
+            if depth >= 0 || must_block { moves::defences(graph, state, Limit::Unlimited) } else { None };
         // A threat on the horizon is answered before the position is judged.
         if depth <= 0 && defences.is_none() || state.live_lines().is_empty() {
             return Some(self.judge(state));
@@ -88,7 +89,7 @@ impl<const S: usize, const L: usize> Search<'_, S, L> {
         }
         let ranked = self.ranker.rank(graph, state, candidates, GROWTH);
         let chosen: Vec<_> = ranked.iter().take(WIDTH).map(|&(_, square)| square).collect();
-        // A forced block is no choice, so it costs no depth.
+        // A forced block is no choice, so it numbers no depth.
         let depth = if must_block { depth } else { depth - 1 };
         for square in chosen {
             alpha = alpha.max(-self.score(&graph.play(state, square), depth, -beta, -alpha)?);
@@ -101,19 +102,19 @@ impl<const S: usize, const L: usize> Search<'_, S, L> {
 
     /// The squares of the lines that someone has begun, or of all live lines if there are none.
     fn near_marks(&self, state: &State<S, L>) -> Bits<S> {
-        let begun = state.mover.live ^ state.waiter.live;
+        let begun = state.mover.live ^ state.opponent.live;
         self.graph.squares_on(if begun.is_empty() { state.live_lines() } else { begun }, state.free)
     }
 
     fn judge(&self, state: &State<S, L>) -> i64 {
         let is_our_move = (self.graph.start.free - state.free).len().is_multiple_of(2);
-        let (mover, waiter) =
+        let (mover, opponent) =
             if is_our_move { (OWN_WEIGHT, OPPONENT_WEIGHT) } else { (OPPONENT_WEIGHT, OWN_WEIGHT) };
         // Having the move is worth about a half more.
-        3 * mover * self.prospects(&state.mover) - 2 * waiter * self.prospects(&state.waiter)
+        3 * mover * self.prospects(&state.mover) - 2 * opponent * self.prospects(&state.opponent)
     }
 
-    fn prospects(&self, side: &Side<S, L>) -> i64 {
+    fn prospects(&self, side: &Prospects<S, L>) -> i64 {
         (1..self.graph.k).fold(0, |total, need| total * WORTH_GROWTH + i64::from(side.needing(need).len()))
     }
 }

@@ -1,13 +1,35 @@
 //! A node's first visit: decide it by a shortcut, or list the moves that need searching.
 
-use super::Goal;
 use super::bits::Bits;
 use super::chain;
+use super::goal::{Goal, Limit, Role};
 use super::graph::Graph;
 use super::moves::{self, Ranker};
-use super::node::{Costs, Node, Settled};
+use super::node::{Node, ProofNumbers, Settled};
 use super::pairing::Matcher;
 use super::state::State;
+
+/// How much each mark on a line multiplies its weight in the order of moves.
+const GROWTH: u64 = 2;
+
+/// The proof numbers of a move that has not been looked at, and what each better move adds to its
+/// disproof number. They were tuned by the total time for the openings in `benches/solver.rs`.
+struct FirstGuess {
+    numbers: ProofNumbers,
+    per_rank: u32,
+}
+
+const ATTACK: FirstGuess = FirstGuess { numbers: ProofNumbers { proof: 10, disproof: 10 }, per_rank: 2 };
+/// The defender's first choice is usually right, so their later choices look much dearer.
+const FORCED_DEFENCE: FirstGuess =
+    FirstGuess { numbers: ProofNumbers { proof: 8, disproof: 3 }, per_rank: 30 };
+const FREE_DEFENCE: FirstGuess = FirstGuess { per_rank: 70, ..FORCED_DEFENCE };
+
+impl FirstGuess {
+    fn at_rank(&self, rank: u32) -> ProofNumbers {
+        ProofNumbers { disproof: self.numbers.disproof + self.per_rank * rank, ..self.numbers }
+    }
+}
 
 pub struct Expander<'a, const S: usize, const L: usize> {
     graph: &'a Graph<S, L>,
@@ -23,14 +45,13 @@ impl<'a, const S: usize, const L: usize> Expander<'a, S, L> {
     /// The results that are quicker to see than to look up.
     pub fn obvious(&self, state: &State<S, L>, goal: Goal) -> Option<Settled<S>> {
         if let Some(square) = self.graph.threats(&state.mover, state.free).first() {
-            Some(Settled::success(Some(square)))
+            Some(Settled::proven(Some(square)))
         } else if attacker_lines(state, goal).is_empty() {
             Some(held(goal, Bits::EMPTY))
-        } else if self.graph.threats(&state.waiter, state.free).has_several() {
-            Some(Settled::FAILURE)
+        } else if self.graph.threats(&state.opponent, state.free).has_several() {
+            Some(Settled::DISPROVEN)
         } else {
-            chain::find(self.graph, state, goal.chain_moves().0)
-                .map(|chain| Settled::success(Some(chain.first)))
+            chain::find(self.graph, state, goal.mover_limit()).map(|chain| Settled::proven(Some(chain.first)))
         }
     }
 
@@ -43,31 +64,25 @@ impl<'a, const S: usize, const L: usize> Expander<'a, S, L> {
         goal: Goal,
     ) -> Option<Settled<S>> {
         let graph = self.graph;
-        if goal.attacker_to_move {
-            // A win in two moves is a fork, which `obvious` would have found.
-            if goal.moves <= 2 {
+        // A win in two moves is a fork, which `obvious` finds.
+        let has_time_for_more = goal.limit.allows(3);
+        if goal.mover == Role::Attacker {
+            if !has_time_for_more {
                 return Some(held(goal, Bits::FULL));
             }
-            if !goal.threats_only
-                && let Some(pairs) = self.matcher.find(graph, state.mover.live, state.free)
-            {
+            if let Some(pairs) = self.matcher.find(graph, state.mover.live, state.free) {
                 return Some(held(goal, pairs));
             }
         }
-        let defences = moves::defences(graph, state, goal.chain_moves().1);
-        let candidates = match defences {
-            Some(defences) => defences & live_squares,
-            None if !goal.attacker_to_move && (goal.threats_only || goal.moves <= 2) => {
-                return Some(held(goal, Bits::FULL));
-            }
-            None if goal.threats_only => {
-                graph.squares_on(state.mover.needing(2) | state.mover.needing(3), state.free)
-            }
-            None => live_squares,
-        };
+        let defences = moves::defences(graph, state, goal.opponent_limit());
+        if defences.is_none() && !has_time_for_more {
+            return Some(held(goal, Bits::FULL));
+        }
+        let candidates = defences.unwrap_or(Bits::FULL) & live_squares;
 
         // An attacker with more squares might ignore the defender's threat, or spoil a symmetry.
-        node.zone = if defences.is_some() || !goal.is_open() { Bits::FULL } else { Bits::EMPTY };
+        let keeps_zone = defences.is_none() && goal.limit == Limit::Unlimited;
+        node.zone = if keeps_zone { Bits::EMPTY } else { Bits::FULL };
         let mut undominated = candidates;
         for square in candidates {
             if let Some(better) = moves::dominator(graph, state.live_lines(), candidates, square) {
@@ -80,33 +95,29 @@ impl<'a, const S: usize, const L: usize> Expander<'a, S, L> {
             node.zone = Bits::FULL;
         }
 
-        let ranked = (0..).zip(self.ranker.rank(graph, state, distinct, 2));
-        node.children = ranked
-            .map(|(rank, &(_, square))| Node::new(square, first_guess(rank, goal, defences.is_some())))
-            .collect();
-        node.children.is_empty().then_some(Settled::FAILURE)
+        let guess = match (goal.mover, defences) {
+            (Role::Attacker, _) => ATTACK,
+            (Role::Defender, Some(_)) => FORCED_DEFENCE,
+            (Role::Defender, None) => FREE_DEFENCE,
+        };
+        let ranked = (0..).zip(self.ranker.rank(graph, state, distinct, GROWTH));
+        node.children = ranked.map(|(rank, &(_, square))| Node::new(square, guess.at_rank(rank))).collect();
+        node.children.is_empty().then_some(Settled::DISPROVEN)
     }
 }
 
 fn attacker_lines<const S: usize, const L: usize>(state: &State<S, L>, goal: Goal) -> Bits<L> {
-    if goal.attacker_to_move { state.mover.live } else { state.waiter.live }
+    match goal.mover {
+        Role::Attacker => state.mover.live,
+        Role::Defender => state.opponent.live,
+    }
 }
 
 /// The defender holds. A zone is only kept where no limit had a part in that.
 fn held<const S: usize>(goal: Goal, zone: Bits<S>) -> Settled<S> {
     Settled {
-        succeeds: !goal.attacker_to_move,
+        is_proven: goal.mover == Role::Defender,
         best: None,
-        zone: if goal.is_open() { zone } else { Bits::FULL },
-    }
-}
-
-/// The costs of a move that has not been looked at. The defender's first choice is usually right, and
-/// more so when nothing is threatened, so their later choices are made to look much dearer.
-fn first_guess(rank: u32, goal: Goal, threatened: bool) -> Costs {
-    match (goal.attacker_to_move, threatened) {
-        (true, _) => Costs { success: 10, failure: 10 + 2 * rank },
-        (false, true) => Costs { success: 8, failure: 3 + 30 * rank },
-        (false, false) => Costs { success: 8, failure: 3 + 70 * rank },
+        zone: if goal.limit == Limit::Unlimited { zone } else { Bits::FULL },
     }
 }

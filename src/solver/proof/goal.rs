@@ -1,39 +1,84 @@
+//! The question that the proof search answers.
+
 use super::state::State;
 
-pub const UNLIMITED: u16 = u16::MAX;
+/// The attacker wants a line. The defender only wants to deny them one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Attacker,
+    Defender,
+}
 
-/// The question that a node stands for.
+/// How long the attacker may take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    Unlimited,
+    /// This many more of their own moves.
+    Moves(u16),
+}
+
+impl Limit {
+    pub fn allows(self, moves: u16) -> bool {
+        match self {
+            Limit::Unlimited => true,
+            Limit::Moves(most) => moves <= most,
+        }
+    }
+
+    /// What is left after one move.
+    pub fn less_one(self) -> Limit {
+        match self {
+            Limit::Unlimited => Limit::Unlimited,
+            Limit::Moves(most) => Limit::Moves(most.saturating_sub(1)),
+        }
+    }
+}
+
+/// Can the attacker force a line within the limit?
 #[derive(Clone, Copy, Debug)]
 pub struct Goal {
-    pub attacker_to_move: bool,
-    /// How many more moves the attacker may make.
-    pub moves: u16,
-    /// Whether every attacking move must threaten to win. A win found this way is a real one, but a
-    /// failure proves nothing about the game.
-    pub threats_only: bool,
+    pub mover: Role,
+    pub limit: Limit,
+}
+
+/// How a goal came out.
+#[derive(Clone, Copy, Debug)]
+pub struct Answer<Move> {
+    pub attacker_wins: bool,
+    /// The mover's way to win or to hold, if they have one and not every move will do.
+    pub best: Option<Move>,
 }
 
 impl Goal {
     /// The same question, one move later.
     pub fn next(self) -> Goal {
-        let spent = u16::from(self.attacker_to_move && self.moves != UNLIMITED);
-        Goal { attacker_to_move: !self.attacker_to_move, moves: self.moves.saturating_sub(spent), ..self }
+        match self.mover {
+            Role::Attacker => Goal { mover: Role::Defender, limit: self.limit.less_one() },
+            Role::Defender => Goal { mover: Role::Attacker, limit: self.limit },
+        }
     }
 
-    /// Whether the attacker is free to win in any way, at any length.
-    pub fn is_open(self) -> bool {
-        self.moves == UNLIMITED && !self.threats_only
+    /// Only the attacker is in a hurry.
+    pub fn mover_limit(self) -> Limit {
+        match self.mover {
+            Role::Attacker => self.limit,
+            Role::Defender => Limit::Unlimited,
+        }
     }
 
-    /// The moves that the mover and the waiter have for a chain. Only the attacker is in a hurry.
-    pub fn chain_moves(self) -> (u16, u16) {
-        if self.attacker_to_move { (self.moves, UNLIMITED) } else { (UNLIMITED, self.moves) }
+    pub fn opponent_limit(self) -> Limit {
+        match self.mover {
+            Role::Attacker => Limit::Unlimited,
+            Role::Defender => self.limit,
+        }
     }
 
     /// Drops the lines that cannot be completed before the attacker's moves run out.
     pub fn trim<const S: usize, const L: usize>(self, mut state: State<S, L>) -> State<S, L> {
-        state.mover.keep_within(self.moves);
-        state.waiter.keep_within(self.moves.saturating_sub(self.attacker_to_move.into()));
+        if let Limit::Moves(moves) = self.limit {
+            state.mover.keep_within(moves);
+            state.opponent.keep_within(moves.saturating_sub(u16::from(self.mover == Role::Attacker)));
+        }
         state
     }
 }

@@ -1,7 +1,7 @@
 //! What is left of a board, renumbered so that it fits in as few machine words as possible.
 
 use super::bits::Bits;
-use super::state::{Side, State};
+use super::state::{Prospects, State};
 use crate::engine::{Mark, Position, Square};
 
 /// The lines that someone can still complete, and the free squares on them.
@@ -41,6 +41,7 @@ impl<const S: usize, const L: usize> Graph<S, L> {
 
     /// `remains` must be this position's, and the graph must hold it.
     pub fn new(position: &Position, remains: Remains) -> Self {
+        debug_assert!(Self::holds(&remains));
         let Remains { squares, lines } = remains;
         let board = position.board();
         let mut line_squares = vec![Bits::EMPTY; lines.len()];
@@ -59,10 +60,13 @@ impl<const S: usize, const L: usize> Graph<S, L> {
             })
             .collect();
 
-        let side = |mark| Side::new(lines.iter().map(|&line| position.needs(mark, line)));
+        let prospects = |mark| Prospects::new(lines.iter().map(|&line| position.needs(mark, line)));
         let mover = position.to_move();
-        let start =
-            State { free: (0..squares.len()).collect(), mover: side(mover), waiter: side(mover.other()) };
+        let start = State {
+            free: (0..squares.len()).collect(),
+            mover: prospects(mover),
+            opponent: prospects(mover.other()),
+        };
         Graph { k: board.k(), squares, line_squares, lines_through, symmetries, start }
     }
 
@@ -76,17 +80,18 @@ impl<const S: usize, const L: usize> Graph<S, L> {
         lines.into_iter().fold(Bits::EMPTY, |all, line| all | self.line_squares[line]) & among
     }
 
-    /// The squares on which `side` would complete a line.
-    pub fn threats(&self, side: &Side<S, L>, free: Bits<S>) -> Bits<S> {
-        self.squares_on(side.needing(1), free)
+    /// The squares on which `player` would complete a line.
+    pub fn threats(&self, player: &Prospects<S, L>, free: Bits<S>) -> Bits<S> {
+        self.squares_on(player.needing(1), free)
     }
 
     pub fn play(&self, state: &State<S, L>, square: usize) -> State<S, L> {
+        debug_assert!(state.free.contains(square));
         let lines = self.lines_through[square];
         State {
             free: state.free.without(square),
-            mover: state.waiter.blocked(lines),
-            waiter: state.mover.advanced(square, lines),
+            mover: state.opponent.blocked(lines),
+            opponent: state.mover.advanced(square, lines),
         }
     }
 }

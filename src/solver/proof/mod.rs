@@ -1,6 +1,6 @@
 //! Depth-first proof-number search. It answers one kind of question: can the attacker force a line?
 //!
-//! A node *succeeds* when its mover gets what they want: a line for the attacker, or for the defender,
+//! A node is *proven* when its mover gets what they want: a line for the attacker, or for the defender,
 //! to deny one. The open part of the tree is kept in memory, and what is settled goes to the table.
 
 mod bits;
@@ -12,12 +12,10 @@ mod graph;
 mod moves;
 mod node;
 mod pairing;
+mod parallel;
 pub mod searcher;
 mod state;
 mod table;
-mod team;
 mod worker;
 
-pub use goal::{Goal, UNLIMITED};
-pub use table::Table;
-pub use team::{Answer, prove};
+pub use goal::{Answer, Goal, Limit, Role};

@@ -1,22 +1,25 @@
 //! Which moves need trying, and in what order.
 
+use std::cmp::Reverse;
+
 use super::bits::Bits;
 use super::chain;
+use super::goal::Limit;
 use super::graph::Graph;
 use super::state::State;
 
 /// The only moves that do not lose by force, or `None` if the opponent threatens nothing.
 ///
-/// A threat must be blocked. If the opponent would have a winning chain within `moves` moves after a
+/// A threat must be blocked. If the opponent would have a winning chain within `limit` after a
 /// pass, any move outside that chain's zone loses to the same chain. The mover must have no win in one.
 pub fn defences<const S: usize, const L: usize>(
     graph: &Graph<S, L>,
     state: &State<S, L>,
-    moves: u16,
+    limit: Limit,
 ) -> Option<Bits<S>> {
-    let threats = graph.threats(&state.waiter, state.free);
+    let threats = graph.threats(&state.opponent, state.free);
     if threats.is_empty() {
-        chain::find(graph, &state.passed(), moves).map(|chain| chain.zone)
+        chain::find(graph, &state.passed(), limit).map(|chain| chain.zone)
     } else {
         Some(threats)
     }
@@ -50,15 +53,15 @@ pub fn up_to_symmetry<const S: usize, const L: usize>(
 ) -> Bits<S> {
     let keeps =
         |image: &[usize], marks: Bits<S>| marks.into_iter().all(|square| marks.contains(image[square]));
-    let symmetries = graph
-        .symmetries
-        .iter()
-        .filter(|image| keeps(image, state.mover.marks) && keeps(image, state.waiter.marks));
-    symmetries.fold(candidates, |kept, image| {
-        kept.into_iter()
-            .filter(|&square| image[square] >= square || !candidates.contains(image[square]))
-            .collect()
-    })
+    let mut kept = candidates;
+    for image in &graph.symmetries {
+        if keeps(image, state.mover.marks) && keeps(image, state.opponent.marks) {
+            let has_earlier_twin =
+                |square: usize| image[square] < square && candidates.contains(image[square]);
+            kept = kept.into_iter().filter(|&square| !has_earlier_twin(square)).collect();
+        }
+    }
+    kept
 }
 
 /// Orders moves by weight. It is a struct only so that its buffers last from one call to the next.
@@ -89,21 +92,21 @@ impl Ranker {
         }
         let mut add = |lines: Bits<L>, weight: u64| {
             for line in lines & relevant {
-                (graph.line_squares[line] & candidates)
-                    .into_iter()
-                    .for_each(|square| self.weights[square] += weight);
+                for square in graph.line_squares[line] & candidates {
+                    self.weights[square] += weight;
+                }
             }
         };
         // An empty line counts once for each player.
-        add(state.mover.needing(graph.k) | state.waiter.needing(graph.k), 2);
+        add(state.mover.needing(graph.k) | state.opponent.needing(graph.k), 2);
         let mut weight = 1;
         for need in (1..graph.k).rev() {
             weight *= growth;
-            add(state.mover.needing(need) | state.waiter.needing(need), weight);
+            add(state.mover.needing(need) | state.opponent.needing(need), weight);
         }
         self.ranked.clear();
         self.ranked.extend(candidates.into_iter().map(|square| (self.weights[square], square)));
-        self.ranked.sort_unstable_by_key(|&(weight, square)| !(weight << 10 | square as u64));
+        self.ranked.sort_unstable_by_key(|&(weight, square)| Reverse((weight, square)));
         &self.ranked
     }
 }

@@ -1,41 +1,50 @@
 //! The open part of the proof tree, and the arithmetic of proof numbers.
 
-use super::Goal;
 use super::bits::Bits;
+use super::goal::{Goal, Role};
 
 const INFINITE: u32 = u32::MAX / 2;
 
-/// Estimates of the work needed to show that a node's mover succeeds, and that they fail.
+/// A search stays with a move until it looks this many times as hard as the next best. In a draw every
+/// attack must be answered anyway, so the attacker changes moves reluctantly. Both figures were tuned by the
+/// total time for the openings in `benches/solver.rs`.
+const ATTACKER_PATIENCE: f64 = 7.0;
+const DEFENDER_PATIENCE: f64 = 1.25;
+
+/// Freeing more nodes than this takes milliseconds.
+const SLOW_TO_FREE: u32 = 100_000;
+
+/// Estimates of the work needed to prove a node, and to disprove it.
 #[derive(Clone, Copy, Debug)]
-pub struct Costs {
-    pub success: u32,
-    pub failure: u32,
+pub struct ProofNumbers {
+    pub proof: u32,
+    pub disproof: u32,
 }
 
-impl Costs {
-    pub const NO_LIMIT: Costs = Costs { success: INFINITE, failure: INFINITE };
+impl ProofNumbers {
+    pub const INFINITE: ProofNumbers = ProofNumbers { proof: INFINITE, disproof: INFINITE };
 
-    pub fn are_under(self, limits: Costs) -> bool {
-        self.success < limits.success && self.failure < limits.failure
+    pub fn are_under(self, thresholds: ProofNumbers) -> bool {
+        self.proof < thresholds.proof && self.disproof < thresholds.disproof
     }
 }
 
 /// What is known of a node once it is decided.
 #[derive(Clone, Copy, Debug)]
 pub struct Settled<const S: usize> {
-    pub succeeds: bool,
-    /// The move that succeeds. `None` if any does, or none.
+    pub is_proven: bool,
+    /// The move that proves it. `None` if any does, or none.
     pub best: Option<u16>,
     /// Where the defender holds: they still would if the attacker had every square outside this zone.
     pub zone: Bits<S>,
 }
 
 impl<const S: usize> Settled<S> {
-    pub fn success(best: Option<usize>) -> Self {
-        Settled { succeeds: true, best: best.map(|square| square as u16), zone: Bits::FULL }
+    pub fn proven(best: Option<usize>) -> Self {
+        Settled { is_proven: true, best: best.map(|square| square as u16), zone: Bits::FULL }
     }
 
-    pub const FAILURE: Self = Settled { succeeds: false, best: None, zone: Bits::FULL };
+    pub const DISPROVEN: Self = Settled { is_proven: false, best: None, zone: Bits::FULL };
 }
 
 pub struct Node<const S: usize> {
@@ -43,7 +52,7 @@ pub struct Node<const S: usize> {
     pub square: u16,
     /// How many threads are at work on this node or below it.
     pub jobs: u16,
-    pub costs: Costs,
+    pub numbers: ProofNumbers,
     /// The nodes visited here and below so far.
     pub work: u32,
     /// The nodes held in memory below this one.
@@ -55,11 +64,11 @@ pub struct Node<const S: usize> {
 }
 
 impl<const S: usize> Node<S> {
-    pub fn new(square: usize, costs: Costs) -> Self {
+    pub fn new(square: usize, numbers: ProofNumbers) -> Self {
         Node {
             square: square as u16,
             jobs: 0,
-            costs,
+            numbers,
             work: 0,
             size: 0,
             zone: Bits::EMPTY,
@@ -67,65 +76,69 @@ impl<const S: usize> Node<S> {
         }
     }
 
-    /// One good move makes a success, but a failure needs every move to fail.
+    /// One good move proves a node, but to disprove it every move must fail.
     pub fn update(&mut self) {
-        let (mut success, mut failure, mut size) = (INFINITE, 0, 0);
+        let (mut proof, mut disproof, mut size) = (INFINITE, 0, 0);
         for child in &self.children {
-            success = success.min(child.costs.failure);
-            failure += u64::from(child.costs.success);
+            proof = proof.min(child.numbers.disproof);
+            disproof += u64::from(child.numbers.proof);
             size += 1 + child.size;
         }
-        self.costs = Costs { success, failure: failure.min(u64::from(INFINITE - 1)) as u32 };
+        self.numbers = ProofNumbers { proof, disproof: disproof.min(u64::from(INFINITE - 1)) as u32 };
         self.size = size;
     }
 
-    /// How far a child's costs may rise before this node passes `limits`, or should try another move.
-    pub fn limits_for(&self, child: usize, limits: Costs, goal: Goal) -> Costs {
+    /// How far a child's numbers may rise before this node passes `thresholds`, or should try another move.
+    pub fn thresholds_for(&self, child: usize, thresholds: ProofNumbers, goal: Goal) -> ProofNumbers {
         let (before, rest) = self.children.split_at(child);
         let rival =
-            before.iter().chain(&rest[1..]).map(|other| other.costs.failure).min().unwrap_or(INFINITE);
-        // In a draw every attack must be answered anyway, so the attacker changes moves reluctantly.
-        let patience = if goal.attacker_to_move { rival.saturating_mul(7) } else { rival + rival / 4 };
-        Costs {
-            success: (limits.failure + rest[0].costs.success)
-                .saturating_sub(self.costs.failure)
+            before.iter().chain(&rest[1..]).map(|other| other.numbers.disproof).min().unwrap_or(INFINITE);
+        let patience = match goal.mover {
+            Role::Attacker => ATTACKER_PATIENCE,
+            Role::Defender => DEFENDER_PATIENCE,
+        };
+        let time_to_change = (f64::from(rival) * patience) as u32;
+        ProofNumbers {
+            proof: (thresholds.disproof + rest[0].numbers.proof)
+                .saturating_sub(self.numbers.disproof)
                 .min(INFINITE),
-            failure: limits.success.min(patience.saturating_add(1)),
+            disproof: thresholds.proof.min(time_to_change.saturating_add(1)),
         }
     }
 
-    /// Puts the move to follow first, and returns its limits. This node's costs must be under `limits`.
-    pub fn select(&mut self, limits: Costs, goal: Goal) -> Costs {
-        let current = self.limits_for(0, limits, goal);
-        if self.children[0].costs.are_under(current) {
+    /// Puts the move to follow first, and returns its thresholds. This node's numbers must be under `thresholds`.
+    pub fn select(&mut self, thresholds: ProofNumbers, goal: Goal) -> ProofNumbers {
+        debug_assert!(self.numbers.are_under(thresholds));
+        let current = self.thresholds_for(0, thresholds, goal);
+        if self.children[0].numbers.are_under(current) {
             return current;
         }
-        let cheapest = self.children.iter().position(|child| child.costs.failure == self.costs.success);
+        let cheapest = self.children.iter().position(|child| child.numbers.disproof == self.numbers.proof);
         self.children.swap(0, cheapest.unwrap_or(0));
-        self.limits_for(0, limits, goal)
+        self.thresholds_for(0, thresholds, goal)
     }
 
     /// Takes in a child's result, and returns this node's own if that decides it.
     pub fn absorb(&mut self, child: usize, result: Settled<S>, goal: Goal) -> Option<Settled<S>> {
         self.children[child].collapse();
         let square = self.children.swap_remove(child).square;
-        if !result.succeeds {
+        if !result.is_proven {
             let zone = result.zone | Bits::single(square.into());
-            return Some(Settled { succeeds: true, best: Some(square), zone });
+            return Some(Settled { is_proven: true, best: Some(square), zone });
         }
-        if goal.attacker_to_move {
+        if goal.mover == Role::Attacker {
             // The defence that has just held also holds against every move outside its zone.
             self.zone |= result.zone;
             self.children.retain(|other| result.zone.contains(other.square.into()));
         }
-        let zone = if goal.attacker_to_move { self.zone } else { Bits::FULL };
-        self.children.is_empty().then_some(Settled { zone, ..Settled::FAILURE })
+        let zone = if goal.mover == Role::Attacker { self.zone } else { Bits::FULL };
+        self.children.is_empty().then_some(Settled { zone, ..Settled::DISPROVEN })
     }
 
     /// Forgets the tree below. Freeing a large one would miss a deadline, so another thread does that.
     pub fn collapse(&mut self) {
         let children = std::mem::take(&mut self.children);
-        if std::mem::take(&mut self.size) > 100_000 {
+        if std::mem::take(&mut self.size) > SLOW_TO_FREE {
             // If no thread can be had, the closure is dropped here, which frees the tree all the same.
             let _ = std::thread::Builder::new().spawn(move || drop(children));
         }

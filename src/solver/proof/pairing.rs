@@ -11,6 +11,10 @@ use super::graph::Graph;
 /// The most splits that one search tries, which bounds its time on the largest boards.
 const SPLITS: u32 = 24;
 
+/// From this k up, a bundle keeps a third of a line in common. Long lines could share a mere pair in great
+/// numbers, but that leaves no room to move aside.
+const LONG_LINE: u8 = 9;
+
 /// The lines `start..end`, which one pair is to cover.
 #[derive(Clone, Copy)]
 struct Bundle<const S: usize> {
@@ -58,9 +62,8 @@ impl<const S: usize> Matcher<S> {
         self.lines.clear();
         self.bundles.clear();
         let mut usable = Bits::EMPTY;
-        // Long lines could share a mere pair in great numbers, but that leaves no room to move aside.
         let has_room = |shared: Bits<S>| {
-            if graph.k < 9 { shared.has_several() } else { shared.len() >= u32::from(graph.k / 3) }
+            if graph.k < LONG_LINE { shared.has_several() } else { shared.len() >= u32::from(graph.k / 3) }
         };
         for (start, line) in lines.into_iter().enumerate() {
             let shared = graph.line_squares[line] & free;
@@ -95,19 +98,22 @@ impl<const S: usize> Matcher<S> {
 
     fn claim(&mut self, bundle: usize) -> bool {
         let options = self.bundles[bundle].shared - self.bundles[bundle].held;
-        let square = (options - self.taken).first().or_else(|| {
-            let unvisited = options - self.visited;
-            self.visited |= unvisited;
-            let square = unvisited.into_iter().find(|&square| self.claim(self.holder[square].into()))?;
-            let loser = &mut self.bundles[usize::from(self.holder[square])];
-            loser.held = loser.held.without(square);
-            Some(square)
-        });
-        let Some(square) = square else { return false };
+        let untaken = (options - self.taken).first();
+        let Some(square) = untaken.or_else(|| self.vacate_one_of(options)) else { return false };
         self.taken.insert(square);
         self.holder[square] = bundle as u16;
         self.bundles[bundle].held.insert(square);
         true
+    }
+
+    /// Frees one of these taken squares, by finding its holder another: an augmenting path.
+    fn vacate_one_of(&mut self, squares: Bits<S>) -> Option<usize> {
+        let unvisited = squares - self.visited;
+        self.visited |= unvisited;
+        let square = unvisited.into_iter().find(|&square| self.claim(self.holder[square].into()))?;
+        let holder = &mut self.bundles[usize::from(self.holder[square])];
+        holder.held = holder.held.without(square);
+        Some(square)
     }
 
     /// After `augment` has failed, splits one of the bundles that were in its way.

@@ -1,8 +1,10 @@
 //! Compiles the search for several widths of bit set, and picks the narrowest that a position fits.
 
+use super::goal::{Answer, Goal};
 use super::graph::{Graph, Remains};
 use super::moves::Ranker;
-use super::{Answer, Goal, Table, estimate, prove};
+use super::table::Table;
+use super::{estimate, parallel};
 use crate::engine::{Position, Square};
 use crate::solver::Budget;
 
@@ -57,7 +59,7 @@ impl<const S: usize, const L: usize> Searcher for Width<S, L> {
             attacker_wins,
             best: best.map(|number| graph.squares[number]),
         };
-        prove(graph, &self.table, state, goals, budget)
+        parallel::prove(graph, &self.table, state, goals, budget)
             .into_iter()
             .map(|answer| answer.map(on_board))
             .collect()

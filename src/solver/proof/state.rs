@@ -7,7 +7,7 @@ const PLANES: usize = 4;
 
 /// One player's prospects.
 #[derive(Clone, Copy, Debug)]
-pub struct Side<const S: usize, const L: usize> {
+pub struct Prospects<const S: usize, const L: usize> {
     /// The lines that the opponent has not blocked.
     pub live: Bits<L>,
     /// The squares taken since the search began.
@@ -17,26 +17,31 @@ pub struct Side<const S: usize, const L: usize> {
     planes: [Bits<L>; PLANES],
 }
 
-impl<const S: usize, const L: usize> Side<S, L> {
+impl<const S: usize, const L: usize> Prospects<S, L> {
     /// Takes the marks that each line needs, or `None` for a blocked line.
     pub fn new(needs: impl Iterator<Item = Option<u8>>) -> Self {
-        let mut side = Side { live: Bits::EMPTY, marks: Bits::EMPTY, planes: [Bits::EMPTY; PLANES] };
+        let mut prospects =
+            Prospects { live: Bits::EMPTY, marks: Bits::EMPTY, planes: [Bits::EMPTY; PLANES] };
         for (line, need) in needs.enumerate() {
             let Some(spare) = need.and_then(|need| need.checked_sub(1)) else { continue };
-            side.live.insert(line);
-            (0..PLANES)
-                .filter(|digit| spare >> digit & 1 == 1)
-                .for_each(|digit| side.planes[digit].insert(line));
+            prospects.live.insert(line);
+            for (digit, plane) in prospects.planes.iter_mut().enumerate() {
+                if spare >> digit & 1 == 1 {
+                    plane.insert(line);
+                }
+            }
         }
-        side
+        prospects
     }
 
-    /// The live lines that lack exactly `need` marks, from 1 to 16.
+    /// The live lines that lack exactly `need` marks.
     pub fn needing(&self, need: u8) -> Bits<L> {
-        let matching = |lines, (digit, &plane)| {
-            if (need - 1) >> digit & 1u8 == 1 { lines & plane } else { lines - plane }
-        };
-        self.planes.iter().enumerate().fold(self.live, matching)
+        debug_assert!((1..=1 << PLANES).contains(&need));
+        let mut lines = self.live;
+        for (digit, &plane) in self.planes.iter().enumerate() {
+            lines = if (need - 1) >> digit & 1 == 1 { lines & plane } else { lines - plane };
+        }
+        lines
     }
 
     /// Gives up the lines that cannot be completed in `moves` moves.
@@ -46,9 +51,11 @@ impl<const S: usize, const L: usize> Side<S, L> {
         }
     }
 
-    /// After this side takes a square, on these lines. It must not complete one.
+    /// After this player takes a square, on these lines. It must not complete one.
     pub fn advanced(mut self, square: usize, lines: Bits<L>) -> Self {
+        debug_assert!(!self.needing(1).meets(lines), "the search stops a move before a win");
         self.marks.insert(square);
+        // Binary subtraction of one, on all of these lines at once.
         let mut borrow = lines;
         for plane in &mut self.planes {
             (*plane, borrow) = (*plane ^ borrow, borrow - *plane);
@@ -58,25 +65,24 @@ impl<const S: usize, const L: usize> Side<S, L> {
 
     /// After the opponent takes a square on these lines.
     pub fn blocked(self, lines: Bits<L>) -> Self {
-        Side { live: self.live - lines, ..self }
+        Prospects { live: self.live - lines, ..self }
     }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct State<const S: usize, const L: usize> {
     pub free: Bits<S>,
-    /// The side to move.
-    pub mover: Side<S, L>,
-    pub waiter: Side<S, L>,
+    pub mover: Prospects<S, L>,
+    pub opponent: Prospects<S, L>,
 }
 
 impl<const S: usize, const L: usize> State<S, L> {
     /// The position if the mover could pass. A mark never hurts its owner, so passing is the worst move.
     pub fn passed(&self) -> Self {
-        State { free: self.free, mover: self.waiter, waiter: self.mover }
+        State { free: self.free, mover: self.opponent, opponent: self.mover }
     }
 
     pub fn live_lines(&self) -> Bits<L> {
-        self.mover.live | self.waiter.live
+        self.mover.live | self.opponent.live
     }
 }

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hash, Hasher};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::Goal;
 use super::bits::Bits;
+use super::goal::{Goal, Limit};
 use super::node::Settled;
 use super::state::State;
 
@@ -23,14 +23,17 @@ impl Key {
         live_squares: Bits<S>,
         goal: Goal,
     ) -> Key {
-        let question =
-            u64::from(goal.moves) << 2 | u64::from(goal.attacker_to_move) << 1 | u64::from(goal.threats_only);
+        let limit = match goal.limit {
+            Limit::Unlimited => 0,
+            Limit::Moves(moves) => 1 + u64::from(moves),
+        };
+        let question = 2 * limit + goal.mover as u64;
         let hash = |odd: u64| {
             let mix = |hash: u64, word: u64| {
                 let product = u128::from(hash ^ word) * u128::from(odd);
                 product as u64 ^ (product >> 64) as u64
             };
-            let sets = [&live_squares.0[..], &state.mover.live.0, &state.waiter.live.0];
+            let sets = [&live_squares.0[..], &state.mover.live.0, &state.opponent.live.0];
             sets.into_iter().flatten().copied().fold(mix(odd, question), mix)
         };
         Key([hash(0x9e37_79b9_7f4a_7c15), hash(0xbf58_476d_1ce4_e5b9)])

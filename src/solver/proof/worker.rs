@@ -3,11 +3,11 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::expand::Expander;
+use super::goal::Goal;
 use super::graph::Graph;
-use super::node::{Costs, Node, Settled};
+use super::node::{Node, ProofNumbers, Settled};
 use super::state::State;
-use super::table::Key;
-use super::{Goal, Table};
+use super::table::{Key, Table};
 use crate::solver::Budget;
 
 pub struct Worker<'a, const S: usize, const L: usize> {
@@ -34,17 +34,17 @@ impl<'a, const S: usize, const L: usize> Worker<'a, S, L> {
         Worker { graph, table, budget, finished, expander: Expander::new(graph), visits: 0, last_visit: 0 }
     }
 
-    /// Searches until the node is decided, its costs reach `limits`, or about `visits` nodes are visited.
+    /// Searches until the node is decided, its numbers reach `thresholds`, or about `visits` nodes are visited.
     pub fn run(
         &mut self,
         node: &mut Node<S>,
         state: State<S, L>,
         goal: Goal,
-        limits: Costs,
+        thresholds: ProofNumbers,
         visits: u32,
     ) -> Option<Settled<S>> {
         (self.visits, self.last_visit) = (0, visits);
-        let result = self.visit(node, state, goal, limits);
+        let result = self.visit(node, state, goal, thresholds);
         self.budget.spend(self.visits % Self::STRIDE);
         result
     }
@@ -54,7 +54,7 @@ impl<'a, const S: usize, const L: usize> Worker<'a, S, L> {
         node: &mut Node<S>,
         state: State<S, L>,
         goal: Goal,
-        limits: Costs,
+        thresholds: ProofNumbers,
     ) -> Option<Settled<S>> {
         let first_visit = self.visits;
         self.count_visit();
@@ -72,18 +72,21 @@ impl<'a, const S: usize, const L: usize> Worker<'a, S, L> {
         let mut result = if is_new { self.expander.expand(node, &state, live_squares, goal) } else { None };
         while result.is_none() {
             node.update();
-            if !node.costs.are_under(limits) || self.visits >= self.last_visit {
+            if !node.numbers.are_under(thresholds) || self.visits >= self.last_visit {
                 break;
             }
-            let child_limits = node.select(limits, goal);
+            let child_thresholds = node.select(thresholds, goal);
             let child = &mut node.children[0];
             let next = self.graph.play(&state, child.square.into());
             result = self
-                .visit(child, next, goal.next(), child_limits)
+                .visit(child, next, goal.next(), child_thresholds)
                 .and_then(|child| node.absorb(0, child, goal));
         }
         node.work = node.work.saturating_add(self.visits - first_visit);
-        result.inspect(|&result| self.table.insert(key, result, node.work))
+        if let Some(result) = result {
+            self.table.insert(key, result, node.work);
+        }
+        result
     }
 
     fn count_visit(&mut self) {

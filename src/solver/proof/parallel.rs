@@ -5,24 +5,26 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
+use super::goal::{Answer, Goal, Role};
 use super::graph::Graph;
-use super::node::{Costs, Node, Settled};
+use super::node::{Node, ProofNumbers, Settled};
 use super::state::State;
-use super::table::Key;
+use super::table::{Key, Table};
 use super::worker::Worker;
-use super::{Goal, Table};
 use crate::solver::Budget;
 
 /// A search shorter than this is over before another thread could start.
 const SOLO_NODES: u64 = 2_000;
 
-/// How a goal came out.
-#[derive(Clone, Copy, Debug)]
-pub struct Answer<Move> {
-    pub attacker_wins: bool,
-    /// The mover's way to win or to hold, if they have one and not every move will do.
-    pub best: Option<Move>,
-}
+/// The fewest and the most visits in a job. Between them, a job is this part of the work so far, so that
+/// lending stays a small part of the search.
+const SMALLEST_JOB: u32 = 200;
+const LARGEST_JOB: usize = 50_000;
+const JOBS_IN_SEARCH: u32 = 16;
+/// Memory is only reclaimed between jobs, so one job may use no more than this part of it.
+const JOBS_IN_MEMORY: usize = 16;
+/// How long an idle thread waits before it looks at the clock again.
+const IDLE_WAIT: Duration = Duration::from_millis(5);
 
 /// Works on the goals side by side, until one is won, all are lost, or the budget is spent.
 pub fn prove<const S: usize, const L: usize>(
@@ -32,9 +34,10 @@ pub fn prove<const S: usize, const L: usize>(
     goals: &[Goal],
     budget: &Budget,
 ) -> Vec<Option<Answer<usize>>> {
-    let tree = |&goal| Tree { goal, root: Node::new(0, Costs { success: 1, failure: 1 }), result: None };
+    let tree =
+        |&goal| Tree { goal, root: Node::new(0, ProofNumbers { proof: 1, disproof: 1 }), result: None };
     let trees = Mutex::new(goals.iter().map(tree).collect());
-    let team = Team {
+    let search = ParallelSearch {
         graph,
         table,
         state,
@@ -43,17 +46,17 @@ pub fn prove<const S: usize, const L: usize>(
         job_returned: Condvar::new(),
         finished: AtomicBool::new(false),
     };
-    team.work(&budget.at_most(SOLO_NODES));
-    if !team.finished.load(Relaxed) && !budget.is_spent() {
+    search.work(&budget.at_most(SOLO_NODES));
+    if !search.finished.load(Relaxed) && !budget.is_spent() {
         thread::scope(|scope| {
             for _ in 1..budget.threads() {
                 // A helper that cannot start leaves its share to the others.
-                let _ = thread::Builder::new().spawn_scoped(scope, || team.work(budget));
+                let _ = thread::Builder::new().spawn_scoped(scope, || search.work(budget));
             }
-            team.work(budget);
+            search.work(budget);
         });
     }
-    let mut trees = team.lock();
+    let mut trees = search.lock();
     trees.iter_mut().for_each(|tree| tree.root.collapse());
     trees.iter().map(Tree::answer).collect()
 }
@@ -67,21 +70,21 @@ struct Tree<const S: usize> {
 impl<const S: usize> Tree<S> {
     fn answer(&self) -> Option<Answer<usize>> {
         self.result.map(|result| Answer {
-            attacker_wins: result.succeeds == self.goal.attacker_to_move,
+            attacker_wins: result.is_proven == (self.goal.mover == Role::Attacker),
             best: result.best.map(usize::from),
         })
     }
 }
 
-/// A subtree on loan to one thread. A childless stand-in keeps its place and its costs.
+/// A subtree on loan to one thread. A childless stand-in keeps its place and its numbers.
 struct Job<const S: usize> {
     /// The moves from the root, last first.
     path: Vec<u16>,
     node: Node<S>,
-    limits: Costs,
+    thresholds: ProofNumbers,
 }
 
-struct Team<'a, const S: usize, const L: usize> {
+struct ParallelSearch<'a, const S: usize, const L: usize> {
     graph: &'a Graph<S, L>,
     table: &'a Table<S>,
     state: State<S, L>,
@@ -91,31 +94,31 @@ struct Team<'a, const S: usize, const L: usize> {
     finished: AtomicBool,
 }
 
-impl<const S: usize, const L: usize> Team<'_, S, L> {
+impl<const S: usize, const L: usize> ParallelSearch<'_, S, L> {
     fn lock(&self) -> MutexGuard<'_, Vec<Tree<S>>> {
         self.trees.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn work(&self, shift: &Budget) {
         let mut worker = Worker::new(self.graph, self.table, self.budget, &self.finished);
-        // Memory is only reclaimed between jobs, so one job must not be able to use much of it.
         let largest_expansion = self.graph.squares.len().max(1) * size_of::<Node<S>>();
-        let largest_job = (self.budget.memory() / 16 / largest_expansion).clamp(50, 50_000) as u32;
+        let largest_job =
+            (self.budget.memory() / JOBS_IN_MEMORY / largest_expansion).clamp(1, LARGEST_JOB) as u32;
         let mut trees = self.lock();
         while !self.finished.load(Relaxed) && !shift.is_spent() {
-            let Some((tree, mut job, grain)) = lend_any(&mut trees, largest_job) else {
-                let waited = self.job_returned.wait_timeout(trees, Duration::from_millis(5));
+            let Some((tree, mut job, visits)) = lend_any(&mut trees, largest_job) else {
+                let waited = self.job_returned.wait_timeout(trees, IDLE_WAIT);
                 trees = waited.unwrap_or_else(PoisonError::into_inner).0;
                 continue;
             };
-            let goal = trees[tree].goal;
+            let mut goal = trees[tree].goal;
             drop(trees);
 
-            let play = |(state, goal): (_, Goal), &square: &u16| {
-                (self.graph.play(&state, square.into()), goal.next())
-            };
-            let (state, goal) = job.path.iter().rev().fold((self.state, goal), play);
-            let result = worker.run(&mut job.node, state, goal, job.limits, grain);
+            let mut state = self.state;
+            for &square in job.path.iter().rev() {
+                (state, goal) = (self.graph.play(&state, square.into()), goal.next());
+            }
+            let result = worker.run(&mut job.node, state, goal, job.thresholds, visits);
 
             trees = self.lock();
             self.take_back(&mut trees, tree, job, result);
@@ -125,12 +128,16 @@ impl<const S: usize, const L: usize> Team<'_, S, L> {
 
     fn take_back(&self, trees: &mut [Tree<S>], tree: usize, job: Job<S>, result: Option<Settled<S>>) {
         let most_nodes = self.budget.memory() / 2 / trees.len() / size_of::<Node<S>>();
-        let Tree { goal, root, result: settled @ None } = &mut trees[tree] else { return };
-        *settled = self.restore(root, self.state, *goal, job, result);
-        if settled.is_some() {
-            root.collapse();
+        let tree = &mut trees[tree];
+        if tree.result.is_some() {
+            return;
+        }
+        tree.result = self.restore(&mut tree.root, self.state, tree.goal, job, result);
+        if tree.result.is_some() {
+            tree.root.collapse();
         } else {
-            shed(root, (root.size as usize).saturating_sub(most_nodes));
+            let excess = (tree.root.size as usize).saturating_sub(most_nodes);
+            evict(&mut tree.root, excess);
         }
         let won = trees.iter().filter_map(Tree::answer).any(|answer| answer.attacker_wins);
         self.finished.fetch_or(won || trees.iter().all(|tree| tree.result.is_some()), Relaxed);
@@ -171,38 +178,45 @@ fn lend_any<const S: usize>(trees: &mut [Tree<S>], largest_job: u32) -> Option<(
     let mut open: Vec<_> = trees.iter_mut().enumerate().filter(|(_, tree)| tree.result.is_none()).collect();
     open.sort_by_key(|(_, tree)| tree.root.work);
     open.into_iter().find_map(|(place, tree)| {
-        // Jobs grow with the search, so that lending stays a small part of it.
-        let grain = (tree.root.work / 16).max(200).min(largest_job);
-        Some((place, lend(&mut tree.root, tree.goal, Costs::NO_LIMIT, grain)?, grain))
+        let visits = (tree.root.work / JOBS_IN_SEARCH).max(SMALLEST_JOB).min(largest_job);
+        Some((place, lend(&mut tree.root, tree.goal, ProofNumbers::INFINITE, visits)?, visits))
     })
 }
 
 /// Goes down the way one thread would, stepping aside only to moves that it might as well have chosen.
-fn lend<const S: usize>(node: &mut Node<S>, goal: Goal, limits: Costs, grain: u32) -> Option<Job<S>> {
-    if node.jobs == 0 && (node.work < grain || node.children.is_empty()) {
+fn lend<const S: usize>(
+    node: &mut Node<S>,
+    goal: Goal,
+    thresholds: ProofNumbers,
+    visits: u32,
+) -> Option<Job<S>> {
+    if node.jobs == 0 && (node.work < visits || node.children.is_empty()) {
         let stand_in =
-            Node { jobs: 1, work: node.work, size: node.size, ..Node::new(node.square.into(), node.costs) };
-        return Some(Job { path: Vec::new(), node: std::mem::replace(node, stand_in), limits });
+            Node { jobs: 1, work: node.work, size: node.size, ..Node::new(node.square.into(), node.numbers) };
+        return Some(Job { path: Vec::new(), node: std::mem::replace(node, stand_in), thresholds });
     }
     if node.children.is_empty() {
         return None;
     }
-    node.select(limits, goal);
-    node.children[1..].sort_by_key(|child| child.costs.failure);
-    let job = (0..node.children.len()).find_map(|place| {
-        let limits = node.limits_for(place, limits, goal);
+    node.select(thresholds, goal);
+    node.children[1..].sort_by_key(|child| child.numbers.disproof);
+    for place in 0..node.children.len() {
+        let thresholds = node.thresholds_for(place, thresholds, goal);
         let child = &mut node.children[place];
-        let mut job = child.costs.are_under(limits).then(|| lend(child, goal.next(), limits, grain))??;
-        job.path.push(child.square);
-        Some(job)
-    })?;
-    node.jobs += 1;
-    Some(job)
+        if child.numbers.are_under(thresholds)
+            && let Some(mut job) = lend(child, goal.next(), thresholds, visits)
+        {
+            job.path.push(child.square);
+            node.jobs += 1;
+            return Some(job);
+        }
+    }
+    None
 }
 
 /// Frees about `excess` nodes, from the moves that are furthest from being followed. They keep their
-/// costs, and what they have settled is in the table.
-fn shed<const S: usize>(node: &mut Node<S>, mut excess: usize) {
+/// numbers, and what they have settled is in the table.
+fn evict<const S: usize>(node: &mut Node<S>, mut excess: usize) {
     if excess == 0 || node.children.is_empty() {
         return;
     }
@@ -212,6 +226,6 @@ fn shed<const S: usize>(node: &mut Node<S>, mut excess: usize) {
             child.collapse();
         }
     }
-    shed(&mut node.children[0], excess);
+    evict(&mut node.children[0], excess);
     node.update();
 }
