@@ -110,7 +110,7 @@ fn best_traps(solver: &Solver, budget: &Budget) -> Vec<Square> {
 
 /// Without a proof: the move that the heuristic search likes best, unless it can be shown to lose.
 fn guess(solver: &Solver, budget: &Budget, rng: &mut Rng) -> Option<Square> {
-    let ranked = solver.searcher.estimate(&budget.share(0.65), rng);
+    let ranked = solver.prover.searcher.estimate(&budget.share(0.65), rng);
     let loses = |square: Square| {
         let (position, budget) = (solver.position, budget.share(0.5));
         if position.wins_at(position.to_move(), square) {

@@ -9,6 +9,7 @@ mod budget;
 mod coach;
 pub mod grid;
 mod level;
+mod line;
 pub mod network;
 mod proof;
 pub mod search;

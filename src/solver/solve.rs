@@ -3,8 +3,7 @@
 use std::ops::Neg;
 
 use super::Budget;
-use super::proof::searcher::{self, Searcher};
-use super::proof::{Answer, Goal, Limit, Role};
+use super::proof::{Answer, Goal, Limit, Prover, Role};
 use crate::engine::{Mark, Outcome, Position, Square};
 
 /// `solve` looks for the distance with this many nodes, and this part of what the value took.
@@ -62,12 +61,12 @@ pub struct Solution {
 /// Every method returns `None` if the budget runs out first; none of them guesses.
 pub struct Solver<'a> {
     pub(super) position: &'a Position,
-    pub(super) searcher: Box<dyn Searcher>,
+    pub(super) prover: Prover<'a>,
 }
 
 impl<'a> Solver<'a> {
     pub fn new(position: &'a Position, budget: &Budget) -> Solver<'a> {
-        Solver { position, searcher: searcher::new(position, budget.memory()) }
+        Solver { position, prover: Prover::new(position, budget.memory()) }
     }
 
     /// Proves the value, and the distance too where that adds little to the time.
@@ -92,7 +91,7 @@ impl<'a> Solver<'a> {
                 let (value, best) = self.value_after(&[], budget)?;
                 Some(Solution {
                     score: Score { value, plies: None },
-                    best: best.or_else(|| self.likeliest_move()),
+                    best: best.or_else(|| self.prover.resistance(&[])),
                 })
             }
         }
@@ -119,11 +118,23 @@ impl<'a> Solver<'a> {
     /// The value for this position's mover after further moves, and the move that then gets it.
     fn value_after(&self, after: &[Square], budget: &Budget) -> Option<(Value, Option<Square>)> {
         let mover = self.position.to_move();
-        let goals = [mover, mover.other()].map(|attacker| self.goal(after, attacker, Limit::Unlimited));
-        match self.searcher.prove(after, &goals, budget)[..] {
-            [Some(Answer { attacker_wins: true, best }), _] => Some((Value::Win, best)),
-            [_, Some(Answer { attacker_wins: true, .. })] => Some((Value::Loss, None)),
-            [Some(_), Some(Answer { best, .. })] => Some((Value::Draw, best)),
+        let [attack, defence] = if self.position.moves().is_empty() && after.is_empty() {
+            // The opener cannot lose, or they would steal the winning strategy. So the second question can wait.
+            let attack = self.ask(after, mover, Limit::Unlimited, budget)?;
+            let defence = if attack.attacker_wins {
+                None
+            } else {
+                self.ask(after, mover.other(), Limit::Unlimited, budget)
+            };
+            [Some(attack), defence]
+        } else {
+            let goals = [mover, mover.other()].map(|attacker| self.goal(after, attacker, Limit::Unlimited));
+            self.prover.prove(after, goals, budget)
+        };
+        match (attack, defence) {
+            (Some(Answer { attacker_wins: true, best }), _) => Some((Value::Win, best)),
+            (_, Some(Answer { attacker_wins: true, .. })) => Some((Value::Loss, None)),
+            (Some(_), Some(Answer { best, .. })) => Some((Value::Draw, best)),
             _ => None,
         }
     }
@@ -140,10 +151,9 @@ impl<'a> Solver<'a> {
         let winner = if value == Value::Win { mover } else { mover.other() };
         let mut longest_defence = None;
         for moves in 1..u16::MAX {
-            let goal = self.goal(after, winner, Limit::Moves(moves));
-            let answer = self.ask(after, goal, budget)?;
+            let answer = self.ask(after, winner, Limit::Moves(moves), budget)?;
             if answer.attacker_wins {
-                let plies = after.len() as u16 + 2 * moves - u16::from(goal.mover == Role::Attacker);
+                let plies = after.len() as u16 + 2 * moves - u16::from(self.mover_after(after) == winner);
                 return Some((plies, answer.best.or(longest_defence)));
             }
             longest_defence = answer.best;
@@ -159,31 +169,38 @@ impl<'a> Solver<'a> {
         limit: Limit,
         budget: &Budget,
     ) -> Option<bool> {
-        self.ask(after, self.goal(after, attacker, limit), budget).map(|answer| answer.attacker_wins)
+        self.ask(after, attacker, limit, budget).map(|answer| answer.attacker_wins)
     }
 
-    fn goal(&self, after: &[Square], attacker: Mark, limit: Limit) -> Goal {
-        let mover = self.position.mover_at(self.position.moves().len() + after.len());
-        Goal { mover: if mover == attacker { Role::Attacker } else { Role::Defender }, limit }
-    }
-
-    fn ask(&self, after: &[Square], goal: Goal, budget: &Budget) -> Option<Answer<Square>> {
-        self.searcher.prove(after, &[goal], budget).pop()?
+    pub(super) fn ask(
+        &self,
+        after: &[Square],
+        attacker: Mark,
+        limit: Limit,
+        budget: &Budget,
+    ) -> Option<Answer<Square>> {
+        let [answer] = self.prover.prove(after, [self.goal(after, attacker, limit)], budget);
+        answer
     }
 
     /// Whether so few squares matter that a full proof is a fair hope.
     pub(super) fn is_small(&self) -> bool {
-        self.searcher.is_small()
+        self.prover.searcher.is_small()
     }
 
     /// The moves that could matter, the most promising at a glance first.
     pub(super) fn likely_moves(&self) -> Vec<Square> {
-        self.searcher.weigh().into_iter().map(|(_, square)| square).collect()
+        self.prover.searcher.weigh().into_iter().map(|(_, square)| square).collect()
     }
 
-    /// A sensible move for when the value does not depend on it.
-    pub(super) fn likeliest_move(&self) -> Option<Square> {
-        let block = self.position.threats(self.position.to_move().other()).next();
-        block.or_else(|| self.likely_moves().first().copied())
+    fn goal(&self, after: &[Square], attacker: Mark, limit: Limit) -> Goal {
+        Goal {
+            mover: if self.mover_after(after) == attacker { Role::Attacker } else { Role::Defender },
+            limit,
+        }
+    }
+
+    fn mover_after(&self, after: &[Square]) -> Mark {
+        self.position.mover_at(self.position.moves().len() + after.len())
     }
 }

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use serde_json::Value as Json;
-use tictactoe::engine::{Position, Shape, Square, builtin, text};
+use tictactoe::engine::{Outcome, Position, Shape, Square, builtin, text};
 use tictactoe::solver::{Budget, Score, Solver, Value};
 
 use crate::support::{Minimax, all_positions, board, cases, custom, position, random_position, rectangle};
@@ -49,6 +49,24 @@ fn assert_agrees_with(minimax: &mut Minimax, position: &Position) {
     let moves: Vec<_> =
         position.legal_moves().map(|square| (square, Some(minimax.of_move(position, square)))).collect();
     assert_eq!(analysis.moves, moves, "{}", case());
+
+    for solution in [quick, solution] {
+        let line = Solver::new(position, &budget).line(solution, &budget);
+        assert_is_forced(minimax, position, solution.score, &line);
+    }
+}
+
+/// Every move of the line keeps the value, and the distance if there is one, and the last move wins.
+fn assert_is_forced(minimax: &mut Minimax, position: &Position, score: Score, line: &[Square]) {
+    let mut end = position.clone();
+    for &square in line {
+        let (before, after) = (minimax.score(&end), minimax.of_move(&end, square));
+        assert_eq!(before.value, after.value, "{square} in {line:?} from {position:?}");
+        assert!(score.plies.is_none() || before == after, "{square} in {line:?} from {position:?}");
+        end.play(square).unwrap();
+    }
+    assert_eq!(matches!(end.outcome(), Some(Outcome::Won(_))), score.value != Value::Draw, "{position:?}");
+    assert!(score.value != Value::Draw || line.is_empty());
 }
 
 #[test]

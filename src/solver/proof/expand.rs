@@ -19,7 +19,7 @@ struct FirstGuess {
     per_rank: u32,
 }
 
-const ATTACK: FirstGuess = FirstGuess { numbers: ProofNumbers { proof: 10, disproof: 10 }, per_rank: 2 };
+const ATTACK: FirstGuess = FirstGuess { numbers: ProofNumbers { proof: 10, disproof: 10 }, per_rank: 30 };
 /// The defender's first choice is usually right, so their later choices look much dearer.
 const FORCED_DEFENCE: FirstGuess =
     FirstGuess { numbers: ProofNumbers { proof: 8, disproof: 3 }, per_rank: 30 };

@@ -13,9 +13,12 @@ mod moves;
 mod node;
 mod pairing;
 mod parallel;
+mod prover;
 pub mod searcher;
 mod state;
 mod table;
+mod tiling;
 mod worker;
 
 pub use goal::{Answer, Goal, Limit, Role};
+pub use prover::Prover;

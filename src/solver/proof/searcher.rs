@@ -1,17 +1,24 @@
 //! Compiles the search for several widths of bit set, and picks the narrowest that a position fits.
 
-use super::goal::{Answer, Goal};
+use super::goal::{Answer, Goal, Limit};
 use super::graph::{Graph, Remains};
-use super::moves::Ranker;
+use super::moves::{self, Ranker};
+use super::state::State;
 use super::table::Table;
 use super::{estimate, parallel};
 use crate::engine::{Position, Square};
 use crate::solver::Budget;
 
+/// How much each mark on a line multiplies its weight, for a move that should look sensible to a person.
+const GROWTH: u64 = 6;
+
 /// The searches of one position, whatever its width.
 pub trait Searcher {
     /// Answers questions about the position after some further moves, none of which may win.
     fn prove(&self, after: &[Square], goals: &[Goal], budget: &Budget) -> Vec<Option<Answer<Square>>>;
+
+    /// The most promising move after some further moves, of those that might stop what the opponent threatens.
+    fn resistance(&self, after: &[Square]) -> Option<Square>;
 
     /// The moves that could matter, by how promising they look at a glance, with their weights.
     fn weigh(&self) -> Vec<(u64, Square)>;
@@ -45,16 +52,20 @@ impl<const S: usize, const L: usize> Width<S, L> {
     fn boxed(position: &Position, remains: Remains, memory: usize) -> Box<dyn Searcher> {
         Box::new(Self { graph: Graph::new(position, remains), table: Table::new(memory / 2) })
     }
+
+    fn state_after(&self, moves: &[Square]) -> State<S, L> {
+        moves.iter().fold(self.graph.start, |state, &square| match self.graph.number(square) {
+            Some(number) => self.graph.play(&state, number),
+            // A move on no live line is as good as a pass.
+            None => state.passed(),
+        })
+    }
 }
 
 impl<const S: usize, const L: usize> Searcher for Width<S, L> {
     fn prove(&self, after: &[Square], goals: &[Goal], budget: &Budget) -> Vec<Option<Answer<Square>>> {
         let graph = &self.graph;
-        // A move on no live line is as good as a pass.
-        let state = after.iter().fold(graph.start, |state, &square| match graph.number(square) {
-            Some(number) => graph.play(&state, number),
-            None => state.passed(),
-        });
+        let state = self.state_after(after);
         let on_board = |Answer { attacker_wins, best }: Answer<usize>| Answer {
             attacker_wins,
             best: best.map(|number| graph.squares[number]),
@@ -63,6 +74,18 @@ impl<const S: usize, const L: usize> Searcher for Width<S, L> {
             .into_iter()
             .map(|answer| answer.map(on_board))
             .collect()
+    }
+
+    fn resistance(&self, after: &[Square]) -> Option<Square> {
+        let (graph, state) = (&self.graph, self.state_after(after));
+        let wins = graph.threats(&state.mover, state.free);
+        let candidates = if wins.is_empty() {
+            moves::defences(graph, &state, Limit::Unlimited).unwrap_or(state.free)
+        } else {
+            wins
+        };
+        let mut ranker = Ranker::new(graph.squares.len());
+        ranker.rank(graph, &state, candidates, GROWTH).first().map(|&(_, number)| graph.squares[number])
     }
 
     fn weigh(&self) -> Vec<(u64, Square)> {
