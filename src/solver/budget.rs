@@ -9,8 +9,16 @@ pub struct Budget {
     last_node: u64,
     /// The bytes that the table and the tree may grow to, between them. Both start empty.
     memory: usize,
-    whole_machine: bool,
+    threads: Threads,
     shared: Arc<Shared>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Threads {
+    One,
+    /// In play, one core is left for the screen.
+    AllButOne,
+    All,
 }
 
 #[derive(Debug, Default)]
@@ -29,7 +37,7 @@ impl Budget {
             deadline: Instant::now() + time.min(Budget::LONGEST),
             last_node: u64::MAX,
             memory: 128 << 20,
-            whole_machine: false,
+            threads: Threads::AllButOne,
             shared: Arc::default(),
         }
     }
@@ -40,7 +48,12 @@ impl Budget {
 
     /// Allows every core and more memory, for when there is no game to keep responsive.
     pub fn on_whole_machine(self) -> Budget {
-        Budget { whole_machine: true, ..self.with_memory(1 << 30) }
+        Budget { threads: Threads::All, ..self.with_memory(1 << 30) }
+    }
+
+    /// Makes a search that is limited by nodes alone come out the same way every time.
+    pub fn on_one_thread(self) -> Budget {
+        Budget { threads: Threads::One, ..self }
     }
 
     pub fn with_memory(self, bytes: usize) -> Budget {
@@ -88,10 +101,14 @@ impl Budget {
         self.memory
     }
 
-    /// In play, one core is left for the screen.
     pub(super) fn threads(&self) -> usize {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        (cores - usize::from(!self.whole_machine)).clamp(1, Budget::MOST_THREADS)
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let threads = match self.threads {
+            Threads::One => 1,
+            Threads::AllButOne => cores() - 1,
+            Threads::All => cores(),
+        };
+        threads.clamp(1, Budget::MOST_THREADS)
     }
 
     pub(super) fn spend(&self, nodes: u32) {

@@ -41,7 +41,13 @@ impl Solver<'_> {
     }
 
     /// The loser's move after `after`. If the winner needs all of `limit`, they still will.
-    fn best_defence(&self, after: &[Square], winner: Mark, limit: Limit, budget: &Budget) -> Option<Square> {
+    pub(super) fn best_defence(
+        &self,
+        after: &[Square],
+        winner: Mark,
+        limit: Limit,
+        budget: &Budget,
+    ) -> Option<Square> {
         let longest = match limit {
             Limit::Moves(_) => self.ask(after, winner, limit.less_one(), budget)?.best,
             Limit::Unlimited => None,

@@ -11,6 +11,7 @@ mod monkey;
 mod plain;
 #[cfg(unix)]
 mod pty;
+mod puzzles;
 mod saving;
 mod screen_play;
 mod screen_tools;

@@ -1,6 +1,6 @@
 //! Picks the method for each question.
 
-use super::goal::{Answer, Goal, Role};
+use super::goal::{Answer, Goal, Limit, Role};
 use super::searcher::{self, Searcher};
 use super::tiling;
 use crate::engine::{Position, Square};
@@ -42,7 +42,7 @@ impl<'a> Prover<'a> {
     }
 
     fn by_tiling(&self, after: &[Square], goal: Goal) -> Option<Answer<Square>> {
-        if !tiling::suits(self.position.board()) {
+        if goal.limit != Limit::Unlimited || !tiling::suits(self.position.board()) {
             return None;
         }
         let mut position = self.position.clone();

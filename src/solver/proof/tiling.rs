@@ -51,6 +51,9 @@ pub fn holds(position: &Position, attacker: Mark) -> Option<Answer<Square>> {
         let mut blocks: Vec<_> = first.iter().copied().filter(is_free).collect();
         for line in unpaired {
             blocks.retain(|square| line.contains(square));
+            if blocks.is_empty() {
+                return None;
+            }
         }
         Some(Answer { attacker_wins: false, best: Some(*blocks.first()?) })
     })
