@@ -46,8 +46,23 @@ impl Column {
 
 pub struct Grid {
     columns: Vec<Column>,
-    /// The headings, then the rows.
+    headings: Vec<String>,
     rows: Vec<Vec<String>>,
+    /// The width of the widest cell in each column.
+    widths: Vec<usize>,
+}
+
+/// The columns of a grid that show in some width.
+pub struct Fit {
+    pub slots: Vec<Slot>,
+    pub gap: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct Slot {
+    column: usize,
+    pub width: usize,
+    is_number: bool,
 }
 
 impl Grid {
@@ -56,41 +71,83 @@ impl Grid {
         rows: impl IntoIterator<Item = Vec<String>>,
     ) -> Grid {
         let columns: Vec<_> = columns.into_iter().collect();
-        let headings = columns.iter().map(|column| column.heading.clone()).collect();
-        Grid { rows: [headings].into_iter().chain(rows).collect(), columns }
+        let headings: Vec<_> = columns.iter().map(|column| column.heading.clone()).collect();
+        let widths = headings.iter().map(|heading| heading.width()).collect();
+        let mut grid = Grid { columns, headings, rows: Vec::new(), widths };
+        grid.extend(rows);
+        grid
+    }
+
+    pub fn extend(&mut self, rows: impl IntoIterator<Item = Vec<String>>) {
+        for row in rows {
+            self.make_room_for(&row);
+            self.rows.push(row);
+        }
+    }
+
+    /// Widens the columns for a row that is not kept.
+    pub fn make_room_for(&mut self, row: &[String]) {
+        for (width, cell) in self.widths.iter_mut().zip(row) {
+            *width = cell.width().max(*width);
+        }
+    }
+
+    pub fn headings(&self) -> &[String] {
+        &self.headings
+    }
+
+    pub fn rows(&self) -> &[Vec<String>] {
+        &self.rows
     }
 
     pub fn is_empty(&self) -> bool {
-        self.rows.len() == 1
+        self.rows.is_empty()
     }
 
-    /// The headings, then each row. To fit `room`, gaps close up, text is cut, and extra columns go.
+    /// The headings, then each row.
     pub fn lines(&self, room: usize) -> Vec<String> {
-        let widest = |column: usize| self.rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
-        let mut shown: Vec<_> = (0..self.columns.len()).map(|column| (column, widest(column))).collect();
-        let total = |shown: &[(usize, usize)], gap: usize, cap: usize| {
-            let width = |&(column, width): &(usize, usize)| {
-                if self.columns[column].is_number { width } else { width.min(cap) }
-            };
-            shown.iter().map(width).sum::<usize>() + gap * (shown.len() - 1)
-        };
-        while total(&shown, 1, READABLE) > room
-            && let Some(extra) = shown.iter().rposition(|&(column, _)| self.columns[column].is_extra)
-        {
-            shown.remove(extra);
-        }
-        let gap = if total(&shown, 2, usize::MAX) <= room { 2 } else { 1 };
-        let longest = shown.iter().map(|&(_, width)| width).max().unwrap_or(0);
-        let cap = (1..=longest).rfind(|&cap| total(&shown, gap, cap) <= room).unwrap_or(1);
+        let fit = self.fit(room);
+        [&self.headings].into_iter().chain(&self.rows).map(|row| fit.line(row)).collect()
+    }
 
-        let cell = |row: &[String], &(column, width): &(usize, usize)| match self.columns[column].is_number {
-            true => format!("{:>width$}", row[column]),
-            false => fit(&row[column], width.min(cap)),
+    /// To fit `room`, gaps close up, text is cut, and extra columns go.
+    pub fn fit(&self, room: usize) -> Fit {
+        let slot =
+            |(column, &width): (usize, _)| Slot { column, width, is_number: self.columns[column].is_number };
+        let mut slots: Vec<_> = self.widths.iter().enumerate().map(slot).collect();
+        let total = |slots: &[Slot], gap: usize, cap: usize| {
+            slots.iter().map(|slot| slot.capped(cap).width).sum::<usize>()
+                + gap * slots.len().saturating_sub(1)
         };
-        let line = |row: &Vec<String>| {
-            shown.iter().map(|column| cell(row, column)).collect::<Vec<_>>().join(&" ".repeat(gap))
-        };
-        self.rows.iter().map(|row| line(row).trim_end().to_owned()).collect()
+        while total(&slots, 1, READABLE) > room
+            && let Some(extra) = slots.iter().rposition(|slot| self.columns[slot.column].is_extra)
+        {
+            slots.remove(extra);
+        }
+        let gap = if total(&slots, 2, usize::MAX) <= room { 2 } else { 1 };
+        let longest = slots.iter().map(|slot| slot.width).max().unwrap_or(0);
+        let cap = (1..=longest).rfind(|&cap| total(&slots, gap, cap) <= room).unwrap_or(1);
+        Fit { slots: slots.into_iter().map(|slot| slot.capped(cap)).collect(), gap }
+    }
+}
+
+impl Slot {
+    fn capped(self, cap: usize) -> Slot {
+        Slot { width: if self.is_number { self.width } else { self.width.min(cap) }, ..self }
+    }
+}
+
+impl Fit {
+    /// The cells of a row that show, each exactly as wide as its slot.
+    pub fn cells(&self, row: &[String]) -> impl Iterator<Item = String> {
+        self.slots.iter().map(|&Slot { column, width, is_number }| {
+            let cell = &row[column];
+            if is_number { " ".repeat(width.saturating_sub(cell.width())) + cell } else { fit(cell, width) }
+        })
+    }
+
+    pub fn line(&self, row: &[String]) -> String {
+        self.cells(row).collect::<Vec<_>>().join(&" ".repeat(self.gap)).trim_end().to_owned()
     }
 }
 
@@ -110,8 +167,10 @@ mod tests {
     fn extra_columns_go_before_names_become_unreadable() {
         let columns = [Column::text("Name"), Column::number("Pts"), Column::number("Streak").extra()];
         let grid = Grid::new(columns, [["Ada Lovelace", "1.5", "2"].map(String::from).to_vec()]);
-        assert_eq!(grid.lines(80)[1], "Ada Lovelace  1.5       2");
-        assert_eq!(grid.lines(20)[1], "Ada Lovelace  1.5");
-        assert_eq!(grid.lines(12)[1], "Ada L~ce 1.5");
+        let line = |room| grid.fit(room).line(&grid.rows()[0]);
+        assert_eq!(
+            [80, 20, 12].map(line),
+            ["Ada Lovelace  1.5       2", "Ada Lovelace  1.5", "Ada L~ce 1.5"]
+        );
     }
 }
