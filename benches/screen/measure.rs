@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use portable_pty::PtySize;
 use tempfile::{TempDir, tempdir};
-use tictactoe::engine::builtin;
-use tictactoe::play::{Command, Entry, Session, Snapshot};
-use tictactoe::store::Store;
+use tictactoe::engine::{Name, builtin};
+use tictactoe::play::{Change, Command, Session};
+use tictactoe::store::{Database, Ledger, Scope, Store};
 
 use crate::pty::{GAME, Pty, command, size};
 
@@ -23,7 +23,7 @@ pub fn everything() {
             first_frames([(Path::new(GAME), &[], data.path()), (&floor, &["floor"], data.path())], size);
         println!("  first frame: {ours:.2?}, floor {bare:.2?}: {:.2}x", ours.div_duration_f64(bare));
 
-        let record = record_of(10_000);
+        let record = record_of(10_000, 1);
         let screens: [(_, &[_], _); 12] = [
             ("classic", &["classic"], ""),
             ("32x32", &["32x32"], ""),
@@ -55,7 +55,7 @@ pub fn everything() {
         }
     }
     idle();
-    long_records();
+    long_records(&floor);
 }
 
 fn percentile(times: &[Duration], percent: usize) -> Duration {
@@ -103,7 +103,7 @@ fn idle() {
     pty.send("5");
     while pty.read(Duration::from_millis(300)) {}
     let process = format!("/proc/{}", pty.child.process_id().unwrap());
-    let Ok(status) = std::fs::read_to_string(format!("{process}/status")) else { return };
+    let Some(resident) = memory(&pty, "VmRSS:") else { return };
     let cpu = || {
         let threads = std::fs::read_dir(format!("{process}/task")).unwrap().flatten();
         let nanoseconds = |stat: String| stat.split(' ').next().unwrap().parse::<u64>().unwrap();
@@ -116,7 +116,6 @@ fn idle() {
     };
     let (cpu_before, bytes_before) = (cpu(), pty.written.len());
     pty.read(Duration::from_secs(5));
-    let resident = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap().trim();
     println!(
         "idle for 5 s: {} bytes, {:.0?} of CPU, {resident} resident",
         pty.written.len() - bytes_before,
@@ -124,50 +123,75 @@ fn idle() {
     );
 }
 
-fn random_games(count: usize) -> Vec<Entry> {
-    let (mut session, mut rng) = (Session::new(Snapshot::default(), 0), fastrand::Rng::with_seed(1));
-    session.apply(Command::Open(Arc::new(builtin::find("4x4").unwrap().board()))).unwrap();
-    let next = || {
-        let command = rng
-            .choice(session.game().position.legal_moves().collect::<Vec<_>>())
-            .map_or(Command::NewGame, Command::Place);
-        session.apply(command).unwrap().into_entry()
-    };
-    std::iter::repeat_with(next).flatten().take(count).collect()
+/// A line of Linux's account of a process's memory.
+fn memory(pty: &Pty, field: &str) -> Option<String> {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", pty.child.process_id()?)).ok()?;
+    Some(status.lines().find_map(|line| line.strip_prefix(field))?.trim().to_owned())
 }
 
-fn record_of(games: usize) -> TempDir {
-    let data = tempdir().unwrap();
-    random_games(games)
-        .chunks(500)
-        .for_each(|some| Store::at(data.path().join("tictactoe")).save(None, some).unwrap());
+fn random_command(session: &Session, rng: &mut fastrand::Rng) -> Command {
+    rng.choice(session.game().position.legal_moves().collect::<Vec<_>>())
+        .map_or(Command::NewGame, Command::Place)
+}
+
+/// Random games of 4x4, shared among boards that differ in their names.
+fn record_of(games: usize, boards: usize) -> TempDir {
+    let (data, board) = (tempdir().unwrap(), builtin::find("4x4").unwrap().board());
+    let mut database = Database::open(&Store::at(data.path().join("tictactoe"))).unwrap();
+    let (mut session, mut rng, mut changes) = (Session::new(0), fastrand::Rng::with_seed(1), Vec::new());
+    for number in (0..boards).rev() {
+        let name =
+            if number == 0 { board.name().clone() } else { Name::shortened(&format!("board {number}")) };
+        changes.extend(session.apply(Command::Open(Arc::new(board.with_name(name)))).unwrap());
+        while session.scores().games() < games / boards * (boards - number) {
+            let latest = session.apply(random_command(&session, &mut rng)).unwrap();
+            // Only the end of each game is saved, which leaves the same rows sooner.
+            changes.extend(
+                latest
+                    .into_iter()
+                    .filter(|change| matches!(change, Change::Game { after, .. } if after.outcome.is_some())),
+            );
+            if changes.len() >= 10_000 {
+                database.save(&std::mem::take(&mut changes)).unwrap();
+            }
+        }
+    }
+    database.save(&changes).unwrap();
     data
 }
 
-fn long_records() {
-    let none = record_of(0);
-    for games in [1_000, 10_000, 100_000] {
-        let data = record_of(games);
-        let store = Store::at(data.path().join("tictactoe"));
+fn long_records(floor: &Path) {
+    for (games, boards) in [(1_000, 1), (100_000, 1), (100_000, 2_000), (1_000_000, 1)] {
+        let data = record_of(games, boards);
+        let mut ledger = Ledger::open(&Store::at(data.path().join("tictactoe")), Scope::Everything, 0);
         let started = Instant::now();
-        let mut scores = store.history().value;
-        let loading = started.elapsed();
-        let finish = |entry: Entry| {
-            let started = Instant::now();
-            scores.add(entry.clone());
-            let counting = started.elapsed();
-            store.save(None, &[entry]).unwrap();
-            (counting, started.elapsed())
+        ledger.count();
+        ledger.settle();
+        let counting = started.elapsed();
+
+        let mut rng = fastrand::Rng::with_seed(2);
+        let mut time_move = || {
+            let (command, started) = (random_command(ledger.session(), &mut rng), Instant::now());
+            ledger.apply(command).unwrap();
+            let playing = started.elapsed();
+            ledger.settle();
+            (playing, started.elapsed())
         };
-        let (counting, saving): (Vec<_>, Vec<_>) = random_games(101).into_iter().map(finish).unzip();
-        let [first, bare] =
-            first_frames([&data, &none].map(|data| (Path::new(GAME), &[][..], data.path())), size(80, 24));
+        let (playing, saving): (Vec<_>, Vec<_>) = (0..301).map(|_| time_move()).unzip();
+        ledger.close().unwrap();
+
+        let programs = [(Path::new(GAME), &[][..], data.path()), (floor, &["floor"], data.path())];
+        let [first, bare] = first_frames(programs, size(80, 24));
+        let (mut pty, _) = launch(GAME.as_ref(), &[], data.path(), size(80, 24));
+        // A game, then the oldest of the past games.
+        pty.send("n1,1\r2,1\r1,2\r2,2\r1,3\rsh\x1b[F").wait_for("games on record");
         println!(
-            "{games} games: loading {loading:.1?} ({:.2?} a game); a finished game is counted in {:.1?} and saved in {:.2?}; first frame {:.2}x",
-            loading / games as u32,
-            percentile(&counting, 50),
+            "{games} games on {boards} boards: counted in {counting:.1?}; a move takes {:.1?} and is saved in {:.2?}; \
+             first frame {:.2}x the floor; peak {}",
+            percentile(&playing, 50),
             percentile(&saving, 50),
             first.div_duration_f64(bare),
+            memory(&pty, "VmHWM:").unwrap_or_default(),
         );
     }
 }

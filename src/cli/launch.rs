@@ -8,82 +8,71 @@ use anyhow::Result;
 
 use super::args::PlayArgs;
 use super::plain::Plain;
-use super::{is_dumb_terminal, warn};
+use super::{WrongCall, is_dumb_terminal, warn};
 use crate::engine::{Board, Position};
-use crate::play::{Command, Game, Opponent, Session, Setup, Snapshot};
+use crate::play::{Choices, Command};
 use crate::solver::Computer;
-use crate::store::{Store, WrongBoard};
+use crate::store::{Ledger, Scope, Store, WrongBoard};
 use crate::tui;
 
 pub fn play(args: PlayArgs, store: &Store) -> Result<()> {
     let board = args.board.as_ref().map(|board| store.find_board(board, args.k)).transpose()?;
     let think = Duration::from_millis(args.think);
     let is_typed = io::stdin().is_terminal();
-    if args.plain || !is_typed || !io::stdout().is_terminal() || is_dumb_terminal() {
-        let mut session = set_up(Snapshot::default(), board, &args)?;
-        let store = is_typed.then_some(store);
-        if let Some(history) = store.map(Store::history) {
-            history.problems.iter().for_each(|problem| warn(problem));
-            session.set_history(history.value);
-        }
-        return Plain {
-            session,
-            think,
-            computer: Computer::default(),
-            store,
-            input: io::stdin().lock(),
-            out: io::stdout().lock(),
-            echo: !is_typed,
-        }
-        .run();
-    }
+    let is_plain = args.plain || !is_typed || !io::stdout().is_terminal() || is_dumb_terminal();
+    let scope = match (is_plain, is_typed) {
+        (false, _) => Scope::Everything,
+        (true, true) => Scope::Games,
+        (true, false) => Scope::Nothing,
+    };
 
-    let saved = store.snapshot();
-    let session = set_up(saved.value.clone(), board, &args)?;
-    let options = tui::Options { think, theme: tui::Theme::from_environment(args.ascii) };
-    if let Some(error) = tui::run(session, store, saved, options)? {
+    let mut ledger = Ledger::open(store, scope, args.seed.unwrap_or_else(|| fastrand::u64(..)));
+    set_up(&mut ledger, board, &args)?;
+    let played;
+    if is_plain {
+        let (input, out) = (io::stdin().lock(), io::stdout().lock());
+        let plain =
+            Plain { ledger: &mut ledger, think, computer: Computer::default(), input, out, echo: !is_typed };
+        played = plain.run().map(|()| tui::Exit::Quit);
+    } else {
+        (ledger, played) =
+            tui::run(ledger, tui::Options { think, theme: tui::Theme::from_environment(args.ascii) });
+    }
+    // However play has ended, what was played is saved first.
+    if let Err(error) = ledger.close() {
         warn(&format!("not saved: {error:#}"));
     }
-    Ok(())
+    match played? {
+        // So that whoever sent the signal sees the program die of it.
+        #[cfg(unix)]
+        tui::Exit::Signal(signal) => Ok(signal_hook::low_level::emulate_default_handler(signal)?),
+        _ => Ok(()),
+    }
 }
 
-fn set_up(saved: Snapshot, board: Option<Board>, args: &PlayArgs) -> Result<Session> {
-    let mut session = Session::new(saved, args.seed.unwrap_or_else(|| fastrand::u64(..)));
-    if let Some(names) = &args.names {
-        session.apply(Command::Rename(names.clone()))?;
-    }
+/// A wrong call changes nothing, so everything is checked before the first command.
+fn set_up(ledger: &mut Ledger, board: Option<Board>, args: &PlayArgs) -> Result<()> {
+    let current = ledger.session().board();
     let board = match (board, args.k) {
-        (None, Some(k)) => Some(session.game().board().with_k(k).map_err(WrongBoard::from)?),
-        (board, _) => board,
+        (Some(board), _) => Arc::new(board),
+        (None, Some(k)) => Arc::new(current.with_k(k).map_err(WrongBoard::from)?),
+        (None, None) => current.clone(),
     };
-    if let Some(board) = board {
-        session.apply(Command::Open(Arc::new(board)))?;
+    let position = args.moves.as_ref().map(|moves| Position::from_list(board.clone(), moves)).transpose()?;
+    if position.as_ref().is_some_and(|position| position.outcome().is_some()) {
+        return Err(WrongCall("the game is over after those moves; leave the last one out".to_owned()).into());
     }
 
-    let table = session.table();
-    let usual = table.setup;
-    let opponent = args.vs.or(args.level.and(Some(Opponent::Computer)));
-    let asked = Setup {
-        opponent: opponent.unwrap_or(usual.opponent),
-        level: args.level.unwrap_or(usual.level),
-        ..usual
-    };
-    if let Some(moves) = &args.moves {
-        let position = Position::from_list(table.board().clone(), moves)?;
-        let opener_is_to_move = position.to_move() == position.board().opener();
-        let players = asked.with_second(args.second == opener_is_to_move).players(session.names());
-        let game = Game::new(position.board().clone(), players);
-        session.apply(Command::Practise(Game { position, ..game }))?;
-        return Ok(session);
+    ledger.apply(Command::Open(board))?;
+    let second = args.second && position.is_none();
+    ledger.apply(Command::Arrange(Choices {
+        names: args.names.clone(),
+        opponent: args.vs,
+        level: args.level,
+        second,
+    }))?;
+    if let Some(position) = position {
+        ledger.apply(Command::Study { position, second: args.second })?;
     }
-    let asked = if args.second { asked.with_second(true) } else { asked };
-    // A tournament has its own players, and is not given up for a flag.
-    if asked != usual && !table.has_unfinished_tournament() {
-        let same_players = asked.players(session.names()) == usual.players(session.names());
-        session.apply(Command::SetUp(asked))?;
-        if !same_players {
-            session.apply(Command::NewGame)?;
-        }
-    }
-    Ok(session)
+    Ok(())
 }

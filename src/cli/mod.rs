@@ -39,6 +39,9 @@ fn run() -> Result<()> {
         Err(error) if error.use_stderr() => return Err(one_line(&error).into()),
         Err(help) => return Ok(help.print()?),
     };
+    // A write past `ulimit -f` must fail like any other, and not kill the game.
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default())?;
     let store = Store::for_user();
     let Some(tool) = cli.command else { return launch::play(cli.play, &store) };
     let mut out = BufWriter::new(io::stdout().lock());

@@ -7,20 +7,18 @@ use anyhow::Result;
 
 use super::warn;
 use crate::engine::{Mark, Outcome, Position, Square, clean, text};
-use crate::play::{Command, Event, Player, Refusal, Session};
+use crate::play::{Command, Player, Refusal};
 use crate::solver::{self, Budget, Computer};
-use crate::store::Store;
+use crate::store::Ledger;
 use crate::wording;
 
 /// The rest of a longer line is skipped, so that input without newlines cannot fill the memory.
 const LONGEST_LINE: u64 = 1024;
 
 pub struct Plain<'a, R, W> {
-    pub session: Session,
+    pub ledger: &'a mut Ledger,
     pub think: Duration,
     pub computer: Computer,
-    /// Where finished games go, if anywhere.
-    pub store: Option<&'a Store>,
     pub input: R,
     pub out: W,
     /// Whether to repeat the input, as a terminal would have, so that the output reads as a dialogue.
@@ -29,31 +27,28 @@ pub struct Plain<'a, R, W> {
 
 impl<R: BufRead, W: Write> Plain<'_, R, W> {
     pub fn run(mut self) -> Result<()> {
+        self.ledger.count();
+        self.ledger.catch_up().iter().for_each(|news| warn(news));
         self.welcome()?;
-        let mut unsaved = Vec::new();
-        while let Some(event) = self.play_game()? {
-            unsaved.extend(event.into_entry());
-            match self.store.map_or(Ok(()), |store| store.save(None, &unsaved)) {
-                Ok(()) => unsaved.clear(),
-                Err(error) => warn(&format!("not saving: {error:#}")),
-            }
+        while self.play_game()? {
+            self.ledger.settle().iter().for_each(|news| warn(news));
             self.announce()?;
             if !self.wants_another()? {
                 break;
             }
-            self.session.apply(Command::NewGame)?;
+            self.ledger.apply(Command::NewGame)?;
         }
         Ok(())
     }
 
     fn is_solo(&self) -> bool {
-        self.session.game().humans() == 1
+        self.ledger.session().game().humans() == 1
     }
 
     fn welcome(&mut self) -> io::Result<()> {
-        let game = self.session.game();
+        let game = self.ledger.session().game();
         writeln!(self.out, "Welcome to the {} Tic-Tac-Toe game:", game.board().name())?;
-        if let Some(mark) = game.resigner().filter(|_| self.is_solo()) {
+        if let Some(mark) = game.human_mark().filter(|_| self.is_solo()) {
             writeln!(
                 self.out,
                 "Get {} to win. You are {mark}. Type help for help.",
@@ -63,40 +58,33 @@ impl<R: BufRead, W: Write> Plain<'_, R, W> {
         Ok(())
     }
 
-    /// `None` if the player leaves before the end.
-    fn play_game(&mut self) -> Result<Option<Event>> {
-        if self.session.game().computer_to_move().is_none() {
-            self.show_board()?;
-        }
-        loop {
-            let event = match self.session.game().computer_to_move() {
-                Some(level) => {
-                    let position = &self.session.game().position;
-                    let budget = Budget::new(self.think);
-                    let Some(square) = self.computer.choose(level, position, &budget, self.session.seed())
-                    else {
-                        return Ok(None);
-                    };
-                    writeln!(self.out, "I chose square {}.", position.board().label(square))?;
-                    self.session.apply(Command::Reply(square))?
-                }
-                None => match self.take_turn()? {
-                    Some(event) => event,
-                    None => return Ok(None),
-                },
-            };
-            if self.session.game().computer_to_move().is_none() {
+    /// Returns false if the player leaves before the end.
+    fn play_game(&mut self) -> Result<bool> {
+        while !self.ledger.session().game().is_over() {
+            if let Some(level) = self.ledger.session().computer_to_move() {
+                let (session, budget) = (self.ledger.session(), Budget::new(self.think));
+                let Some(square) =
+                    self.computer.choose(level, &session.game().position, &budget, session.seed())
+                else {
+                    return Ok(false);
+                };
+                writeln!(self.out, "I chose square {}.", session.board().label(square))?;
+                self.ledger.apply(Command::Reply(square))?;
+            } else {
+                self.ledger.catch_up().iter().for_each(|news| warn(news));
                 self.show_board()?;
-            }
-            if self.session.game().is_over() {
-                return Ok(Some(event));
+                if !self.take_turn()? {
+                    return Ok(false);
+                }
             }
         }
+        self.show_board()?;
+        Ok(true)
     }
 
-    /// Asks until something changes. `None` if the player leaves.
-    fn take_turn(&mut self) -> Result<Option<Event>> {
-        let game = self.session.game();
+    /// Asks until something changes. Returns false if the player leaves.
+    fn take_turn(&mut self) -> Result<bool> {
+        let game = self.ledger.session().game();
         let board = game.board().clone();
         let prompt = match game.mover() {
             Some(player) if !self.is_solo() => format!("{player}:  "),
@@ -107,42 +95,40 @@ impl<R: BufRead, W: Write> Plain<'_, R, W> {
                 "quit" => break,
                 "help" | "?" => Err(self.help()),
                 "hint" => Err(self.hint()?),
-                "undo" => self.session.apply(Command::Undo).map_err(wording::sentence),
-                _ => {
-                    match board.read_square(&line).map(|square| self.session.apply(Command::Place(square))) {
-                        Ok(Ok(event)) => Ok(event),
-                        _ if board.has_digits() && self.is_solo() => {
-                            Err("Please enter one of the digits shown on the board.".to_owned())
-                        }
-                        Ok(Err(refusal)) => Err(wording::sentence(refusal)),
-                        Err(unreadable) => Err(wording::sentence(unreadable)),
+                "undo" => self.ledger.apply(Command::Undo).map_err(wording::sentence),
+                _ => match board.read_square(&line).map(|square| self.ledger.apply(Command::Place(square))) {
+                    Ok(Ok(())) => Ok(()),
+                    _ if board.has_digits() && self.is_solo() => {
+                        Err("Please enter one of the digits shown on the board.".to_owned())
                     }
-                }
+                    Ok(Err(refusal)) => Err(wording::sentence(refusal)),
+                    Err(unreadable) => Err(wording::sentence(unreadable)),
+                },
             };
             match answer {
-                Ok(event) => return Ok(Some(event)),
+                Ok(()) => return Ok(true),
                 Err(message) => writeln!(self.out, "{message}")?,
             }
         }
-        Ok(None)
+        Ok(false)
     }
 
     fn help(&self) -> String {
-        let board = self.session.game().board();
+        let board = self.ledger.session().game().board();
         let square =
             if board.has_digits() { "a digit from the board" } else { "a row and a column, such as 2,3" };
         format!("Get {} to win. Type {square}, or hint, undo or quit.", wording::aim(board))
     }
 
     fn hint(&mut self) -> Result<String, Refusal> {
-        self.session.apply(Command::Assist)?;
-        let position = &self.session.game().position;
+        self.ledger.apply(Command::Assist)?;
+        let position = &self.ledger.session().game().position;
         let hint = solver::hint(position, &Budget::new(self.think));
         Ok(hint.map(|hint| wording::hint(position.board(), hint)).unwrap_or_default())
     }
 
     fn show_board(&mut self) -> io::Result<()> {
-        let game = self.session.game();
+        let game = self.ledger.session().game();
         write!(self.out, "{}", draw(&game.position, |_| None))?;
         for mark in [game.board().opener(), game.board().opener().other()] {
             if let Some(numbers) =
@@ -155,7 +141,7 @@ impl<R: BufRead, W: Write> Plain<'_, R, W> {
     }
 
     fn announce(&mut self) -> io::Result<()> {
-        let game = self.session.game();
+        let game = self.ledger.session().game();
         if let Some(sum) = wording::winning_sum(&game.position) {
             writeln!(self.out, "{sum}")?;
         }
@@ -167,8 +153,8 @@ impl<R: BufRead, W: Write> Plain<'_, R, W> {
             (Some(winner), false) => format!("{} WINS!", winner.to_string().to_uppercase()),
             (None, false) => "GAME TIED".to_owned(),
         };
-        let [first, second] = self.session.rivals();
-        let tally = self.session.scores().running(game.board(), first, second);
+        let [first, second] = self.ledger.session().rivals();
+        let tally = self.ledger.session().series().tallies[0];
         writeln!(
             self.out,
             "{result}\nScore: {first} {}, {second} {}, ties {}",

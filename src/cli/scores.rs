@@ -1,52 +1,109 @@
-//! The `scores` command.
+//! The `scores` command. Games are written as they are read, so a long record takes no more memory.
 
 use std::io::{self, Write};
 
+use anyhow::{Result, ensure};
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::{warn, write_json};
-use crate::engine::{Board, ByMark, Mark, Square};
-use crate::play::{Player, Record, Results, Scores, Tally};
-use crate::store::Store;
-use crate::wording::{self, tables};
+use super::warn;
+use crate::engine::{Board, ByMark, Mark, Outcome, Square};
+use crate::play::{Player, Record, Scores, Stake, Tally, Tournament};
+use crate::store::{Database, Store};
+use crate::wording::tables::{self, Clock};
+use crate::wording::{self, Grid};
 
-pub fn run(json: bool, store: &Store, out: &mut impl Write) -> io::Result<()> {
-    let history = store.history();
-    history.problems.iter().for_each(|problem| warn(problem));
-    if json { write_json(out, &Json::new(&history.value)) } else { write_text(out, &history.value) }
+pub fn run(json: bool, store: &Store, out: &mut impl Write) -> Result<()> {
+    let database = open(store)?;
+    database.as_of_now(|| if json { write_json(out, &database) } else { write_text(out, &database) })
+}
+
+fn open(store: &Store) -> Result<Database> {
+    let mut database = Database::open_existing(store)?.map_or_else(Database::empty, Ok)?;
+    let problems = database.take_problems();
+    // No games at all is not the truth about a record of which nothing could be read.
+    ensure!(problems.is_empty() || database.game_count()? > 0, problems.join("; "));
+    problems.iter().for_each(|problem| warn(problem));
+    database.check(u64::MAX)?;
+    Ok(database)
+}
+
+/// Oldest first.
+fn tournaments(database: &Database) -> Result<Vec<Tournament>> {
+    let mut tournaments = database.tournaments(0..database.tournament_count()?)?;
+    tournaments.reverse();
+    Ok(tournaments)
+}
+
+fn is_unfinished(record: &Record) -> bool {
+    record.outcome.is_none() && record.has_begun()
 }
 
 /// The long lists come first, so that the totals are what stays on the screen.
-fn write_text(out: &mut impl Write, scores: &Scores) -> io::Result<()> {
-    let mut sections = vec![("Past games".to_owned(), tables::games(scores.games().iter()))];
-    sections.push(("Tournaments".to_owned(), tables::tournaments(scores.tournaments().iter())));
-    sections.extend(
-        scores
-            .tournaments()
-            .last()
-            .map(|latest| ("Latest tournament".to_owned(), tables::cross_table(latest))),
-    );
-    sections.push(("By board".to_owned(), tables::boards(&scores.by_board())));
-    sections.push(("By player".to_owned(), tables::players(&scores.by_player())));
-    for (title, grid) in sections.iter().filter(|(_, grid)| !grid.is_empty()) {
-        writeln!(out, "{title}\n{}\n", grid.lines(usize::MAX).join("\n"))?;
-    }
-    writeln!(out, "{} on record.", wording::count(scores.games().len() as u64, "game"))
+fn write_text(out: &mut impl Write, database: &Database) -> Result<()> {
+    let (scores, clock) = (database.scores()?, Clock::local());
+    write_past_games(out, database, &clock)?;
+    let mut unfinished = tables::games(&[], &clock);
+    database.each_uncounted(|record| {
+        unfinished.extend(is_unfinished(&record).then(|| tables::game_row(&record, &clock)));
+        Ok(())
+    })?;
+    let tournaments = tournaments(database)?;
+    let mut sections =
+        vec![("Unfinished games", unfinished), ("Tournaments", tables::tournaments(&tournaments, &clock))];
+    sections.extend(tournaments.last().map(|latest| ("Latest tournament", tables::cross_table(latest))));
+    sections.push(("By board", tables::boards(&scores.by_board())));
+    sections.push(("By player", tables::players(&scores.by_player())));
+    sections.iter().try_for_each(|(title, grid)| write_section(out, title, grid))?;
+    Ok(writeln!(out, "{} on record.", wording::count(scores.games() as u64, "game"))?)
 }
 
-#[derive(Serialize)]
-struct Json<'a> {
-    games: usize,
-    standings: Standings<'a>,
-    past_games: Vec<PastGame<'a>>,
+/// Reads the games twice: for the widths of the columns, and then to write them.
+fn write_past_games(out: &mut impl Write, database: &Database, clock: &Clock) -> Result<()> {
+    let (mut grid, mut has_games) = (tables::games(&[], clock), false);
+    database.each_result(|record| {
+        grid.make_room_for(&tables::game_row(&record, clock));
+        has_games = true;
+        Ok(())
+    })?;
+    if has_games {
+        let fit = grid.fit(usize::MAX);
+        writeln!(out, "Past games\n{}", fit.line(grid.headings()))?;
+        database
+            .each_result(|record| Ok(writeln!(out, "{}", fit.line(&tables::game_row(&record, clock)))?))?;
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+fn write_section(out: &mut impl Write, title: &str, grid: &Grid) -> io::Result<()> {
+    if grid.is_empty() { Ok(()) } else { writeln!(out, "{title}\n{}\n", grid.lines(usize::MAX).join("\n")) }
+}
+
+fn write_json(out: &mut impl Write, database: &Database) -> Result<()> {
+    let (scores, tournaments) = (database.scores()?, tournaments(database)?);
+    let standings = serde_json::to_string(&Standings::new(&scores, &tournaments))?;
+    write!(out, r#"{{"games":{},"standings":{standings},"past_games":["#, scores.games())?;
+    let mut comma = "";
+    database.each_result(|record| write_item(out, &mut comma, &record))?;
+    write!(out, r#"],"unfinished_games":["#)?;
+    comma = "";
+    database.each_uncounted(|record| {
+        if is_unfinished(&record) { write_item(out, &mut comma, &record) } else { Ok(()) }
+    })?;
+    Ok(writeln!(out, "]}}")?)
+}
+
+fn write_item(out: &mut impl Write, comma: &mut &str, record: &Record) -> Result<()> {
+    out.write_all(std::mem::replace(comma, ",").as_bytes())?;
+    Ok(serde_json::to_writer(out, &GameRow::from(record)).map_err(io::Error::from)?)
 }
 
 #[derive(Serialize)]
 struct Standings<'a> {
     players: Vec<Row<'a>>,
     boards: Vec<Row<'a>>,
-    tournaments: Vec<PastTournament<'a>>,
+    tournaments: Vec<TournamentRow<'a>>,
 }
 
 #[derive(Serialize)]
@@ -59,8 +116,8 @@ struct BoardName<'a> {
 struct Row<'a> {
     #[serde(flatten)]
     board: Option<BoardName<'a>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    place: Option<usize>,
+    #[serde(flatten)]
+    standing: Option<Standing>,
     player: String,
     computer: bool,
     wins: u32,
@@ -72,10 +129,16 @@ struct Row<'a> {
 }
 
 #[derive(Serialize)]
-struct PastTournament<'a> {
+struct Standing {
+    place: usize,
+}
+
+#[derive(Serialize)]
+struct TournamentRow<'a> {
+    id: String,
     #[serde(flatten)]
     board: BoardName<'a>,
-    time: Option<Timestamp>,
+    time: Timestamp,
     played: usize,
     scheduled: usize,
     champions: Vec<String>,
@@ -83,32 +146,36 @@ struct PastTournament<'a> {
 }
 
 #[derive(Serialize)]
-struct PastGame<'a> {
+struct GameRow<'a> {
+    id: String,
+    tournament: Option<String>,
     #[serde(flatten)]
     board: BoardName<'a>,
     time: Timestamp,
     players: ByMark<String>,
     moves: String,
-    winner: Option<Mark>,
-    resigned: bool,
     assisted: bool,
+    #[serde(flatten)]
+    state: GameState,
 }
 
-impl<'a> Json<'a> {
-    fn new(scores: &'a Scores) -> Json<'a> {
-        let on_board = |(board, player, tally): (&'a Board, _, _)| Row {
-            board: Some(board.into()),
+#[derive(Serialize)]
+#[serde(untagged)]
+enum GameState {
+    Finished { winner: Option<Mark>, resigned: bool },
+    Unfinished { practice: bool },
+}
+
+impl<'a> Standings<'a> {
+    fn new(scores: &'a Scores, tournaments: &'a [Tournament]) -> Standings<'a> {
+        let boards = scores.by_board().into_iter().map(|(board, player, tally)| Row {
+            board: Some(BoardName { board: board.name.as_str(), k: board.k }),
             ..Row::new(player, tally)
-        };
-        let standings = Standings {
+        });
+        Standings {
             players: scores.by_player().into_iter().map(|(player, tally)| Row::new(player, tally)).collect(),
-            boards: scores.by_board().into_iter().map(on_board).collect(),
-            tournaments: scores.tournaments().iter().map(Into::into).collect(),
-        };
-        Json {
-            games: scores.games().len(),
-            standings,
-            past_games: scores.games().iter().map(Into::into).collect(),
+            boards: boards.collect(),
+            tournaments: tournaments.iter().map(Into::into).collect(),
         }
     }
 }
@@ -120,39 +187,47 @@ impl<'a> From<&'a Board> for BoardName<'a> {
 }
 
 impl Row<'_> {
-    fn new(player: &Player, &Tally { wins, losses, ties, points, streak, best_streak, .. }: &Tally) -> Self {
+    fn new(player: &Player, Tally { wins, losses, ties, points, streak, best_streak }: Tally) -> Self {
         let (computer, player, points) = (!player.is_human(), player.to_string(), points.as_f64());
-        Row { board: None, place: None, player, computer, wins, losses, ties, points, streak, best_streak }
+        Row { board: None, standing: None, player, computer, wins, losses, ties, points, streak, best_streak }
     }
 }
 
-impl<'a> From<&'a Results> for PastTournament<'a> {
-    fn from(results: &'a Results) -> Self {
-        let table = results
-            .standings()
-            .into_iter()
-            .map(|row| Row { place: Some(row.place), ..Row::new(row.player, row.tally) });
-        PastTournament {
-            board: (&*results.board).into(),
-            time: results.last_played,
-            played: results.played(),
-            scheduled: results.tournament.game_count(),
-            champions: results.champions().iter().map(ToString::to_string).collect(),
+impl<'a> From<&'a Tournament> for TournamentRow<'a> {
+    fn from(tournament: &'a Tournament) -> Self {
+        let table = tournament.standings().into_iter().map(|row| Row {
+            standing: Some(Standing { place: row.rank }),
+            ..Row::new(row.player, row.tally)
+        });
+        TournamentRow {
+            id: tournament.id.to_string(),
+            board: (&*tournament.board).into(),
+            time: tournament.time(),
+            played: tournament.played(),
+            scheduled: tournament.scheduled(),
+            champions: tournament.champions().iter().map(ToString::to_string).collect(),
             table: table.collect(),
         }
     }
 }
 
-impl<'a> From<&'a Record> for PastGame<'a> {
+impl<'a> From<&'a Record> for GameRow<'a> {
     fn from(record: &'a Record) -> Self {
-        PastGame {
+        let finished = |outcome: Outcome| GameState::Finished {
+            winner: outcome.winner(),
+            resigned: record.resigned.is_some(),
+        };
+        GameRow {
+            id: record.id.to_string(),
+            tournament: record.stake.tournament().map(|id| id.to_string()),
             board: (&*record.board).into(),
             time: record.time,
             players: ByMark::from_fn(|mark| record.players[mark].to_string()),
             moves: Square::list(&record.moves),
-            winner: record.outcome.winner(),
-            resigned: record.resigned.is_some(),
             assisted: record.assisted,
+            state: record
+                .outcome
+                .map_or(GameState::Unfinished { practice: record.stake == Stake::Practice }, finished),
         }
     }
 }

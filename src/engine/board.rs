@@ -75,6 +75,10 @@ impl Board {
         Board { numbering, ..self }
     }
 
+    pub fn with_name(&self, name: Name) -> Board {
+        Board { name, ..self.clone() }
+    }
+
     /// The same board with another length of line.
     pub fn with_k(&self, k: u8) -> Result<Board, BoardError> {
         Ok(Board::new(self.name.clone(), self.shape.clone(), k)?

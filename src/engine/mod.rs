@@ -13,7 +13,7 @@ pub mod text;
 pub use board::{Board, BoardError, DEFAULT_K, K_RANGE, Numbering};
 pub use list::ListError;
 pub use mark::{ByMark, Mark};
-pub use name::{Name, NameError, clean, clip};
+pub use name::{Name, NameError, clean, clip, fold};
 pub use position::{MoveError, Outcome, Position};
 pub use shape::{MAX_SIDE, Shape, SizeError, Symmetry};
 pub use square::{Direction, Square, SquareError};

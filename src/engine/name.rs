@@ -4,7 +4,9 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use caseless::Caseless;
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
@@ -37,7 +39,12 @@ impl Name {
 
     /// Whether people would take the two for the same name.
     pub fn resembles(&self, other: &str) -> bool {
-        self.0.to_lowercase() == other.to_lowercase()
+        self.key() == fold(other)
+    }
+
+    /// What is the same for all the names that [resemble](Name::resembles) this one.
+    pub fn key(&self) -> String {
+        fold(&self.0)
     }
 }
 
@@ -79,6 +86,14 @@ pub fn clean(text: &str) -> String {
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
+/// Text without its differences of case or Unicode form: the standard's compatibility caseless match.
+pub fn fold(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
+    text.nfd().default_case_fold().nfkd().default_case_fold().nfkd().collect()
+}
+
 /// The longest start of `text` that fits in `width` columns without splitting a character.
 pub fn clip(text: &str, width: usize) -> &str {
     let mut used = 0;
@@ -97,6 +112,15 @@ mod tests {
     fn nothing_that_steers_a_terminal_survives() {
         let name: Name = " A\x1b[31m\u{9b}\u{202e}da\t\n Lee\x07".parse().unwrap();
         assert_eq!(name.as_str(), "A[31mda Lee");
+    }
+
+    #[test]
+    fn names_that_differ_in_case_or_form_are_one_name() {
+        for (one, other) in [("Zoé", "ZOE\u{301}"), ("Strauß", "STRAUSS"), ("Ada", "ａｄａ"), ("ガク", "ｶﾞｸ")]
+        {
+            assert!(Name::shortened(one).resembles(other), "{one}");
+        }
+        assert!(!Name::shortened("Zoé").resembles("Zoe"));
     }
 
     #[test]

@@ -1,43 +1,46 @@
 use std::sync::Arc;
 
-use super::Player;
+use super::{Id, Person, Player, PlayerId, Refusal};
 use crate::engine::{Board, ByMark, Mark, MoveError, Outcome, Position, Square};
-use crate::solver::Level;
 
 /// One game between two players.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
+    pub id: Id,
+    pub stake: Stake,
     pub position: Position,
     pub players: ByMark<Player>,
     pub resigned: Option<Mark>,
-    /// Whether a hint, the analysis overlay or undo was used.
+    /// Whether the coach or undo was used.
     pub assisted: bool,
 }
 
-/// Why a command changed nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Refusal {
-    #[error(transparent)]
-    Move(#[from] MoveError),
-    #[error("it is not your turn yet")]
-    OutOfTurn,
-    #[error("there is no move to undo")]
-    NothingToUndo,
-    #[error("a finished game is final")]
-    Final,
-    #[error("no undo or hints in a tournament game")]
-    NoHelp,
-    #[error("not while a tournament is being played on this board")]
-    InTournament,
-    #[error("there is no finished tournament to play again")]
-    NoRematch,
+/// What a game counts towards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stake {
+    /// The running score and the all-time records.
+    Casual,
+    /// Those, and this tournament.
+    Tournament(Id),
+    /// Nothing.
+    Practice,
+}
+
+impl Stake {
+    pub fn tournament(self) -> Option<Id> {
+        match self {
+            Stake::Tournament(id) => Some(id),
+            Stake::Casual | Stake::Practice => None,
+        }
+    }
 }
 
 impl Game {
-    pub fn new(board: Arc<Board>, [opener, second]: [Player; 2]) -> Game {
+    pub fn new(board: Arc<Board>, [opener, replier]: [Player; 2], stake: Stake) -> Game {
         let players =
-            ByMark::from_fn(|mark| if mark == board.opener() { opener.clone() } else { second.clone() });
-        Game { position: Position::new(board), players, resigned: None, assisted: false }
+            ByMark::from_fn(|mark| if mark == board.opener() { opener.clone() } else { replier.clone() });
+        let position = Position::new(board);
+        Game { id: Id::random(), stake, position, players, resigned: None, assisted: false }
     }
 
     pub fn board(&self) -> &Arc<Board> {
@@ -57,15 +60,31 @@ impl Game {
         (!self.is_over()).then(|| &self.players[self.position.to_move()])
     }
 
-    pub fn computer_to_move(&self) -> Option<Level> {
-        match self.mover()? {
-            Player::Computer(level) => Some(*level),
-            Player::Human(_) => None,
-        }
+    pub fn opener(&self) -> &Player {
+        &self.players[self.board().opener()]
+    }
+
+    pub fn replier(&self) -> &Player {
+        &self.players[self.board().opener().other()]
+    }
+
+    pub fn mark_of(&self, player: PlayerId) -> Option<Mark> {
+        Mark::BOTH.into_iter().find(|&mark| self.players[mark].id() == player)
     }
 
     pub fn humans(&self) -> usize {
         Mark::BOTH.into_iter().filter(|&mark| self.players[mark].is_human()).count()
+    }
+
+    /// The mark of the person to move, or else of the person waiting.
+    pub fn human_mark(&self) -> Option<Mark> {
+        let mover = self.position.to_move();
+        [mover, mover.other()].into_iter().find(|&mark| self.players[mark].is_human())
+    }
+
+    /// Whether there is anything to keep.
+    pub fn has_begun(&self) -> bool {
+        !self.position.moves().is_empty() || self.resigned.is_some()
     }
 
     /// Whether a person has moved in this game and has yet to finish it.
@@ -80,20 +99,31 @@ impl Game {
         Ok(self.position.play(square)?)
     }
 
-    /// Goes back to before the last move that a person made.
-    pub(super) fn undo(&mut self) -> Result<(), Refusal> {
+    pub(super) fn check_undo(&self) -> Result<usize, Refusal> {
         if self.is_over() {
             return Err(Refusal::Final);
         }
-        self.position = self.position.rewound(self.last_human_ply().ok_or(Refusal::NothingToUndo)?);
+        self.last_human_ply().ok_or(Refusal::NothingToUndo)
+    }
+
+    /// Goes back to before the last move that a person made.
+    pub(super) fn undo(&mut self) -> Result<(), Refusal> {
+        self.position = self.position.rewound(self.check_undo()?);
         self.assisted = true;
         Ok(())
     }
 
-    /// Who would lose by leaving now: the person to move, or else the person waiting.
-    pub fn resigner(&self) -> Option<Mark> {
-        let mover = self.position.to_move();
-        [mover, mover.other()].into_iter().find(|&mark| !self.is_over() && self.players[mark].is_human())
+    pub(super) fn follow(&mut self, old: Id, new: &Person) {
+        for mark in Mark::BOTH {
+            self.players[mark].follow(old, new);
+        }
+    }
+
+    /// Carries the game over to a board that differs only in its name.
+    pub(super) fn move_to(&mut self, board: &Arc<Board>) {
+        if let Ok(position) = Position::replay(board.clone(), self.position.moves()) {
+            self.position = position;
+        }
     }
 
     fn last_human_ply(&self) -> Option<usize> {

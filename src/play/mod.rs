@@ -1,22 +1,34 @@
-//! The flow of play: seats, turns, undo, tournaments and scores. Commands go in and events come out.
+//! The flow of play: people, turns, undo, tournaments and scores.
+//!
+//! A [`Command`] goes into a [`Session`], and the [`Change`]s that are worth saving come out.
 
+mod advice;
+mod change;
 mod game;
-mod player;
+mod id;
+mod person;
 mod record;
-mod schedule;
+mod refusal;
 mod scores;
 mod session;
-mod standings;
-mod table;
+mod setup;
 mod tally;
 mod tournament;
+mod venue;
 
-pub use game::{Game, Refusal};
-pub use player::{Names, NamesError, Player};
-pub use record::{Entry, Id, Record};
-pub use scores::Scores;
-pub use session::{Command, Event, Session, Snapshot};
-pub use standings::{Results, Standing};
-pub use table::{Opponent, Setup, Table};
-pub use tally::{Points, Tally};
-pub use tournament::{ENTRANTS, Fixture, GAMES_A_PAIRING, Tournament, TournamentError};
+pub use advice::Advice;
+pub use change::{Bookmarks, Change};
+pub use game::{Game, Stake};
+pub use id::Id;
+pub use person::{Names, NamesError, Person, Player, PlayerId, Seats};
+pub use record::Record;
+pub use refusal::Refusal;
+pub use scores::{BoardTag, Finish, Scores, Series};
+pub use session::{Act, Command, Memory, SavedVenue, Session};
+pub use setup::{Choices, Opponent, Setup};
+pub use tally::{Points, PuzzleTally, Tally};
+pub use tournament::{
+    Bye, ENTRANTS, Entrant, Entry, Fixture, GAMES_A_PAIRING, Meeting, Plan, Standing, System, Tournament,
+    TournamentError, split_names, swiss,
+};
+pub use venue::{Contest, Mode, Venue};

@@ -1,97 +1,59 @@
-//! What is kept of finished games. Every score is derived from these entries.
-
-use std::fmt;
-use std::hash::{BuildHasher, RandomState};
-use std::num::ParseIntError;
-use std::str::FromStr;
 use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::{Fixture, Game, Player, Points};
+use super::{Finish, Game, Id, Player, Stake};
 use crate::engine::{Board, ByMark, Mark, MoveError, Outcome, Position, Square};
 
-/// Tells entries, and tournaments, apart, whichever copy of the program made them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Id(u64);
-
-impl Id {
-    pub fn random() -> Id {
-        // Keyed by the operating system, so `--seed` cannot make two ids alike.
-        Id(RandomState::new().hash_one(()))
-    }
-}
-
-impl fmt::Display for Id {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{:016x}", self.0)
-    }
-}
-
-impl FromStr for Id {
-    type Err = ParseIntError;
-
-    fn from_str(text: &str) -> Result<Id, ParseIntError> {
-        u64::from_str_radix(text, 16).map(Id)
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Entry {
-    Game(Record),
-    /// The running scores start again from here.
-    FreshStart {
-        id: Id,
-        time: Timestamp,
-    },
-}
-
-impl Entry {
-    pub fn id(&self) -> Id {
-        match self {
-            Entry::Game(record) => record.id,
-            Entry::FreshStart { id, .. } => *id,
-        }
-    }
-}
-
-/// A finished game. It holds no [`Position`], so that a long history stays small.
+/// A game as it is kept, finished or not. It holds no [`Position`], so that many of them stay small.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
     pub id: Id,
+    pub stake: Stake,
+    /// When it last changed.
     pub time: Timestamp,
     pub board: Arc<Board>,
     pub players: ByMark<Player>,
     pub moves: Box<[Square]>,
-    pub outcome: Outcome,
+    pub outcome: Option<Outcome>,
     pub resigned: Option<Mark>,
     pub assisted: bool,
-    pub fixture: Option<Fixture>,
 }
 
 impl Record {
-    /// `None` unless the game is over.
-    pub fn new(id: Id, time: Timestamp, game: &Game, fixture: Option<Fixture>) -> Option<Record> {
-        Some(Record {
-            id,
+    pub fn new(game: &Game, time: Timestamp) -> Record {
+        Record {
+            id: game.id,
+            stake: game.stake,
             time,
-            outcome: game.outcome()?,
             board: game.board().clone(),
             players: game.players.clone(),
             moves: game.position.moves().into(),
+            outcome: game.outcome(),
             resigned: game.resigned,
             assisted: game.assisted,
-            fixture,
-        })
+        }
     }
 
     pub fn replay(&self) -> Result<Game, MoveError> {
-        let position = Position::replay(self.board.clone(), &self.moves)?;
-        Ok(Game { position, players: self.players.clone(), resigned: self.resigned, assisted: self.assisted })
+        Ok(Game {
+            id: self.id,
+            stake: self.stake,
+            position: Position::replay(self.board.clone(), &self.moves)?,
+            players: self.players.clone(),
+            resigned: self.resigned,
+            assisted: self.assisted,
+        })
     }
 
-    /// Each player, with what the game earned them.
-    pub fn earnings(&self) -> [(&Player, Points); 2] {
-        Mark::BOTH.map(|mark| (&self.players[mark], Points::earned(self.outcome, mark)))
+    /// Whether there is anything to keep.
+    pub fn has_begun(&self) -> bool {
+        !self.moves.is_empty() || self.resigned.is_some()
+    }
+
+    /// What the scores take from this game, if it is over and counts.
+    pub fn finish(&self) -> Option<Finish> {
+        let outcome = self.outcome.filter(|_| self.stake != Stake::Practice)?;
+        Some(Finish { players: ByMark::from_fn(|mark| self.players[mark].id()), outcome })
     }
 }

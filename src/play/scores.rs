@@ -1,101 +1,176 @@
-//! Every score, kept up to date as entries are added. Adding one costs the same however many there are.
+//! Every score, derived from finished games. Adding a game costs the same however many there are, and
+//! the games themselves are not held.
 
-use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::sync::Arc;
+use std::cmp::Reverse;
+use std::collections::{HashMap, VecDeque};
+use std::hash::{Hash, Hasher};
 
-use super::{Entry, Id, Player, Record, Results, Tally, Tournament};
-use crate::engine::Board;
+use super::{Change, Person, Player, PlayerId, Points, Tally};
+use crate::engine::{Board, ByMark, Mark, Name, Numbering, Outcome, Shape};
+
+/// What tells boards apart, without their tables of lines.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BoardTag {
+    pub name: Name,
+    pub k: u8,
+    pub opener: Mark,
+    pub numbering: Numbering,
+    pub shape: Shape,
+}
+
+impl From<&Board> for BoardTag {
+    fn from(board: &Board) -> BoardTag {
+        BoardTag {
+            name: board.name().clone(),
+            k: board.k(),
+            opener: board.opener(),
+            numbering: board.numbering(),
+            shape: board.shape().clone(),
+        }
+    }
+}
+
+impl Hash for BoardTag {
+    /// Boards of one name are few, and a shape is slow to hash for every game of a long record.
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+    }
+}
+
+/// All that the scores need of a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Finish {
+    pub players: ByMark<PlayerId>,
+    pub outcome: Outcome,
+}
+
+impl Finish {
+    pub fn winner(&self) -> Option<PlayerId> {
+        self.outcome.winner().map(|mark| self.players[mark])
+    }
+}
+
+/// The running score of two players on one board, since the last fresh start.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Series {
+    pub tallies: [Tally; 2],
+    /// The last few games, newest first.
+    pub latest: VecDeque<Finish>,
+}
+
+impl Series {
+    const LATEST_KEPT: usize = 12;
+}
+
+#[derive(Clone, Debug, Default)]
+struct OnBoard {
+    by_player: HashMap<PlayerId, Tally>,
+    /// The lesser player comes first.
+    series: HashMap<[PlayerId; 2], Series>,
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Scores {
-    games: Vec<Record>,
-    seen: HashSet<Id>,
-    /// The running score of a player against an opponent, since the last fresh start.
-    running: HashMap<(Arc<Board>, Player, Player), Tally>,
-    by_player: BTreeMap<Player, Tally>,
-    by_board: HashMap<(Arc<Board>, Player), Tally>,
-    tournaments: Vec<Results>,
-    tournament_places: HashMap<Id, usize>,
+    games: usize,
+    players: HashMap<PlayerId, Player>,
+    by_player: HashMap<PlayerId, Tally>,
+    by_board: HashMap<BoardTag, OnBoard>,
 }
 
 impl Scores {
-    /// Counts an entry, unless it has been counted already.
-    pub fn add(&mut self, entry: Entry) {
-        let is_new = self.seen.insert(entry.id());
-        match entry {
-            _ if !is_new => {}
-            Entry::FreshStart { .. } => self.running = HashMap::new(),
-            Entry::Game(record) => self.add_game(record),
+    /// Says what a player is called. It must be told of everyone whose games it counts.
+    pub fn introduce(&mut self, player: &Player) {
+        self.players.insert(player.id(), player.clone());
+    }
+
+    pub fn add(&mut self, board: &BoardTag, finish: Finish) {
+        self.games += 1;
+        let on_board = match self.by_board.get_mut(board) {
+            Some(known) => known,
+            None => self.by_board.entry(board.clone()).or_default(),
+        };
+        let mut marks = Mark::BOTH;
+        marks.sort_by_key(|&mark| finish.players[mark]);
+        let series = on_board.series.entry(marks.map(|mark| finish.players[mark])).or_default();
+        series.latest.truncate(Series::LATEST_KEPT - 1);
+        series.latest.push_front(finish);
+        for (mark, running) in marks.into_iter().zip(&mut series.tallies) {
+            let (player, earned) = (finish.players[mark], Points::earned(finish.outcome, mark));
+            running.add(earned);
+            on_board.by_player.entry(player).or_default().add(earned);
+            self.by_player.entry(player).or_default().add(earned);
         }
     }
 
-    fn add_game(&mut self, record: Record) {
-        let game = self.games.len();
-        let [first, second] = record.earnings();
-        for ((player, earned), (opponent, _)) in [(first, second), (second, first)] {
-            let board = || record.board.clone();
-            self.running.entry((board(), player.clone(), opponent.clone())).or_default().add(game, earned);
-            self.by_board.entry((board(), player.clone())).or_default().add(game, earned);
-            self.by_player.entry(player.clone()).or_default().add(game, earned);
+    pub fn start_afresh(&mut self) {
+        self.by_board.values_mut().for_each(|on_board| on_board.series.clear());
+    }
+
+    /// Takes in a change, as far as that can be done without going through the games again.
+    pub fn apply(&mut self, change: &Change) {
+        match change {
+            Change::Game { before, after } if before.outcome.is_none() => {
+                if let Some(finish) = after.finish() {
+                    self.introduce(&after.players.x);
+                    self.introduce(&after.players.o);
+                    self.add(&BoardTag::from(&*after.board), finish);
+                }
+            }
+            Change::Renamed { person, name } => {
+                self.introduce(&Player::Human(Person { id: person.id, name: name.clone() }));
+            }
+            Change::FreshStart => self.start_afresh(),
+            _ => {}
         }
-        if let Some(fixture) = &record.fixture {
-            let place = *self.tournament_places.entry(fixture.tournament().id()).or_insert_with(|| {
-                self.tournaments.push(Results::new(fixture.tournament().clone(), record.board.clone()));
-                self.tournaments.len() - 1
-            });
-            self.tournaments[place].add(fixture.number(), game, &record);
+    }
+
+    /// Everyone whose games have been counted.
+    pub fn player_ids(&self) -> Vec<PlayerId> {
+        self.by_player.keys().copied().collect()
+    }
+
+    /// How many games have been counted.
+    pub fn games(&self) -> usize {
+        self.games
+    }
+
+    /// The running score, with the tallies in the order of `players`.
+    pub fn series(&self, board: &Board, players: [PlayerId; 2]) -> Series {
+        let [first, second] = players;
+        let on_board = self.by_board.get(&BoardTag::from(board));
+        let known =
+            on_board.and_then(|on_board| on_board.series.get(&[first.min(second), first.max(second)]));
+        let mut series = known.cloned().unwrap_or_default();
+        if first > second {
+            series.tallies.reverse();
         }
-        self.games.push(record);
-    }
-
-    /// Every finished game, oldest first.
-    pub fn games(&self) -> &[Record] {
-        &self.games
-    }
-
-    /// How `player` has done against `opponent` on a board since the last fresh start.
-    pub fn running(&self, board: &Arc<Board>, player: &Player, opponent: &Player) -> Tally {
-        self.running.get(&(board.clone(), player.clone(), opponent.clone())).cloned().unwrap_or_default()
-    }
-
-    /// The last few games of a tally, newest first.
-    pub fn latest(&self, tally: &Tally) -> impl Iterator<Item = &Record> {
-        tally.latest.iter().filter_map(|&game| self.games.get(game))
-    }
-
-    /// The games of a tournament, newest first.
-    pub fn games_of(&self, results: &Results) -> impl Iterator<Item = &Record> {
-        results.games.values().rev().filter_map(|&game| self.games.get(game))
+        series
     }
 
     /// All-time records, best first.
-    pub fn by_player(&self) -> Vec<(&Player, &Tally)> {
-        let mut rows: Vec<_> = self.by_player.iter().collect();
-        rows.sort_by_key(|(_, tally)| std::cmp::Reverse(tally.points));
-        rows
+    pub fn by_player(&self) -> Vec<(&Player, Tally)> {
+        self.ranked(&self.by_player)
     }
 
     /// All-time records on each board, best first within a board.
-    pub fn by_board(&self) -> Vec<(&Board, &Player, &Tally)> {
-        let mut rows: Vec<_> =
-            self.by_board.iter().map(|((board, player), tally)| (&**board, player, tally)).collect();
-        rows.sort_by_key(|&(board, player, tally)| {
-            (board.name(), board.k(), board.shape(), std::cmp::Reverse(tally.points), player)
-        });
+    pub fn by_board(&self) -> Vec<(&BoardTag, &Player, Tally)> {
+        let mut boards: Vec<_> = self.by_board.iter().collect();
+        boards.sort_by_key(|&(board, _)| (&board.name, board.k, &board.shape));
+        let mut rows = Vec::new();
+        for (board, on_board) in boards {
+            rows.extend(
+                self.ranked(&on_board.by_player).into_iter().map(|(player, tally)| (board, player, tally)),
+            );
+        }
         rows
     }
 
-    /// Every tournament with a game on record, oldest first.
-    pub fn tournaments(&self) -> &[Results] {
-        &self.tournaments
-    }
-
-    /// The results of a tournament, which may have no games yet.
-    pub fn results(&self, tournament: &Arc<Tournament>, board: &Arc<Board>) -> Cow<'_, Results> {
-        match self.tournament_places.get(&tournament.id()) {
-            Some(&place) => Cow::Borrowed(&self.tournaments[place]),
-            None => Cow::Owned(Results::new(tournament.clone(), board.clone())),
-        }
+    fn ranked(&self, tallies: &HashMap<PlayerId, Tally>) -> Vec<(&Player, Tally)> {
+        let mut rows: Vec<_> =
+            tallies.iter().filter_map(|(id, &tally)| Some((self.players.get(id)?, tally))).collect();
+        rows.sort_by_key(|&(player, tally)| {
+            (Reverse(tally.points), player.level(), player.person().map(|person| &person.name))
+        });
+        rows
     }
 }

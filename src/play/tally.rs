@@ -1,7 +1,8 @@
-use std::collections::VecDeque;
 use std::fmt;
 use std::iter::Sum;
 use std::ops::AddAssign;
+
+use serde::{Deserialize, Serialize};
 
 use crate::engine::{Mark, Outcome};
 
@@ -22,6 +23,11 @@ impl Points {
             Outcome::Won(_) => Points::LOSS,
             Outcome::Tied => Points::TIE,
         }
+    }
+
+    /// What each side gets from this many games that end level.
+    pub fn level(games: usize) -> Points {
+        Points { halves: games as u32 }
     }
 
     pub fn as_f64(self) -> f64 {
@@ -48,7 +54,7 @@ impl fmt::Display for Points {
 }
 
 /// One player's results over some games.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
     pub wins: u32,
     pub losses: u32,
@@ -57,18 +63,14 @@ pub struct Tally {
     /// Wins in a row, up to the latest game.
     pub streak: u32,
     pub best_streak: u32,
-    /// The places of the last few games in the list of all games, newest first.
-    pub(super) latest: VecDeque<usize>,
 }
 
 impl Tally {
-    const LATEST_KEPT: usize = 12;
-
     pub fn games(&self) -> u32 {
         self.wins + self.losses + self.ties
     }
 
-    pub(super) fn add(&mut self, game: usize, earned: Points) {
+    pub(super) fn add(&mut self, earned: Points) {
         match earned {
             Points::WIN => self.wins += 1,
             Points::TIE => self.ties += 1,
@@ -77,7 +79,22 @@ impl Tally {
         self.points += earned;
         self.streak = if earned == Points::WIN { self.streak + 1 } else { 0 };
         self.best_streak = self.best_streak.max(self.streak);
-        self.latest.truncate(Tally::LATEST_KEPT - 1);
-        self.latest.push_front(game);
+    }
+}
+
+/// How the puzzles have gone. They are no part of the scores.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PuzzleTally {
+    pub solved: u32,
+    /// Puzzles solved since the last wrong move.
+    pub run: u32,
+    pub best_run: u32,
+}
+
+impl PuzzleTally {
+    pub fn add(&mut self, solved: bool) {
+        self.solved += u32::from(solved);
+        self.run = if solved { self.run + 1 } else { 0 };
+        self.best_run = self.best_run.max(self.run);
     }
 }

@@ -1,13 +1,13 @@
 //! Finds boards: built in, by size, saved in the data folder, or in any file.
 
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Store, files};
+use super::{Store, create_folder};
 use crate::engine::text::{BoardFile, MAX_FILE_BYTES};
 use crate::engine::{Board, BoardError, DEFAULT_K, Name, Shape, SizeError, builtin, clean};
 
@@ -103,11 +103,11 @@ impl Store {
         }
         let path = match self.saved_board(name) {
             Some((_, path)) => path,
-            None => self.path(BOARDS)?.join(format!("{name}.txt")),
+            None => self.folder()?.join(BOARDS).join(format!("{name}.txt")),
         };
         let file =
             BoardFile { title: Some(name.to_owned()), k: Some(board.k()), shape: board.shape().clone() };
-        files::replace(&path, file.to_string().as_bytes())
+        write_whole(&path, &file.to_string()).with_context(|| format!("cannot write {}", path.display()))
     }
 
     fn saved_board(&self, name: &str) -> Option<(String, PathBuf)> {
@@ -117,7 +117,7 @@ impl Store {
     }
 
     fn saved_boards(&self) -> Vec<(String, PathBuf)> {
-        let entries = self.path(BOARDS).ok().and_then(|folder| fs::read_dir(folder).ok());
+        let entries = self.folder().ok().and_then(|folder| fs::read_dir(folder.join(BOARDS)).ok());
         let paths = entries.into_iter().flatten().flatten().map(|entry| entry.path());
         let is_board =
             |path: &PathBuf| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("txt"));
@@ -126,6 +126,22 @@ impl Store {
         boards.sort();
         boards
     }
+}
+
+/// Writes beside a file and then takes its place, so that a full disk or a kill cannot leave half a board.
+/// A link to the file and its permissions are kept.
+fn write_whole(path: &Path, text: &str) -> io::Result<()> {
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    target.parent().map_or(Ok(()), create_folder)?;
+    let draft = target.with_extension("new");
+    let write = || {
+        let mut file = File::create(&draft)?;
+        file.write_all(text.as_bytes())?;
+        fs::metadata(&target).map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
+        file.sync_all()
+    };
+    // The draft is closed first, because Windows cannot rename an open file.
+    write().and_then(|()| fs::rename(&draft, &target)).inspect_err(|_| drop(fs::remove_file(&draft)))
 }
 
 fn stem(path: &Path) -> String {

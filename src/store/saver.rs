@@ -1,63 +1,164 @@
-//! Saves on a thread of its own, so that a slow disk never delays a key.
+//! Saves and counts on a thread of its own, so that a slow disk or a long record never delays a key.
 
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 
-use super::Store;
-use crate::play::{Entry, Snapshot};
+use super::database::{Stale, Untouchable};
+use super::{Database, Store};
+use crate::play::{Change, Scores};
+
+/// How often a save that has failed is tried again, if no other change comes first.
+const RETRY: Duration = Duration::from_secs(2);
+/// A larger database is not searched for damage until some shows: that would hold the first save up.
+const LARGEST_CHECKED: u64 = 8 << 20;
+
+pub enum Job {
+    Save(Vec<Change>),
+    /// Work the scores out afresh.
+    Count,
+    /// Say when the jobs before this one have been tried.
+    Answer,
+}
+
+/// Reports come in the order of the work, so `Counted` takes in exactly the changes `Saved` before it.
+pub enum Report {
+    Saved { changes: usize, stale: Vec<Stale> },
+    NotSaved(String),
+    Counted(Box<Scores>),
+    NotCounted(String),
+    Problem(String),
+    Answered,
+}
+
+type Waker = Box<dyn Fn() + Send + Sync>;
 
 pub struct Saver {
-    changes: Sender<(Snapshot, Vec<Entry>)>,
+    jobs: Sender<Job>,
+    pub reports: Receiver<Report>,
+    waker: Arc<OnceLock<Waker>>,
     thread: JoinHandle<Result<()>>,
 }
 
 impl Saver {
-    /// `loaded` is what the store held at the start. `report` hears when saving stops working, with the
-    /// reason, and when it works again.
-    pub fn start(store: Store, loaded: Snapshot, report: impl Fn(Option<String>) + Send + 'static) -> Saver {
-        let (changes, inbox) = mpsc::channel();
-        Saver { changes, thread: thread::spawn(move || keep_saving(&store, loaded, &inbox, report)) }
+    pub fn start(store: Store) -> Saver {
+        let ((jobs, inbox), (outbox, reports)) = (mpsc::channel(), mpsc::channel());
+        let waker = Arc::new(OnceLock::new());
+        let worker = Worker {
+            store,
+            database: None,
+            largest_checked: LARGEST_CHECKED,
+            waiting: Vec::new(),
+            outbox,
+            waker: waker.clone(),
+        };
+        Saver { jobs, reports, waker, thread: thread::spawn(move || worker.run(&inbox)) }
     }
 
-    pub fn save(&self, snapshot: Snapshot, entries: Vec<Entry>) {
+    /// `wake` is called from then on whenever there is a report.
+    pub fn set_waker(&self, wake: impl Fn() + Send + Sync + 'static) {
+        self.waker.get_or_init(|| Box::new(wake));
+    }
+
+    pub fn send(&self, job: Job) {
         // The thread only ends early by panicking, which ends the program.
-        let _ = self.changes.send((snapshot, entries));
+        let _ = self.jobs.send(job);
     }
 
     /// Waits for the last save. An error means that something was not saved.
     pub fn finish(self) -> Result<()> {
-        drop(self.changes);
+        drop(self.jobs);
         self.thread.join().unwrap_or_else(|_| Err(anyhow!("saving stopped unexpectedly")))
     }
 }
 
-fn keep_saving(
-    store: &Store,
-    mut saved: Snapshot,
-    inbox: &Receiver<(Snapshot, Vec<Entry>)>,
-    report: impl Fn(Option<String>),
-) -> Result<()> {
-    let mut latest = saved.clone();
-    // Entries wait here through any number of failures.
-    let mut waiting = Vec::new();
-    let mut failure = None;
-    while let Ok(change) = inbox.recv() {
-        for (snapshot, entries) in [change].into_iter().chain(inbox.try_iter()) {
-            latest = snapshot;
-            waiting.extend(entries);
+struct Worker {
+    store: Store,
+    /// Opened again after any failure, so that mending the folder is enough.
+    database: Option<Database>,
+    largest_checked: u64,
+    /// Changes wait here through any number of failures.
+    waiting: Vec<Change>,
+    outbox: Sender<Report>,
+    waker: Arc<OnceLock<Waker>>,
+}
+
+impl Worker {
+    fn run(mut self, inbox: &Receiver<Job>) -> Result<()> {
+        loop {
+            let first = match inbox.recv_timeout(if self.waiting.is_empty() { Duration::MAX } else { RETRY })
+            {
+                Ok(job) => Some(job),
+                Err(RecvTimeoutError::Timeout) => None,
+                Err(RecvTimeoutError::Disconnected) => return self.save(),
+            };
+            let (mut is_count_due, mut answers_due) = (false, 0);
+            for job in first.into_iter().chain(inbox.try_iter()) {
+                match job {
+                    Job::Save(changes) => self.waiting.extend(changes),
+                    Job::Count => is_count_due = true,
+                    Job::Answer => answers_due += 1,
+                }
+            }
+            if let Err(error) = self.save() {
+                self.report(Report::NotSaved(format!("{error:#}")));
+            }
+            if is_count_due {
+                self.count();
+            }
+            (0..answers_due).for_each(|_| self.report(Report::Answered));
         }
-        let outcome =
-            store.save(Some([&saved, &latest]), &waiting).err().map(|error| error.root_cause().to_string());
-        if outcome.is_none() {
-            saved.clone_from(&latest);
-            waiting.clear();
-        }
-        if outcome.is_some() != failure.is_some() {
-            report(outcome.clone());
-        }
-        failure = outcome;
     }
-    if failure.is_some() { store.save(Some([&saved, &latest]), &waiting) } else { Ok(()) }
+
+    fn save(&mut self) -> Result<()> {
+        if self.waiting.is_empty() {
+            return Ok(());
+        }
+        let mut database = match self.database.take() {
+            Some(database) => database,
+            None => self.checked(Database::open(&self.store)?)?,
+        };
+        let stale = database.save(&self.waiting).inspect_err(|error| self.suspect_damage(error))?;
+        self.database = Some(database);
+        let changes = std::mem::take(&mut self.waiting).len();
+        self.report(Report::Saved { changes, stale });
+        Ok(())
+    }
+
+    fn count(&mut self) {
+        let count = || match &self.database {
+            Some(database) => database.scores(),
+            None => match Database::open_existing(&self.store)? {
+                Some(database) => self.checked(database)?.scores(),
+                None => Ok(Scores::default()),
+            },
+        };
+        match count() {
+            Ok(scores) => self.report(Report::Counted(Box::new(scores))),
+            Err(error) => {
+                self.suspect_damage(&error);
+                self.report(Report::NotCounted(format!("{error:#}")));
+            }
+        }
+    }
+
+    fn checked(&self, mut database: Database) -> Result<Database> {
+        database.take_problems().into_iter().for_each(|problem| self.report(Report::Problem(problem)));
+        database.check(self.largest_checked)?;
+        Ok(database)
+    }
+
+    fn suspect_damage(&mut self, error: &anyhow::Error) {
+        if error.is::<Untouchable>() {
+            (self.database, self.largest_checked) = (None, u64::MAX);
+        }
+    }
+
+    fn report(&self, report: Report) {
+        let _ = self.outbox.send(report);
+        self.waker.get().into_iter().for_each(|wake| wake());
+    }
 }

@@ -11,12 +11,12 @@ use super::canvas::{Canvas, Layout};
 use super::jobs::{Answer, Jobs, Request};
 use super::keyboard::{Key, Keyboard};
 use super::keys::{Action, Context};
-use super::screens::{Effect, Env, Help, Input, Notice, Play, Screen};
+use super::screens::{Effect, Help, Input, Notice, Play, Screen};
 use super::theme::Theme;
 use super::widgets::chrome::{self, Chrome};
 use crate::engine::Direction;
-use crate::play::{Entry, Scores, Session, Snapshot};
-use crate::store::{Loaded, Store};
+use crate::play::Session;
+use crate::store::Ledger;
 use crate::wording::sentence;
 
 /// No field takes more than this, so the rest of a paste need not be looked at.
@@ -33,9 +33,8 @@ pub enum Message {
     Terminal(TerminalEvent),
     /// From the job with this id.
     Answer(u64, Answer),
-    History(Box<Loaded<Scores>>),
-    /// Saving has stopped working, for this reason, or works again.
-    Saving(Option<String>),
+    /// The ledger has something to catch up on.
+    Ledger,
     Resumed,
     Exit(Exit),
 }
@@ -48,7 +47,7 @@ pub enum Exit {
 }
 
 pub struct App {
-    env: Env,
+    ledger: Ledger,
     play: Play,
     /// The screens that are open over the game. The last one is on show.
     screens: Vec<Box<dyn Screen>>,
@@ -58,9 +57,6 @@ pub struct App {
     notice: Option<Notice>,
     /// Trouble with the saved data. It shows until the next input, whatever the computer does.
     alert: Option<String>,
-    is_saving: bool,
-    /// `Some` once the session has changed, with any new entries for the record.
-    unsaved: Option<Vec<Entry>>,
     jobs: Jobs,
     keyboard: Keyboard,
     layout: Layout,
@@ -68,16 +64,16 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(session: Session, store: Store, options: Options, sender: Sender<Message>) -> App {
+    pub fn new(ledger: Ledger, options: Options, sender: Sender<Message>) -> App {
+        let waker = sender.clone();
+        ledger.set_waker(move || drop(waker.send(Message::Ledger)));
         App {
-            env: Env { session, store, has_history: false },
+            ledger,
             play: Play::default(),
             screens: Vec::new(),
             question: None,
             notice: None,
             alert: None,
-            is_saving: true,
-            unsaved: None,
             jobs: Jobs::new(sender, options.think),
             keyboard: Keyboard::default(),
             layout: Layout::default(),
@@ -86,33 +82,35 @@ impl App {
     }
 
     pub fn session(&self) -> &Session {
-        &self.env.session
+        self.ledger.session()
     }
 
-    /// Whether the record is still being read, or a search has more to say.
+    pub fn into_ledger(self) -> Ledger {
+        self.ledger
+    }
+
+    /// Has the scores worked out in the background. It comes after the first frame, which a long record
+    /// must not delay.
+    pub fn read_record(&mut self) {
+        self.ledger.count();
+        self.catch_up();
+    }
+
+    /// Whether the record is being read or saved, or a search has more to say.
     pub fn is_waiting(&self) -> bool {
-        !self.env.has_history || self.request().is_some()
+        !self.ledger.has_scores() || self.ledger.is_busy() || self.request().is_some()
     }
 
     pub fn handle(&mut self, message: Message) -> Option<Exit> {
         let exit = match message {
             Message::Terminal(event) => self.terminal_event(event),
             Message::Answer(id, answer) if self.jobs.is_current(id) => {
-                let (screen, env) = self.screen_mut();
-                let effects = screen.receive(answer, env);
+                let (screen, ledger) = self.screen_mut();
+                let effects = screen.receive(answer, ledger);
                 self.apply(effects)
             }
-            Message::History(history) => {
-                self.env.session.set_history(history.value);
-                self.env.has_history = true;
-                let problems = history.problems.iter().map(sentence);
-                self.alert =
-                    self.alert.take().into_iter().chain(problems).reduce(|all, next| format!("{all} {next}"));
-                None
-            }
-            Message::Saving(failure) => {
-                self.is_saving = failure.is_none();
-                self.alert = failure.map(|reason| sentence(format!("not saving: {reason}")));
+            Message::Ledger => {
+                self.catch_up();
                 None
             }
             Message::Exit(exit) => Some(exit),
@@ -130,13 +128,8 @@ impl App {
         }
     }
 
-    /// What there is to save, if anything has changed since the last call.
-    pub fn take_unsaved(&mut self) -> Option<(Snapshot, Vec<Entry>)> {
-        self.unsaved.take().map(|entries| (self.env.session.snapshot(), entries))
-    }
-
     /// Returns where things were drawn, for [`App::set_layout`].
-    pub fn draw(&self, buffer: &mut Buffer) -> Layout {
+    pub fn draw(&mut self, buffer: &mut Buffer) -> Layout {
         let area = buffer.area;
         let mut canvas = Canvas::new(buffer, self.theme, &self.layout);
         if !chrome::has_room(&mut canvas, area) {
@@ -147,15 +140,16 @@ impl App {
             Some((question, _)) => (Notice::warning(question.clone()), vec![Action::Select, Action::Back]),
             None => {
                 let notice = self.alert.clone().map(Notice::warning).or_else(|| self.notice.clone());
-                (notice.unwrap_or_else(|| screen.status(&self.env)), screen.footer(&self.env))
+                (notice.unwrap_or_else(|| screen.status(&self.ledger)), screen.footer(&self.ledger))
             }
         };
         let chrome = Chrome::new(area, status);
-        screen.draw(&mut canvas, chrome.header, chrome.body, &self.env);
+        let (screen, ledger) = self.screen_mut();
+        screen.draw(&mut canvas, chrome.header, chrome.body, ledger);
         if self.question.is_some() {
             canvas.disable_clicks();
         }
-        chrome.draw(&mut canvas, self.context(), &footer, self.is_saving);
+        chrome.draw(&mut canvas, self.context(), &footer, self.ledger.is_saving());
         canvas.finish()
     }
 
@@ -164,12 +158,18 @@ impl App {
         self.layout = layout;
     }
 
+    /// A new alert joins any that is still on show.
+    fn catch_up(&mut self) {
+        let news = self.ledger.catch_up().into_iter().map(sentence);
+        self.alert = self.alert.take().into_iter().chain(news).reduce(|all, next| format!("{all} {next}"));
+    }
+
     fn screen(&self) -> &dyn Screen {
         self.screens.last().map_or(&self.play, Box::as_ref)
     }
 
-    fn screen_mut(&mut self) -> (&mut dyn Screen, &Env) {
-        (self.screens.last_mut().map_or(&mut self.play as &mut dyn Screen, Box::as_mut), &self.env)
+    fn screen_mut(&mut self) -> (&mut dyn Screen, &Ledger) {
+        (self.screens.last_mut().map_or(&mut self.play as &mut dyn Screen, Box::as_mut), &self.ledger)
     }
 
     fn context(&self) -> Context {
@@ -178,7 +178,7 @@ impl App {
 
     /// The game stands still while a question waits, so that a yes applies to what was asked about.
     fn request(&self) -> Option<Request> {
-        self.screen().request(&self.env).filter(|_| self.question.is_none())
+        self.screen().request(&self.ledger).filter(|_| self.question.is_none())
     }
 
     fn takes_text(&self, letter: char) -> bool {
@@ -246,8 +246,8 @@ impl App {
             }
             (None, Input::Action(Action::Quit)) => vec![Effect::Quit],
             (None, input) => {
-                let (screen, env) = self.screen_mut();
-                screen.handle(input, env)
+                let (screen, ledger) = self.screen_mut();
+                screen.handle(input, ledger)
             }
         };
         self.apply(effects)
@@ -257,11 +257,8 @@ impl App {
     fn apply(&mut self, effects: Vec<Effect>) -> Option<Exit> {
         for effect in effects {
             match effect {
-                Effect::Do(command) => match self.env.session.apply(command) {
-                    Ok(event) => {
-                        self.notice = None;
-                        self.unsaved.get_or_insert_default().extend(event.into_entry());
-                    }
+                Effect::Do(command) => match self.ledger.apply(command) {
+                    Ok(()) => self.notice = None,
                     Err(refusal) => {
                         self.notice = Some(Notice::warning(sentence(refusal)));
                         break;

@@ -137,12 +137,14 @@ const STANDINGS: &[Binding] = &[
     key(&[Char('m')], Action::Rematch, "m", "rematch", "Play the tournament again"),
     key(&[Char('n')], Action::NewGame, "n", "casual game", "Go back to casual games"),
     key(&[Char('t')], Action::Tournament, "t", "new tournament", "Set up another tournament"),
-    key(&[Char('x')], Action::Remove, "x", "abandon", "Abandon the tournament"),
+    key(&[Char('x')], Action::Remove, "x", "set aside", "Set it aside, to resume later"),
+    key(ENTER, Action::Select, "Enter", "resume", "Resume the tournament"),
 ];
 
 const SCORES: &[Binding] = &[
     key(RIGHT, Action::Move(Direction::RIGHT), "Left/Right", "table", "Another table"),
-    key(ENTER, Action::Select, "Enter", "open", "Open this row"),
+    key(ENTER, Action::Select, "Enter", "open", "Open, or resume, this row"),
+    key(&[Char('e')], Action::Edit, "e", "rename", "Rename this person"),
     key(&[Char('r')], Action::Review, "r", "review", "Review this game"),
     key(&[Char('x')], Action::Remove, "x", "start afresh", "Start the score afresh"),
 ];

@@ -12,69 +12,43 @@ use crossterm::event::Event;
 
 use super::terminal::FullScreen;
 use super::{App, Exit, Message, Options};
-use crate::play::{Session, Snapshot};
-use crate::store::{Loaded, Saver, Store};
+use crate::store::Ledger;
 
 /// How often an idle game checks that its terminal is still there.
 const PULSE: Duration = Duration::from_secs(1);
 /// During a flood of input, a frame is still drawn this often.
 const LONGEST_BATCH: Duration = Duration::from_millis(30);
 
-/// Plays until the player quits. Returns the reason, if something could not be saved.
-///
-/// `saved` is what the store held before the arguments changed the session.
-pub fn run(
-    session: Session,
-    store: &Store,
-    saved: Loaded<Snapshot>,
-    options: Options,
-) -> Result<Option<anyhow::Error>> {
+/// Plays until the player quits, or a signal ends it. The ledger comes back however it ends.
+pub fn run(ledger: Ledger, options: Options) -> (Ledger, Result<Exit>) {
     let (sender, inbox) = mpsc::channel();
+    let mut app = App::new(ledger, options, sender.clone());
+    let ending = take_over(&mut app, sender, &inbox);
+    (app.into_ledger(), ending)
+}
+
+fn take_over(app: &mut App, sender: Sender<Message>, inbox: &Receiver<Message>) -> Result<Exit> {
     let panic_message = catch_panics(sender.clone());
     #[cfg(unix)]
     listen_for_signals(sender.clone())?;
     let mut screen = FullScreen::open()?;
-    listen_to_terminal(sender.clone())?;
+    listen_to_terminal(sender)?;
 
-    let Loaded { value: saved, problems } = saved;
-    let (reporter, is_changed) = (sender.clone(), session.snapshot() != saved);
-    let saver =
-        Saver::start(store.clone(), saved, move |failure| drop(reporter.send(Message::Saving(failure))));
-    if is_changed {
-        saver.save(session.snapshot(), Vec::new());
-    }
-    let mut app = App::new(session, store.clone(), options, sender.clone());
-    let ending = panic::catch_unwind(AssertUnwindSafe(|| {
-        // The record is read after the first frame and in the background, so a long one delays nothing.
-        draw(&mut app, &mut screen)?;
-        read_history(store.clone(), problems, sender);
-        render_loop(&mut app, &mut screen, &inbox, &saver)
-    }));
-
-    // An error may have cut the loop short, just after a game ended.
-    save(&mut app, &saver);
-    drop(app);
+    let ending = panic::catch_unwind(AssertUnwindSafe(|| render_loop(app, &mut screen, inbox)));
     drop(screen);
-    let unsaved = saver.finish().err();
     if let Some(message) = panic_message.get() {
         bail!("internal error: {message}");
     }
     match ending {
-        // So that whoever sent the signal sees the program die of it.
-        #[cfg(unix)]
-        Ok(Ok(Exit::Signal(signal))) => signal_hook::low_level::emulate_default_handler(signal)?,
-        Ok(Err(error)) if io::stdin().is_terminal() => return Err(error.into()),
-        _ => {}
+        Ok(Ok(exit)) => Ok(exit),
+        Ok(Err(error)) if io::stdin().is_terminal() => Err(error.into()),
+        _ => Ok(Exit::Quit),
     }
-    Ok(unsaved)
 }
 
-fn render_loop(
-    app: &mut App,
-    screen: &mut FullScreen,
-    inbox: &Receiver<Message>,
-    saver: &Saver,
-) -> io::Result<Exit> {
+fn render_loop(app: &mut App, screen: &mut FullScreen, inbox: &Receiver<Message>) -> io::Result<Exit> {
+    draw(app, screen)?;
+    app.read_record();
     loop {
         let mut next = Some(wait(inbox));
         let started = Instant::now();
@@ -94,9 +68,6 @@ fn render_loop(
             } else {
                 None
             };
-            if next.is_none() {
-                save(app, saver);
-            }
             match exit {
                 Some(Exit::Suspend) => screen.suspend()?,
                 Some(exit) => return Ok(exit),
@@ -105,22 +76,6 @@ fn render_loop(
         }
         draw(app, screen)?;
     }
-}
-
-fn save(app: &mut App, saver: &Saver) {
-    if let Some((snapshot, entries)) = app.take_unsaved() {
-        saver.save(snapshot, entries);
-    }
-}
-
-/// `known` are the problems met in loading the state, which the first save may have set aside by now.
-fn read_history(store: Store, known: Vec<String>, sender: Sender<Message>) {
-    thread::spawn(move || {
-        let mut history = store.history();
-        history.problems.retain(|problem| !known.contains(problem));
-        history.problems.extend(known);
-        let _ = sender.send(Message::History(Box::new(history)));
-    });
 }
 
 fn draw(app: &mut App, screen: &mut FullScreen) -> io::Result<()> {

@@ -4,32 +4,47 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 use super::{Column, Grid, champions, past_result};
-use crate::engine::{Board, DEFAULT_K};
-use crate::play::{Player, Record, Results, Tally};
+use crate::engine::{Board, DEFAULT_K, Name};
+use crate::play::{BoardTag, Player, Record, Stake, Tally, Tournament};
 
-pub fn players(rows: &[(&Player, &Tally)]) -> Grid {
-    let row = |(player, tally): &(&Player, &Tally)| {
+/// Writes times as the player's own clock shows them.
+pub struct Clock(TimeZone);
+
+impl Clock {
+    pub fn local() -> Clock {
+        Clock(TimeZone::system())
+    }
+
+    pub fn show(&self, time: Timestamp) -> String {
+        self.0.to_datetime(time).strftime("%Y-%m-%d %H:%M").to_string()
+    }
+}
+
+pub fn players(rows: &[(&Player, Tally)]) -> Grid {
+    let row = |(player, tally): &(&Player, Tally)| {
         [player.to_string()].into_iter().chain(tally_cells(tally)).collect()
     };
     Grid::new([Column::text("Player")].into_iter().chain(tally_columns()), rows.iter().map(row))
 }
 
-pub fn boards(rows: &[(&Board, &Player, &Tally)]) -> Grid {
-    let row = |(board, player, tally): &(&Board, &Player, &Tally)| {
-        [board_name(board), player.to_string()].into_iter().chain(tally_cells(tally)).collect()
+pub fn boards(rows: &[(&BoardTag, &Player, Tally)]) -> Grid {
+    let row = |(board, player, tally): &(&BoardTag, &Player, Tally)| {
+        [name_with_k(&board.name, board.k), player.to_string()]
+            .into_iter()
+            .chain(tally_cells(tally))
+            .collect()
     };
     Grid::new(["Board", "Player"].map(Column::text).into_iter().chain(tally_columns()), rows.iter().map(row))
 }
 
-pub fn tournaments<'a>(rows: impl Iterator<Item = &'a Results>) -> Grid {
-    let zone = TimeZone::system();
-    let row = |results: &Results| {
+pub fn tournaments(rows: &[Tournament], clock: &Clock) -> Grid {
+    let row = |tournament: &Tournament| {
         vec![
-            results.last_played.map(|time| local(time, &zone)).unwrap_or_default(),
-            board_name(&results.board),
-            results.tournament.entrants().len().to_string(),
-            format!("{}/{}", results.played(), results.tournament.game_count()),
-            champions(&results.champions()).unwrap_or_else(|| "Unfinished".to_owned()),
+            clock.show(tournament.time()),
+            board_name(&tournament.board),
+            tournament.entrants.len().to_string(),
+            format!("{}/{}", tournament.played(), tournament.scheduled()),
+            champions(&tournament.champions()).unwrap_or_else(|| "Unfinished".to_owned()),
         ]
     };
     let columns = [
@@ -39,40 +54,48 @@ pub fn tournaments<'a>(rows: impl Iterator<Item = &'a Results>) -> Grid {
         Column::number("Games"),
         Column::text("Result"),
     ];
-    Grid::new(columns, rows.map(row))
+    Grid::new(columns, rows.iter().map(row))
 }
 
-pub fn games<'a>(rows: impl Iterator<Item = &'a Record>) -> Grid {
-    let zone = TimeZone::system();
-    let row = |record: &Record| {
-        let opener = record.board.opener();
-        let notes = [(record.resigned.is_some(), " by resignation"), (record.assisted, ", assisted")];
-        let notes: String = notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect();
-        vec![
-            local(record.time, &zone),
-            board_name(&record.board),
-            record.players[opener].to_string(),
-            record.players[opener.other()].to_string(),
-            past_result(&record.players, record.outcome) + &notes,
-        ]
-    };
+pub fn games(rows: &[Record], clock: &Clock) -> Grid {
     let [when, board, first, second, result] =
         ["When", "Board", "First", "Second", "Result"].map(Column::text);
-    Grid::new([when.extra(), board, first.extra(), second.extra(), result], rows.map(row))
+    let columns = [when.extra(), board, first.extra(), second.extra(), result];
+    Grid::new(columns, rows.iter().map(|record| game_row(record, clock)))
+}
+
+pub fn game_row(record: &Record, clock: &Clock) -> Vec<String> {
+    let mut result = match record.outcome {
+        Some(outcome) => past_result(&record.players, outcome),
+        None => format!("Unfinished, {}", super::count(record.moves.len() as u64, "move")),
+    };
+    if record.resigned.is_some() {
+        result += " by resignation";
+    }
+    if record.stake == Stake::Practice {
+        result += ", practice";
+    } else if record.assisted {
+        result += ", assisted";
+    }
+    let opener = record.board.opener();
+    let [first, second] = [opener, opener.other()].map(|mark| record.players[mark].to_string());
+    vec![clock.show(record.time), board_name(&record.board), first, second, result]
 }
 
 /// The standings, with the points that each row took from each other. Columns are lettered like the rows.
-pub fn cross_table(results: &Results) -> Grid {
-    let standings = results.standings();
+pub fn cross_table(tournament: &Tournament) -> Grid {
+    let standings = tournament.standings();
     let letters = || ('a'..).take(standings.len());
     let rows = letters().zip(&standings).enumerate().map(|(own, (letter, row))| {
-        let against = row.against.iter().enumerate().map(|(column, points)| match points {
-            _ if column == own => "x".to_owned(),
-            Some(points) => points.to_string(),
-            None => ".".to_owned(),
+        let against = standings.iter().enumerate().map(|(column, other)| {
+            match row.meetings.iter().find(|meeting| meeting.opponent == other.entrant) {
+                _ if column == own => "x".to_owned(),
+                Some(meeting) => meeting.points.to_string(),
+                None => ".".to_owned(),
+            }
         });
-        let start = [row.place.to_string(), format!("{letter} {}", row.player), row.tally.points.to_string()];
-        start.into_iter().chain(against).chain(tally_cells(row.tally).into_iter().take(3)).collect()
+        let start = [row.rank.to_string(), format!("{letter} {}", row.player), row.tally.points.to_string()];
+        start.into_iter().chain(against).chain(tally_cells(&row.tally).into_iter().take(3)).collect()
     });
     let start = [Column::number("#"), Column::text("Player"), Column::number("Pts")];
     let end = tally_columns().into_iter().take(3).map(Column::extra);
@@ -81,11 +104,11 @@ pub fn cross_table(results: &Results) -> Grid {
 
 /// A board's name, with `k` unless that is three.
 pub fn board_name(board: &Board) -> String {
-    if board.k() == DEFAULT_K {
-        board.name().to_string()
-    } else {
-        format!("{} k={}", board.name(), board.k())
-    }
+    name_with_k(board.name(), board.k())
+}
+
+fn name_with_k(name: &Name, k: u8) -> String {
+    if k == DEFAULT_K { name.to_string() } else { format!("{name} k={k}") }
 }
 
 fn tally_columns() -> [Column; 6] {
@@ -97,8 +120,4 @@ fn tally_columns() -> [Column; 6] {
 fn tally_cells(tally: &Tally) -> [String; 6] {
     let Tally { wins, losses, ties, points, streak, best_streak, .. } = tally;
     [wins as &dyn ToString, losses, ties, points, streak, best_streak].map(ToString::to_string)
-}
-
-fn local(time: Timestamp, zone: &TimeZone) -> String {
-    zone.to_datetime(time).strftime("%Y-%m-%d %H:%M").to_string()
 }

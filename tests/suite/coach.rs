@@ -1,6 +1,6 @@
 use fastrand::Rng;
 use tictactoe::engine::{Mark, Position, Square};
-use tictactoe::play::{Game, Player};
+use tictactoe::play::{Game, Player, Stake};
 use tictactoe::solver::{self, Budget, Finding, Level, Reason, Slip, Value};
 use tictactoe::wording;
 
@@ -101,7 +101,8 @@ fn a_review_finds_the_last_move_that_changed_the_result() {
 fn a_review_reads_as_a_sentence() {
     let review = |name, moves, budget: Budget| {
         let players = [Level::Easy, Level::Hard].map(Player::Computer);
-        let game = Game { position: position(board(name), moves), ..Game::new(board(name), players) };
+        let game =
+            Game { position: position(board(name), moves), ..Game::new(board(name), players, Stake::Casual) };
         wording::finding(&game, &solver::review(&game.position, &budget))
     };
     assert_eq!(

@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use tempfile::tempdir;
 use tictactoe::store::Store;
 
-use crate::support::{OPENER_WINS, new_session, output, play, tictactoe};
+use crate::playing::{Playing, launch, store_in};
+use crate::support::{OPENER_WINS, output, tictactoe};
 
 fn run(args: &[&str]) -> String {
     output(&mut tictactoe(tempdir().unwrap().path(), args))
@@ -109,13 +110,14 @@ fn scores_counts_the_record() {
         serde_json::from_str::<Value>(&output(&mut tictactoe(data.path(), &["scores", "--json"]))).unwrap()
     };
     assert_eq!(scores()["games"], 0);
-    Store::at(data.path().join("tictactoe"))
-        .save(None, &play(&mut new_session("classic"), OPENER_WINS))
-        .unwrap();
+    launch(&store_in(data.path())).play(OPENER_WINS).run(tictactoe::play::Command::NewGame).play("5");
     let scores = scores();
     assert_eq!([&scores["games"], &scores["standings"]["boards"][0]["wins"]], [1, 1]);
     assert_eq!(scores["standings"]["players"][1]["player"], "Computer (hard)");
     assert_eq!([&scores["past_games"][0]["winner"], &scores["past_games"][0]["moves"]], ["O", OPENER_WINS]);
+    let left = &scores["unfinished_games"][0];
+    assert_eq!([&left["board"], &left["moves"], &left["players"]["o"]], ["classic", "2,2", "You"]);
+    assert!(left["k"] == 3 && left["time"].is_string() && left["tournament"].is_null());
 }
 
 #[test]
@@ -140,7 +142,7 @@ fn a_closed_pipe_ends_every_command_quietly() {
         drop(reader);
         let mut command = Command::new(env!("CARGO_BIN_EXE_tictactoe"));
         let result = command
-            .env("XDG_DATA_HOME", data.path())
+            .env(Store::VARIABLE, data.path())
             .args(args)
             .stdin(Stdio::null())
             .stdout(writer)

@@ -9,8 +9,8 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use tempfile::TempDir;
 use tictactoe::engine::{Board, Square};
-use tictactoe::play::{Command, Game, Session, Snapshot};
-use tictactoe::store::Store;
+use tictactoe::play::{Command, Game};
+use tictactoe::store::{Ledger, Scope, Store};
 use tictactoe::tui::{App, Exit, Message, Options, Palette, Theme};
 use unicode_width::UnicodeWidthStr;
 
@@ -30,12 +30,11 @@ impl Driver {
     }
 
     pub fn with(board: Arc<Board>, width: u16, height: u16, options: Options) -> Driver {
-        let mut session = Session::new(Snapshot::default(), 1);
-        session.apply(Command::Open(board)).unwrap();
         let (data, (sender, inbox)) = (tempfile::tempdir().unwrap(), mpsc::channel());
-        let store = Store::at(data.path());
-        sender.send(Message::History(Box::new(store.history()))).unwrap();
-        let app = App::new(session, store, options, sender);
+        let mut ledger = Ledger::open(&Store::at(data.path()), Scope::Everything, 1);
+        ledger.apply(Command::Open(board)).unwrap();
+        let mut app = App::new(ledger, options, sender);
+        app.read_record();
         let mut driver =
             Driver { app, inbox, buffer: Buffer::empty(Rect::new(0, 0, width, height)), data, exit: None };
         driver.settle();

@@ -9,6 +9,7 @@ mod grid;
 mod levels;
 mod monkey;
 mod plain;
+mod playing;
 #[cfg(unix)]
 mod pty;
 mod puzzles;
@@ -20,3 +21,4 @@ mod solver;
 mod support;
 #[cfg(unix)]
 mod terminal;
+mod tournaments;

@@ -7,10 +7,10 @@ use crossterm::event::Event;
 use fastrand::Rng;
 use ratatui::layout::Rect;
 use tictactoe::engine::Outcome;
-use tictactoe::play::Entry;
 use tictactoe::tui::{Message, Options};
 
 use crate::driver::{COLOURED, Driver};
+use crate::playing::stored_games;
 use crate::support::{board, cases};
 
 const EVENTS_A_RUN: u64 = 2_500;
@@ -50,16 +50,11 @@ fn nothing_panics_and_the_scores_match_the_games_played() {
             24,
             Options { think: Duration::from_millis(2), theme: COLOURED },
         );
-        let mut finished = Vec::new();
         for event in 0..EVENTS_A_RUN {
             act(&mut driver, &mut rng);
             while let Ok(message) = driver.inbox.try_recv() {
                 driver.send(message);
             }
-            let entries = driver.app.take_unsaved().into_iter().flat_map(|(_, entries)| entries);
-            finished.extend(
-                entries.filter_map(|entry| if let Entry::Game(record) = entry { Some(record) } else { None }),
-            );
             if event % 5 == 0 {
                 let (text, screens) = (
                     driver.text(),
@@ -69,16 +64,24 @@ fn nothing_panics_and_the_scores_match_the_games_played() {
             }
         }
 
-        let scores = driver.app.session().scores();
-        assert_eq!(scores.games(), finished, "seed {seed}");
-        assert!(finished.iter().all(|record| record.replay().unwrap().outcome() == Some(record.outcome)));
+        let mut ledger = driver.app.into_ledger();
+        // A merger has the scores counted again, once it is saved.
+        assert_eq!([ledger.settle(), ledger.settle()].concat(), [""; 0], "seed {seed}");
+        let (scores, mut finished) = (ledger.session().scores(), stored_games(ledger.store()));
+        finished.retain(|record| record.finish().is_some());
+        assert_eq!(scores.games(), finished.len(), "seed {seed}");
         for (player, tally) in scores.by_player() {
             let theirs =
                 || finished.iter().filter(|record| [&record.players.x, &record.players.o].contains(&player));
             let wins = theirs()
-                .filter(|record| record.outcome.winner().is_some_and(|mark| record.players[mark] == *player))
+                .filter(|record| {
+                    record
+                        .outcome
+                        .and_then(Outcome::winner)
+                        .is_some_and(|mark| record.players[mark] == *player)
+                })
                 .count();
-            let ties = theirs().filter(|record| record.outcome == Outcome::Tied).count();
+            let ties = theirs().filter(|record| record.outcome == Some(Outcome::Tied)).count();
             assert_eq!(
                 [tally.wins, tally.ties, tally.losses].map(|count| count as usize),
                 [wins, ties, theirs().count() - wins - ties]

@@ -1,229 +1,266 @@
+//! What is saved opens whole, whatever has happened to the disk.
+
 use std::fs;
-use std::path::Path;
-use std::sync::mpsc;
+use std::path::{Path, PathBuf};
 
+use serde_json::Value;
 use tempfile::{TempDir, tempdir};
-use tictactoe::engine::Mark;
-use tictactoe::play::{Command, Entry, Session, Snapshot};
-use tictactoe::store::{Saver, Store};
+use tictactoe::play::{Command, Mode};
+use tictactoe::store::{Database, Ledger, Scope, Store};
 
-use crate::support::{OPENER_WINS, board, new_session, output, play, tictactoe};
+use crate::playing::{Playing, launch, sample, store_in, stored_games};
+use crate::support::{OPENER_WINS, board, output, tictactoe};
 
-fn finished_game() -> Vec<Entry> {
-    play(&mut new_session("4x4"), OPENER_WINS)
-}
-
-fn store_with_games(count: usize) -> (TempDir, Store) {
-    let folder = tempdir().unwrap();
-    let store = Store::at(folder.path());
-    (0..count).for_each(|_| store.save(None, &finished_game()).unwrap());
-    (folder, store)
+fn file(data: &TempDir, name: &str) -> PathBuf {
+    data.path().join("tictactoe").join(name)
 }
 
 fn edit(path: &Path, change: impl FnOnce(String) -> String) {
     fs::write(path, change(fs::read_to_string(path).unwrap())).unwrap();
 }
 
-fn games(store: &Store) -> usize {
-    store.history().value.games().len()
+fn results(store: &Store) -> usize {
+    stored_games(store).iter().filter(|record| record.finish().is_some()).count()
 }
 
-#[test]
-fn the_version_1_sample_opens_whole() {
-    let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/saved-v1");
-    let store = Store::at(sample.join("tictactoe"));
-    let (snapshot, history) = (store.snapshot(), store.history());
-    assert_eq!((snapshot.problems, history.problems), (vec![], vec![]));
-    let describe = |table: &tictactoe::play::Table| {
-        let game = table.game();
-        let (number, practice) = (
-            table.fixture().map(|fixture| {
-                (fixture.number(), fixture.next().map(|next| next.players().map(|player| player.to_string())))
-            }),
-            table.practice.is_some(),
-        );
-        format!(
-            "{}: {} v {}, {} moves, fixture {number:?}, practice {practice}",
-            table.board().name(),
-            game.players[Mark::X],
-            game.players[Mark::O],
-            game.position.moves().len()
-        )
-    };
-    let tables: Vec<_> = snapshot.value.tables.iter().map(describe).collect();
-    insta::assert_snapshot!(format!(
-        "{}\n\n{}",
-        tables.join("\n"),
-        output(&mut tictactoe(&sample, &["scores"]))
-    ));
-    assert!(store.boards().iter().any(|listed| listed.name == "Steps" && listed.board.is_ok()));
-}
-
-#[test]
-fn a_torn_last_line_is_reported_and_kept_and_swallows_nothing() {
-    let (folder, store) = store_with_games(3);
-    let record = folder.path().join("games.jsonl");
-    edit(&record, |text| text[..text.len() - 20].to_owned());
-    let torn = fs::read(&record).unwrap();
-    store.save(None, &finished_game()).unwrap();
-    assert_eq!(games(&store), 3);
-    assert_eq!(store.history().problems, ["line 3 of games.jsonl is damaged; it is kept, but not used"]);
-    assert!(fs::read(&record).unwrap().starts_with(&torn));
-}
-
-#[test]
-fn garbage_and_impossible_games_cost_only_their_own_lines() {
-    let (folder, store) = store_with_games(4);
-    let record = folder.path().join("games.jsonl");
-    let text = fs::read_to_string(&record).unwrap();
-    let lines: Vec<_> = text.lines().collect();
-    let (illegal, unfinished) = (lines[1].replace("1,1 2,1", "1,1 1,1"), lines[2].replace(" 1,3", ""));
-    let damaged: [&[u8]; 6] = [
-        lines[0].as_bytes(),
-        b"\xff\xfe\0 garbage",
-        illegal.as_bytes(),
-        unfinished.as_bytes(),
-        b"{}",
-        lines[3].as_bytes(),
-    ];
-    fs::write(&record, damaged.join(&b'\n')).unwrap();
-    assert_eq!(games(&store), 2);
-    assert!(store.history().problems[0].starts_with("4 lines of games.jsonl are damaged, from line 2"));
-}
-
-#[test]
-fn a_record_resaved_by_an_editor_or_with_lines_repeated_counts_the_same() {
-    let (folder, store) = store_with_games(2);
-    edit(&folder.path().join("games.jsonl"), |text| format!("\u{feff}{text}\n{text}").replace('\n', "\r\n"));
-    assert_eq!((games(&store), store.history().problems), (2, vec![]));
-}
-
-#[test]
-fn a_damaged_state_line_is_set_aside_and_the_other_tables_load() {
-    let (folder, store) = store_with_games(0);
-    let mut session = new_session("4x4");
-    play(&mut session, "2,2");
-    store.save(Some([&Snapshot::default(), &session.snapshot()]), &[]).unwrap();
-    edit(&folder.path().join("state.jsonl"), |text| text.replace("\"classic\"", "precious"));
-    let loaded = store.snapshot();
-    assert_eq!((&loaded.value.tables[..], loaded.problems.len()), (&[session.table().clone()][..], 1));
-    store.save(None, &[]).unwrap();
-    assert!(fs::read_to_string(folder.path().join("damaged.txt")).unwrap().contains("precious"));
-}
-
-#[test]
-fn data_of_a_newer_version_is_never_written_to() {
-    for file in ["state.jsonl", "games.jsonl"] {
-        let (folder, store) = store_with_games(1);
-        edit(&folder.path().join(file), |text| text + "{\"version\":2,\"hologram\":[]}\n");
-        let contents =
-            || ["state.jsonl", "games.jsonl"].map(|file| fs::read(folder.path().join(file)).unwrap());
-        let before = contents();
-        assert!(store.history().problems[0].contains("newer version"));
-        assert!(store.save(None, &finished_game()).unwrap_err().to_string().contains("newer version"));
-        assert_eq!((contents(), games(&store)), (before, 1));
+/// Plays a game without waiting for it to be saved, and then returns all that the player is told.
+fn play_regardless(ledger: &mut Ledger) -> String {
+    ledger.count();
+    for command in [Command::Open(board("4x4")), Command::LeaveTournament, Command::NewGame] {
+        ledger.apply(command).unwrap();
     }
-}
-
-#[test]
-fn a_game_caught_between_the_state_and_the_record_counts_once() {
-    let (folder, store) = store_with_games(2);
-    let [record, state] = ["games.jsonl", "state.jsonl"].map(|file| folder.path().join(file));
-    let both = fs::read_to_string(&record).unwrap();
-    // One kill came after the record was written, and one before.
-    fs::write(&state, &both).unwrap();
-    fs::write(&record, both.lines().next().unwrap()).unwrap();
-    assert_eq!(games(&store), 2);
-    store.save(None, &[]).unwrap();
-    fs::remove_file(state).unwrap();
-    assert_eq!(games(&store), 2);
-}
-
-#[test]
-fn savers_at_once_lose_no_game() {
-    let (folder, store) = store_with_games(0);
-    std::thread::scope(|scope| {
-        for _ in 0..4 {
-            scope.spawn(|| {
-                (0..15).for_each(|_| Store::at(folder.path()).save(None, &finished_game()).unwrap())
-            });
-        }
-    });
-    assert_eq!((games(&store), store.history().problems), (60, vec![]));
-}
-
-#[test]
-fn two_copies_keep_each_others_unfinished_games_and_names() {
-    let (_folder, store) = store_with_games(0);
-    let (mut one, mut other) = (new_session("4x4"), new_session("4x4"));
-    play(&mut one, "1,1");
-    one.apply(Command::Rename("Ada,Ben".parse().unwrap())).unwrap();
-    other.apply(Command::Open(board("shaped"))).unwrap();
-    play(&mut other, "1,1 1,2");
-    for session in [&one, &other] {
-        store.save(Some([&Snapshot::default(), &session.snapshot()]), &[]).unwrap();
+    for square in OPENER_WINS.split(' ') {
+        ledger.apply(Command::Place(square.parse().unwrap())).unwrap();
     }
-    let restored = Session::new(store.snapshot().value, 0);
+    ledger.settle().join("\n")
+}
+
+/// What each board comes back to, and then the scores.
+fn describe(data: &TempDir) -> String {
+    let scores = output(&mut tictactoe(data.path(), &["scores"]));
+    let mut ledger = launch(&store_in(data.path()));
+    let mut lines = Vec::new();
+    for recent in ledger.read(|database| database.recent(10)).unwrap() {
+        ledger.run(Command::Open(recent.board.clone()));
+        let mode = match ledger.session().mode() {
+            Mode::Casual => "casual".to_owned(),
+            Mode::Practice { .. } => "practice".to_owned(),
+            Mode::Tournament(contest) => {
+                let next = contest
+                    .upcoming()
+                    .next()
+                    .map(|next| contest.tournament.players(next).map(ToString::to_string));
+                format!("tournament game {}, then {next:?}", contest.game_number())
+            }
+        };
+        lines.push(format!(
+            "{}: {}, {} moves, {mode}",
+            recent.board.name(),
+            ledger.players(),
+            ledger.plies()
+        ));
+    }
+    assert!(
+        store_in(data.path()).boards().iter().any(|listed| listed.name == "Steps" && listed.board.is_ok())
+    );
+    format!("{}\n{:?}\n\n{scores}", lines.join("\n"), ledger.session().puzzles())
+}
+
+#[test]
+fn the_version_1_sample_opens_whole_and_its_files_are_kept() {
+    let data = sample("saved-v1");
+    // Version 1 has no time for an unfinished game but that of its file.
+    let state = fs::File::options().write(true).open(file(&data, "state.jsonl")).unwrap();
+    state.set_modified(std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_798_881_840)).unwrap();
+    let contents = || ["games.jsonl", "state.jsonl"].map(|name| fs::read(file(&data, name)).unwrap());
+    let before = contents();
+    insta::assert_snapshot!("version_1", describe(&data));
+    assert_eq!(contents(), before);
+
+    let json: Value =
+        serde_json::from_str(&output(&mut tictactoe(data.path(), &["scores", "--json"]))).unwrap();
+    let game = &json["past_games"][5];
+    assert_eq!([&game["id"], &game["time"]], ["0b7c4546ce90695c", "2027-01-02T09:23:35.542370283Z"]);
+    assert_eq!([&game["tournament"], &json["standings"]["tournaments"][0]["id"]], ["8609b6d67fba236e"; 2]);
+    let mut ledger = launch(&store_in(data.path()));
     assert_eq!(
-        (restored.names(), restored.table_for(&board("4x4")), restored.table()),
-        (one.names(), Some(one.table()), other.table())
+        ledger.run(Command::Open(board("classic"))).session().series().latest.len(),
+        1,
+        "the fresh start"
     );
 }
 
 #[test]
-fn games_wait_through_an_unwritable_folder_and_are_saved_once_it_works() {
-    let folder = tempdir().unwrap();
-    // A file in the folder's place stops even root, whom permissions would not.
-    let obstacle = folder.path().join("data");
-    fs::write(&obstacle, "").unwrap();
-    let (store, (sender, reports)) = (Store::at(&obstacle), mpsc::channel());
-    let saver = Saver::start(store.clone(), Snapshot::default(), move |report| sender.send(report).unwrap());
-    saver.save(Snapshot::default(), finished_game());
-    assert!(reports.recv().unwrap().is_some_and(|reason| reason.contains("os error")));
-    fs::remove_file(&obstacle).unwrap();
-    saver.save(Snapshot::default(), finished_game());
-    assert_eq!(reports.recv().unwrap(), None);
-    saver.finish().unwrap();
-    assert_eq!(games(&store), 2);
+fn an_import_happens_once_though_it_is_killed_or_started_twice() {
+    let data = sample("saved-v1");
+    edit(&file(&data, "games.jsonl"), |text| {
+        let game = text.lines().next().unwrap().to_owned();
+        (1..=1_000)
+            .fold(text, |all, id| all + &game.replace("b45939010ff592cc", &format!("f{id:015x}")) + "\n")
+    });
+    let start = || {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_tictactoe"));
+        command
+            .env(Store::VARIABLE, data.path())
+            .arg("scores")
+            .stdout(std::process::Stdio::null())
+            .spawn()
+            .unwrap()
+    };
+    for delay in [0, 2, 4, 8, 12] {
+        let mut doomed = start();
+        std::thread::sleep(std::time::Duration::from_millis(delay));
+        doomed.kill().and_then(|()| doomed.wait()).unwrap();
+    }
+    assert!([start(), start(), start()].iter_mut().all(|copy| copy.wait().unwrap().success()));
+    assert_eq!(results(&store_in(data.path())), 1_008);
 }
 
-#[cfg(target_os = "linux")]
 #[test]
-fn a_full_disk_is_reported_and_the_game_is_not_lost() {
-    let (folder, store) = store_with_games(0);
-    let record = folder.path().join("games.jsonl");
-    std::os::unix::fs::symlink("/dev/full", &record).unwrap();
-    assert!(format!("{:#}", store.save(None, &finished_game()).unwrap_err()).contains("No space left"));
-    fs::remove_file(record).unwrap();
-    assert_eq!(games(&store), 1);
+fn damaged_lines_of_version_1_cost_only_themselves_and_repeated_ones_count_once() {
+    let data = sample("saved-v1");
+    let text = fs::read_to_string(file(&data, "games.jsonl")).unwrap();
+    let lines: Vec<_> = text.lines().collect();
+    let (illegal, unfinished) = (lines[1].replace("3,1 2,2", "3,1 3,1"), lines[2].replace(" 2,1 2,3", ""));
+    let with_mark = format!("\u{feff}{}", lines[0]);
+    let damaged: [&[u8]; 7] = [
+        with_mark.as_bytes(),
+        b"\xff\xfe\0",
+        illegal.as_bytes(),
+        unfinished.as_bytes(),
+        b"",
+        lines[0].as_bytes(),
+        b"{\"ver",
+    ];
+    fs::write(file(&data, "games.jsonl"), damaged.join(&b"\r\n"[..])).unwrap();
+    // A kill could leave a finished game in the state, on its way to the record.
+    edit(&file(&data, "state.jsonl"), |state| format!("{state}{}\n{}\n", lines[0], lines[4]));
+
+    let news = Ledger::open(&store_in(data.path()), Scope::Everything, 0).settle();
+    assert_eq!(news, ["4 lines of games.jsonl are damaged, from line 2; they are kept, but not used"]);
+    assert_eq!(results(&store_in(data.path())), 2);
 }
 
+#[test]
+fn two_who_met_in_version_1_stay_two_though_their_names_now_count_as_one() {
+    let data = sample("saved-v1");
+    edit(&file(&data, "games.jsonl"), |text| text.replace("Ada", "Zoé").replace("山田", "Zoe\u{301}"));
+    let games = stored_games(&store_in(data.path()));
+    assert!(
+        results(&store_in(data.path())) == 8 && games.iter().all(|game| game.players.x != game.players.o)
+    );
+}
+
+#[test]
+fn newer_or_damaged_data_is_reported_and_never_written_to() {
+    type Spoil = fn(&Path);
+    let cases: [(&str, &str, Spoil); 5] = [
+        ("games.jsonl", "newer version", |path| {
+            fs::write(path, "{\"version\":2,\"hologram\":[]}\n").unwrap()
+        }),
+        ("games.db", "newer version", |path| patch(path, 63, &[3])),
+        ("games.db", "damaged", |path| fs::write(path, "scribble").unwrap()),
+        ("games.db", "damaged", |path| patch(path, 4096 * 6, &[0xa5; 4096])),
+        ("games.db", "damaged", |path| fs::write(path, &fs::read(path).unwrap()[..9_000]).unwrap()),
+    ];
+    fn patch(path: &Path, at: usize, bytes: &[u8]) {
+        let mut content = fs::read(path).unwrap();
+        content[at..at + bytes.len()].copy_from_slice(bytes);
+        fs::write(path, content).unwrap();
+    }
+    for (name, reason, spoil) in cases {
+        let data = sample("saved-v1");
+        if name == "games.db" {
+            drop(Database::open(&store_in(data.path())).unwrap());
+        }
+        spoil(&file(&data, name));
+        let before = fs::read(file(&data, name)).unwrap();
+
+        let mut ledger = Ledger::open(&store_in(data.path()), Scope::Everything, 0);
+        let news = play_regardless(&mut ledger);
+        assert!(news.contains("not saving") && news.contains(reason), "{news}");
+        assert!(ledger.session().scores().games() == 1 && ledger.close().is_err());
+        let failed = tictactoe(data.path(), &["scores", "--json"]).assert().code(1).stdout("");
+        assert!(String::from_utf8_lossy(&failed.get_output().stderr).contains(reason));
+        assert!(fs::read(file(&data, name)).unwrap() == before, "{name}: {reason}");
+    }
+}
+
+#[test]
+fn a_record_that_cannot_be_read_is_status_1_and_not_an_empty_one() {
+    let spoils: [fn(PathBuf) -> std::io::Result<()>; 2] =
+        [fs::create_dir, |path| fs::write(path, "scribble")];
+    for (name, spoil) in
+        ["games.jsonl", "games.db"].into_iter().flat_map(|name| spoils.map(|spoil| (name, spoil)))
+    {
+        let data = tempdir().unwrap();
+        fs::create_dir(data.path().join("tictactoe")).unwrap();
+        spoil(file(&data, name)).unwrap();
+        tictactoe(data.path(), &["scores", "--json"]).assert().code(1).stdout("");
+    }
+}
+
+#[test]
+fn games_wait_through_an_unwritable_folder_and_are_saved_once_it_works() {
+    for plays_on in [true, false] {
+        let folder = tempdir().unwrap();
+        // A file in the folder's place stops even root, whom permissions would not.
+        let obstacle = folder.path().join("data");
+        fs::write(&obstacle, "").unwrap();
+        let store = Store::at(&obstacle);
+        let mut ledger = Ledger::open(&store, Scope::Everything, 0);
+        assert!(play_regardless(&mut ledger).starts_with("not saving: cannot write") && !ledger.is_saving());
+        fs::remove_file(&obstacle).unwrap();
+        if plays_on {
+            assert!(play_regardless(&mut ledger).is_empty() && ledger.is_saving());
+            assert_eq!(ledger.session().scores().games(), 2);
+        }
+        ledger.close().unwrap();
+        assert_eq!(results(&store), 1 + usize::from(plays_on));
+    }
+}
+
+/// `ulimit -f 0` makes every write fail, as a full or read-only disk does.
 #[cfg(unix)]
 #[test]
-fn saving_keeps_a_files_link_and_permissions() {
-    use std::os::unix::fs::{PermissionsExt, symlink};
-    let (folder, store) = store_with_games(1);
-    let [link, target] = ["state.jsonl", "elsewhere"].map(|file| folder.path().join(file));
-    fs::rename(&link, &target).unwrap();
-    symlink(&target, &link).unwrap();
-    fs::set_permissions(&target, fs::Permissions::from_mode(0o640)).unwrap();
-    store.save(Some([&Snapshot::default(), &new_session("4x4").snapshot()]), &[]).unwrap();
-    assert!(link.is_symlink() && fs::read_to_string(&target).unwrap().contains("4x4"));
-    assert_eq!(fs::metadata(target).unwrap().permissions().mode() & 0o777, 0o640);
+fn saved_games_of_either_version_can_be_read_where_nothing_can_be_written() {
+    let data = sample("saved-v1");
+    for _ in ["before the import", "after it"] {
+        let mut limited = assert_cmd::Command::new("sh");
+        limited.args(["-c", "ulimit -f 0; exec \"$0\" scores", env!("CARGO_BIN_EXE_tictactoe")]);
+        assert!(output(limited.env(Store::VARIABLE, data.path())).ends_with("8 games on record.\n"));
+        drop(Database::open(&store_in(data.path())).unwrap());
+    }
+}
+
+#[test]
+fn nothing_is_created_until_there_is_something_to_save_and_then_only_for_its_owner() {
+    let data = tempdir().unwrap();
+    let mut ledger = launch(&store_in(data.path()));
+    assert_eq!(fs::read_dir(data.path()).unwrap().count(), 0);
+    ledger.play("5");
+    ledger.close().unwrap();
+    let files = fs::read_dir(data.path().join("tictactoe")).unwrap().map(|file| file.unwrap().file_name());
+    assert_eq!(files.collect::<Vec<_>>(), ["games.db"]);
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        assert_eq!(fs::metadata(data.path().join("tictactoe")).unwrap().permissions().mode() & 0o777, 0o700);
+    }
 }
 
 #[test]
 fn a_game_outlives_the_file_of_its_board() {
-    let (folder, store) = store_with_games(0);
-    let file = folder.path().join("mine.txt");
+    let folder = tempdir().unwrap();
+    let (store, file) = (Store::at(folder.path()), folder.path().join("mine.txt"));
     fs::write(&file, "....\n...#\n").unwrap();
-    let mut session = new_session("classic");
-    session.apply(Command::Open(store.find_board(&file, None).unwrap().into())).unwrap();
-    let entries = play(&mut session, OPENER_WINS);
-    session.apply(Command::NewGame).unwrap();
-    play(&mut session, "1,4");
-    store.save(Some([&Snapshot::default(), &session.snapshot()]), &entries).unwrap();
+    let mut ledger = launch(&store);
+    ledger.run(Command::Open(store.find_board(&file, None).unwrap().into()));
+    ledger.play(OPENER_WINS).run(Command::NewGame).play("1,4");
     fs::remove_file(file).unwrap();
-    assert_eq!(store.snapshot().value, session.snapshot());
-    assert_eq!(store.history().value.games(), session.scores().games());
+    let later = launch(&store);
+    assert_eq!(
+        (later.session().game(), later.session().series()),
+        (ledger.session().game(), ledger.session().series())
+    );
 }

@@ -123,7 +123,7 @@ fn a_late_answer_never_lands_in_another_game() {
     for interruption in ['n', 'u', 'v'] {
         let mut driver = Driver::new(board("classic"), 80, 24);
         driver.press('1');
-        let late = driver.inbox.recv().unwrap();
+        let late = driver.inbox.iter().find(|message| matches!(message, Message::Answer(..))).unwrap();
         driver.press(interruption);
         driver.press(if interruption == 'v' { '\n' } else { '9' });
         driver.send(late);
@@ -137,7 +137,7 @@ fn settings_apply_at_once_before_a_move_and_from_the_next_game_after_one() {
     driver.keys("d").shows("X Computer (easy)").keys("f").shows("O Computer (easy)").shows("I chose");
     driver.keys("f5c").shows("Next game: Player 1 v Player 2");
     assert_eq!(driver.game().position.moves().len(), 2);
-    driver.keys("n").shows("Player 1 to move (O)");
+    driver.keys("n↑").shows("Player 1 to move (O)");
 }
 
 #[test]
@@ -200,8 +200,17 @@ fn a_long_name_does_not_push_the_result_out_of_a_narrow_pane() {
 }
 
 #[test]
-fn a_failure_to_save_stays_on_show() {
+fn a_game_that_was_left_comes_back_with_u_or_from_the_past_games() {
     let mut driver = Driver::new(board("4x4"), 80, 24);
-    driver.send(Message::Saving(Some("the disk is full".to_owned())));
-    driver.shows("Not saving: the disk is full.").keys("\n").shows("not saving").shows("Player 2 to move");
+    assert_eq!(driver.squares("2,2 1,1").keys("n").shows("u brings it back").keys("u").moves(), "2,2 1,1");
+    driver.keys("n").squares(OPENER_WINS).keys("s←").shows("Unfinished, 2 moves").keys("↓\n");
+    assert_eq!(driver.moves(), "2,2 1,1");
+}
+
+#[test]
+fn renaming_from_the_scores_keeps_the_score_and_offers_to_merge() {
+    let mut driver = Driver::new(board("4x4"), 80, 24);
+    driver.keys("pAdda\nBen\n").squares(OPENER_WINS).keys("pAda\n\nn").squares(OPENER_WINS);
+    driver.keys("seben\n").shows("have met").keys("\x1beAdda\n").shows("Merge Ada into Adda").keys("y");
+    driver.keys("eAda Lovelace\n\x1b").shows("Ada Lovelace       2  0  0");
 }

@@ -26,7 +26,7 @@ fn a_tournament_runs_from_the_form_to_a_champion_and_a_rematch() {
     }
     driver.shows("Champion: Ada").keys("n");
     assert_snapshot!("tournament_cross_table", driver.text());
-    driver.keys("m").shows("Game 1 of 6").keys("txy").shows("Player 1 to move");
+    driver.keys("m").shows("Game 1 of 6").keys("tx").shows("Player 1 to move");
     driver
         .keys("s")
         .shows("6 games on record")
@@ -139,7 +139,7 @@ fn a_review_opens_on_the_mistake_and_plays_on_unscored() {
         .shows("Player 2 wins")
         .keys("ns")
         .shows("1 game on record")
-        .keys("rr")
+        .keys("r↓r")
         .shows("3 allowed a fork");
 }
 

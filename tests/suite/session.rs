@@ -1,202 +1,230 @@
-use tictactoe::engine::{Mark, MoveError, Name, Outcome, Square};
-use tictactoe::play::{
-    Command, Id, Names, Opponent, Player, Refusal, Session, Setup, Tournament, TournamentError,
-};
+//! Turns, people, and going from one game to another.
+
+use tempfile::tempdir;
+use tictactoe::engine::{MoveError, Name, Square};
+use tictactoe::play::{Choices, Command, Names, Opponent, Refusal, Session, Setup, Stake};
 use tictactoe::solver::Level;
+use tictactoe::store::{Ledger, Store};
 
-use crate::support::{OPENER_WINS, REPLIER_WINS, TIE, board, new_session, play, rectangle};
-
-fn human(name: &str) -> Player {
-    Player::Human(Name::shortened(name))
-}
+use crate::playing::{Playing, launch, names, new_session, stored_games};
+use crate::support::{OPENER_WINS, REPLIER_WINS, TIE, board, rectangle};
 
 fn running(session: &Session) -> [u32; 3] {
-    let [first, second] = session.rivals();
-    let tally = session.scores().running(session.game().board(), first, second);
+    let tally = session.series().tallies[0];
     [tally.wins, tally.losses, tally.ties]
+}
+
+fn wins(session: &Session) -> Vec<String> {
+    session.scores().by_player().iter().map(|(player, tally)| format!("{player} {}", tally.wins)).collect()
+}
+
+/// A launch with a board and options.
+fn relaunch(store: &Store, board_name: &str, choices: &Choices) -> Ledger {
+    let mut ledger = launch(store);
+    ledger.run(Command::Open(board(board_name))).run(Command::Arrange(choices.clone()));
+    ledger
+}
+
+fn named(text: &str) -> Choices {
+    Choices { names: Some(names(text)), ..Choices::default() }
 }
 
 #[test]
 fn two_humans_swap_marks_after_each_finished_game_and_the_score_follows_the_person() {
     let mut session = new_session("4x4");
     for (opener, score) in [("Player 1", [1, 0, 0]), ("Player 2", [1, 1, 0]), ("Player 1", [2, 1, 0])] {
-        // An abandoned game changes neither.
-        play(&mut session, "4,4");
-        session.apply(Command::NewGame).unwrap();
-        assert_eq!(session.game().players[Mark::X], human(opener));
-        play(&mut session, OPENER_WINS);
-        assert_eq!(running(&session), score);
-        session.apply(Command::NewGame).unwrap();
+        // A game that is left changes neither.
+        session.play("4,4").run(Command::NewGame);
+        assert_eq!(session.game().opener().to_string(), opener);
+        assert_eq!(running(session.play(OPENER_WINS)), score);
+        session.run(Command::NewGame);
     }
 }
 
 #[test]
 fn against_the_computer_the_human_opens_every_game_and_undo_goes_back_to_their_turn() {
     let mut session = new_session("classic");
-    play(&mut session, TIE);
+    session.play(TIE);
     assert_eq!(session.apply(Command::Undo), Err(Refusal::Final));
     assert_eq!(session.apply(Command::Place(Square::new(2, 0))), Err(MoveError::GameOver.into()));
-    session.apply(Command::NewGame).unwrap();
+    assert!(!session.game().assisted);
+    session.run(Command::NewGame);
     assert_eq!(session.apply(Command::Undo), Err(Refusal::NothingToUndo));
     assert_eq!(session.apply(Command::Reply(Square::new(0, 0))), Err(Refusal::OutOfTurn));
 
-    play(&mut session, "1 2 3");
+    session.play("1 2 3");
     assert_eq!(session.apply(Command::Place(Square::new(2, 2))), Err(Refusal::OutOfTurn));
-    session.apply(Command::Undo).unwrap();
-    assert_eq!(session.game().position.moves().len(), 2);
-    session.apply(Command::Undo).unwrap();
-    play(&mut session, OPENER_WINS);
-    assert_eq!(session.scores().games().iter().map(|game| game.assisted).collect::<Vec<_>>(), [false, true]);
+    assert_eq!(session.run(Command::Undo).plies(), 2);
+    assert!(session.run(Command::Undo).play(OPENER_WINS).game().assisted);
+}
+
+#[test]
+fn undo_brings_back_the_game_that_was_left() {
+    let mut session = new_session("classic");
+    let left = session.run(Command::SetUp(session.setup().with_second(true))).play("5 1 9").game().clone();
+    // Neither the computer's opening, a second new game, nor a stray move stands in the way.
+    session.run(Command::NewGame).play("5").run(Command::NewGame).play("5 8").run(Command::Undo);
+    assert_eq!(*session.run(Command::Undo).game(), left);
 }
 
 #[test]
 fn a_game_is_credited_to_the_level_that_played_it() {
     let mut session = new_session("classic");
-    play(&mut session, "1 4 2 5");
-    session.apply(Command::SetUp(Setup { level: Level::Easy, ..session.table().setup })).unwrap();
-    play(&mut session, "3");
-    assert_eq!(session.scores().games()[0].players[Mark::X], Player::Computer(Level::Hard));
-    session.apply(Command::NewGame).unwrap();
-    assert_eq!(
-        (session.game().players[Mark::X].clone(), running(&session)),
-        (Player::Computer(Level::Easy), [0, 0, 0])
-    );
+    session.play("1 4 2 5");
+    session.run(Command::SetUp(Setup { level: Level::Easy, ..session.setup() })).play("3");
+    assert_eq!(wins(&session), ["You 1", "Computer (hard) 0"]);
+    assert_eq!(session.run(Command::NewGame).players(), "You v Computer (easy)");
+    assert_eq!(running(&session), [0, 0, 0]);
 }
 
 #[test]
 fn each_board_keeps_its_game_even_without_a_tab() {
-    let mut session = new_session("gomoku");
-    play(&mut session, "8,8");
-    session.apply(Command::Open(rectangle(5, 5, 3))).unwrap();
-    session.apply(Command::Open(board("4x4"))).unwrap();
-    assert_eq!(
-        session.variants().iter().map(|board| board.name().as_str()).collect::<Vec<_>>(),
-        ["classic", "4x4", "shaped", "custom"]
-    );
-    session.apply(Command::Open(board("gomoku"))).unwrap();
-    assert_eq!(session.game().position.moves(), [Square::new(7, 7)]);
+    let folder = tempdir().unwrap();
+    let store = Store::at(folder.path());
+    let mut ledger = launch(&store);
+    ledger.run(Command::Open(board("gomoku"))).play("8,8");
+    ledger.run(Command::Open(rectangle(5, 5, 3))).run(Command::Open(board("4x4")));
+    for mut ledger in [launch(&store), ledger] {
+        let tabs: Vec<_> = ledger.session().variants().iter().map(|board| board.name().to_string()).collect();
+        assert_eq!(tabs, ["classic", "4x4", "shaped", "custom"]);
+        assert_eq!(ledger.run(Command::Open(board("gomoku"))).plies(), 1);
+    }
 }
 
 #[test]
-fn renaming_keeps_each_person_on_their_mark() {
+fn options_that_change_the_players_start_a_new_game_and_the_same_ones_resume() {
+    let folder = tempdir().unwrap();
+    let store = Store::at(folder.path());
+    let level = |level| Choices { level: Some(level), ..Choices::default() };
+    let second = Choices { second: true, ..Choices::default() };
+    let humans = Choices { opponent: Some(Opponent::Human), ..named("Ada,Ben") };
+    let commands = [level(Level::Hard), level(Level::Easy), second, humans, named("Cy,Di")];
+    let mut begun = Vec::new();
+    for choices in &commands {
+        let mut ledger = relaunch(&store, "classic", choices);
+        assert_eq!(ledger.plies(), 0, "{choices:?}");
+        begun.push(ledger.play("5 1").session().game().clone());
+        assert_eq!(relaunch(&store, "classic", choices).session().game(), ledger.session().game());
+    }
+    assert_eq!(*relaunch(&store, "classic", &commands[3]).session().game(), begun[3]);
+    assert_eq!(stored_games(&store).iter().map(|record| record.replay().unwrap()).collect::<Vec<_>>(), begun);
+}
+
+#[test]
+fn going_second_resumes_after_the_marks_have_swapped() {
+    let folder = tempdir().unwrap();
+    let (store, second) = (Store::at(folder.path()), Choices { second: true, ..Choices::default() });
+    let mut ledger = relaunch(&store, "4x4", &second);
+    assert_eq!(ledger.players(), "Player 2 v Player 1");
+    ledger.play(OPENER_WINS).run(Command::NewGame).play("2,2");
+    let again = relaunch(&store, "4x4", &second);
+    assert_eq!((again.players().as_str(), again.plies()), ("Player 1 v Player 2", 1));
+}
+
+#[test]
+fn a_game_under_way_keeps_its_people_and_one_name_changes_one_seat() {
+    let folder = tempdir().unwrap();
+    let store = Store::at(folder.path());
+    relaunch(&store, "4x4", &named("Ada,Ben")).play("1,1 2,1 1,2 2,2");
+    relaunch(&store, "classic", &named("ben,ADA"));
+    let mut ledger = relaunch(&store, "classic", &named("Ada"));
+    assert_eq!(ledger.session().seats().each_ref().map(|person| person.name.as_str()), ["Ada", "Ben"]);
+    ledger.run(Command::Open(board("4x4"))).run(Command::Seat(names("Cy,Ada"))).play("1,3");
+    assert_eq!(wins(ledger.session()), ["Ada 1", "Ben 0"]);
+    assert_eq!(ledger.run(Command::NewGame).players(), "Cy v Ada");
+}
+
+#[test]
+fn naming_the_unnamed_gives_their_game_the_name() {
     let mut session = new_session("4x4");
-    session
-        .apply(Command::SetUp(Setup { opponent: Opponent::Human, ..session.table().setup }.with_second(true)))
-        .unwrap();
-    play(&mut session, "1,1");
-    session.apply(Command::Rename("Ada,Ben".parse().unwrap())).unwrap();
-    assert_eq!(
-        [Mark::X, Mark::O].map(|mark| session.game().players[mark].clone()),
-        [human("Ben"), human("Ada")]
-    );
-    for (names, reason) in [
+    session.run(Command::SetUp(session.setup().with_second(true))).play("1,1");
+    assert_eq!(session.run(Command::Seat(names("Ada,Ben"))).players(), "Ben v Ada");
+    let mut solo = new_session("classic");
+    assert_eq!(solo.play("5").run(Command::Arrange(named("Ada"))).players(), "Ada v Computer (hard)");
+    assert_eq!(solo.plies(), 1);
+    for (text, reason) in [
         ("Ada,ada", "both be called"),
         (" ,Ben", "empty"),
         ("a,b,c", "two"),
         ("abcdefghijklmnopqrstuvwxy,b", "24"),
     ] {
-        assert!(names.parse::<Names>().unwrap_err().to_string().contains(reason), "{names}");
+        assert!(text.parse::<Names>().unwrap_err().to_string().contains(reason), "{text}");
     }
 }
 
 #[test]
-fn a_fresh_start_clears_the_running_score_and_keeps_the_games() {
+fn the_history_follows_a_new_name_and_a_merger_but_two_who_have_met_stay_two() {
+    let folder = tempdir().unwrap();
+    let store = Store::at(folder.path());
+    for pair in ["Adda,Ben", "Ada,Ben"] {
+        relaunch(&store, "4x4", &named(pair)).play(OPENER_WINS);
+    }
+    let mut ledger = relaunch(&store, "classic", &Choices::default());
+    let [adda, ada, ben] =
+        ["adda", "ada", "ben"].map(|name| ledger.person_called(&Name::shortened(name)).unwrap());
+    ledger.run(Command::Rename(ben.clone(), Name::shortened("Benjamin")));
+    assert_eq!(wins(ledger.session()), ["Ada 1", "Adda 1", "Benjamin 0"]);
+
+    assert_eq!(
+        ledger.apply(Command::Rename(adda.clone(), ada.name.clone())),
+        Err(Refusal::NameTaken(ada.name.clone()))
+    );
+    assert!(matches!(
+        ledger.apply(Command::Merge { person: ben, into: adda.clone() }),
+        Err(Refusal::TwoPeople(..))
+    ));
+    ledger.run(Command::Merge { person: adda, into: ada });
+    for mut ledger in [launch(&store), ledger] {
+        assert_eq!(wins(ledger.session()), ["Ada 2", "Benjamin 0"]);
+        assert_eq!(running(ledger.run(Command::Open(board("4x4"))).session()), [2, 0, 0]);
+    }
+}
+
+#[test]
+fn whoever_was_you_keeps_their_score_under_their_name() {
     let mut session = new_session("classic");
-    play(&mut session, OPENER_WINS);
-    session.apply(Command::FreshStart).unwrap();
-    assert_eq!((running(&session), session.scores().games().len()), ([0, 0, 0], 1));
-    assert_eq!(session.scores().by_player()[0].1.wins, 1);
+    let you = session.play(OPENER_WINS).game().opener().person().unwrap().clone();
+    session.run(Command::Rename(you, Name::shortened("Ada"))).run(Command::NewGame);
+    assert_eq!((session.players().as_str(), running(&session)), ("Ada v Computer (hard)", [1, 0, 0]));
+}
+
+#[test]
+fn a_fresh_start_clears_the_running_score_and_keeps_the_games() {
+    let folder = tempdir().unwrap();
+    let store = Store::at(folder.path());
+    let mut ledger = launch(&store);
+    ledger.play(OPENER_WINS).run(Command::FreshStart).run(Command::NewGame).play(TIE);
+    for ledger in [launch(&store), ledger] {
+        assert_eq!((running(ledger.session()), wins(ledger.session())[0].as_str()), ([0, 0, 1], "You 1"));
+    }
 }
 
 #[test]
 fn streaks_count_wins_in_a_row() {
     let mut session = new_session("classic");
     for game in [OPENER_WINS, OPENER_WINS, OPENER_WINS, TIE, REPLIER_WINS, OPENER_WINS] {
-        play(&mut session, game);
-        session.apply(Command::NewGame).unwrap();
+        session.play(game).run(Command::NewGame);
     }
     let (_, you) = session.scores().by_player()[0];
     assert_eq!((you.streak, you.best_streak, you.points.to_string()), (1, 3, "4.5".to_owned()));
 }
 
 #[test]
-fn practice_is_not_scored_and_sets_the_real_game_aside() {
-    let mut session = new_session("4x4");
-    play(&mut session, "4,4");
-    let real = session.game().clone();
-    let mut practice = real.clone();
-    practice.position.undo();
-    session.apply(Command::Practise(practice)).unwrap();
-    assert_eq!(play(&mut session, OPENER_WINS), []);
-    session.apply(Command::NewGame).unwrap();
-    assert_eq!((session.game(), session.scores().games().len()), (&real, 0));
-}
+fn practice_is_not_scored_sets_the_real_game_aside_and_is_never_erased() {
+    let folder = tempdir().unwrap();
+    let store = Store::at(folder.path());
+    let mut ledger = launch(&store);
+    let real = ledger.play("9 8").session().game().clone();
+    let practice = ledger.run(Command::Practise(Box::new(real.clone()))).play("1 4").session().game().clone();
+    ledger.run(Command::SetUp(Setup { level: Level::Easy, ..ledger.session().setup() }));
+    ledger
+        .run(Command::Open(board("ring")))
+        .run(Command::Open(board("wheel")))
+        .run(Command::Open(board("classic")));
+    assert_eq!((launch(&store).session().game(), practice.stake), (&practice, Stake::Practice));
 
-/// Plays a whole tournament on classic. `wins` says whether the first of two players beats the second.
-fn final_table(names: &[&str], wins: impl Fn(&str, &str) -> bool) -> Vec<String> {
-    let mut session = new_session("4x4");
-    let tournament =
-        Tournament::new(Id::random(), names.iter().map(|name| human(name)).collect(), 2).unwrap();
-    let games = tournament.game_count();
-    session.apply(Command::StartTournament(board("classic"), tournament)).unwrap();
-    for _ in 0..games {
-        assert!(session.scores().tournaments().iter().all(|results| results.champions().is_empty()));
-        let [opener, replier] = session.table().fixture().unwrap().players().map(|player| player.to_string());
-        play(
-            &mut session,
-            if wins(&opener, &replier) {
-                OPENER_WINS
-            } else if wins(&replier, &opener) {
-                REPLIER_WINS
-            } else {
-                TIE
-            },
-        );
-        session.apply(Command::NewGame).unwrap();
-    }
-    assert_eq!(session.table().tournament, None);
-    let standings = session.scores().tournaments()[0].standings();
-    standings.iter().map(|row| format!("{} {} {}", row.place, row.player, row.tally.points)).collect()
-}
-
-#[test]
-fn head_to_head_breaks_ties_and_then_the_place_is_shared() {
-    let beats = |pairs: &'static [&str]| move |a: &str, b: &str| pairs.contains(&format!("{a}{b}").as_str());
-    assert_eq!(
-        final_table(&["A", "B", "C", "D"], beats(&["BA", "AC", "AD", "BC", "DB", "CD"])),
-        ["1 B 4", "2 A 4", "3 C 2", "4 D 2"]
-    );
-    assert_eq!(final_table(&["A", "B", "C"], beats(&["BA", "CA"])), ["1 B 3", "1 C 3", "3 A 0"]);
-}
-
-#[test]
-fn a_tournament_game_allows_no_help_and_can_only_be_left_by_resigning() {
-    let mut session = new_session("4x4");
-    let tournament =
-        Tournament::new(Id::random(), vec![human("A"), Player::Computer(Level::Easy)], 2).unwrap();
-    session.apply(Command::StartTournament(board("4x4"), tournament)).unwrap();
-    play(&mut session, "1,1");
-    for command in [Command::Undo, Command::Assist, Command::Practise(session.game().clone())] {
-        assert_eq!(session.apply(command), Err(Refusal::NoHelp));
-    }
-    assert_eq!(session.apply(Command::NewGame), Err(Refusal::InTournament));
-    assert_eq!(session.apply(Command::Rematch), Err(Refusal::NoRematch));
-    session.apply(Command::Resign).unwrap();
-    assert_eq!(session.scores().games()[0].outcome, Outcome::Won(Mark::O));
-}
-
-#[test]
-fn an_unfair_tournament_is_refused() {
-    let plan = |names: &str, games| {
-        Tournament::new(Id::random(), names.split(' ').map(human).collect(), games).err()
-    };
-    assert_eq!(
-        [plan("a", 2), plan("a b c d e f g h i", 2)],
-        [Some(TournamentError::Entrants), Some(TournamentError::Entrants)]
-    );
-    assert_eq!(
-        [plan("a b", 3), plan("a b", 0)],
-        [Some(TournamentError::Games), Some(TournamentError::Games)]
-    );
-    assert_eq!(plan("a b A", 2), Some(TournamentError::Duplicate(human("A"))));
+    assert_eq!(*ledger.run(Command::NewGame).session().game(), real);
+    assert_eq!(*ledger.run(Command::Undo).session().game(), practice);
+    assert!(ledger.play("5").session().game().is_over());
+    assert_eq!(launch(&store).session().scores().games(), 0);
 }

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use tictactoe::engine::{Board, Mark, Name, Outcome, Position, Shape, Square, builtin};
-use tictactoe::play::{Command, Entry, Session, Snapshot};
 use tictactoe::solver::{Score, Value};
+use tictactoe::store::Store;
 
 pub fn board(name: &str) -> Arc<Board> {
     Arc::new(builtin::find(name).unwrap().board())
@@ -136,7 +136,7 @@ pub fn cases(usual: u64) -> u64 {
 pub fn tictactoe(data: &Path, args: &[&str]) -> assert_cmd::Command {
     let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_tictactoe"));
     command
-        .env("XDG_DATA_HOME", data)
+        .env(Store::VARIABLE, data)
         .env("TZ", "UTC")
         .current_dir(data)
         .args(args)
@@ -147,25 +147,6 @@ pub fn tictactoe(data: &Path, args: &[&str]) -> assert_cmd::Command {
 /// The standard output of a run that must succeed.
 pub fn output(command: &mut assert_cmd::Command) -> String {
     String::from_utf8(command.assert().success().get_output().stdout.clone()).unwrap()
-}
-
-pub fn new_session(board_name: &str) -> Session {
-    let mut session = Session::new(Snapshot::default(), 1);
-    session.apply(Command::Open(board(board_name))).unwrap();
-    session
-}
-
-/// Makes moves for whoever is to move, and returns what they added to the record.
-pub fn play(session: &mut Session, moves: &str) -> Vec<Entry> {
-    let play_one = |text| {
-        let square = session.game().board().read_square(text).unwrap();
-        let is_reply = session.game().computer_to_move().is_some();
-        session
-            .apply(if is_reply { Command::Reply(square) } else { Command::Place(square) })
-            .unwrap()
-            .into_entry()
-    };
-    moves.split_whitespace().filter_map(play_one).collect()
 }
 
 /// Games that work on classic, and the first two on 4x4 as well.

@@ -7,13 +7,13 @@ use std::time::Duration;
 use portable_pty::native_pty_system;
 use rustix::process::{Pid, Signal, kill_process};
 use tempfile::tempdir;
-use tictactoe::store::Store;
+use tictactoe::store::{Ledger, Scope, Store};
 use tictactoe::tui::{self, Options};
 use vt100::MouseProtocolMode;
 
 use crate::driver::COLOURED;
+use crate::playing::{self, Playing, store_in, stored_games};
 use crate::pty::{GAME, Pty, command, size, wait_for_end};
-use crate::support::new_session;
 
 const UP: &str = "\x1b[A";
 const DOWN: &str = "\x1b[B";
@@ -28,8 +28,8 @@ fn launch(data: &Path, args: &[&str]) -> Pty {
     pty
 }
 
-fn store(data: &Path) -> Store {
-    Store::at(data.join("tictactoe"))
+fn games_counted(data: &Path) -> usize {
+    stored_games(&store_in(data)).iter().filter(|record| record.finish().is_some()).count()
 }
 
 fn signal(pty: &Pty, signal: Signal) {
@@ -55,7 +55,7 @@ fn a_whole_game_of_classic_by_arrows_and_enter() {
     pty.send(&[RIGHT, "\r"].concat()).wait_for("I chose 3");
     pty.send(&[DOWN, LEFT, "\r"].concat()).wait_for("I won").wait_for("You                0  1  0   0");
     assert!(pty.send("q").wait_for_exit().success());
-    assert_eq!(store(data.path()).history().value.games().len(), 1);
+    assert_eq!(games_counted(data.path()), 1);
 }
 
 #[test]
@@ -88,10 +88,7 @@ fn every_way_out_restores_the_terminal_and_keeps_the_game() {
         }
         assert_eq!(pty.wait_for_exit().signal().is_some(), way.is_ok(), "{way:?}");
         assert!(has_screen_back(&pty) && is_cooked(&pty), "{way:?}");
-        assert_eq!(
-            store(data.path()).snapshot().value.tables.last().unwrap().game().position.moves().len(),
-            1
-        );
+        assert_eq!(playing::launch(&store_in(data.path())).plies(), 1);
     }
 }
 
@@ -106,8 +103,7 @@ fn a_panic_on_another_thread_restores_the_terminal_and_is_reported() {
             panic!("a worker fell over");
         });
         let options = Options { think: Duration::ZERO, theme: COLOURED };
-        let store = Store::at(data);
-        let error = tui::run(new_session("4x4"), &store, store.snapshot(), options).unwrap_err();
+        let error = tui::run(Ledger::open(&Store::at(data), Scope::Everything, 1), options).1.unwrap_err();
         return println!("{error}");
     }
     let data = tempdir().unwrap();
@@ -159,7 +155,7 @@ fn a_burst_of_keys_is_played_to_the_end_with_no_further_key() {
         .wait_for(&format!("{games} games on record"))
         .send("q")
         .wait_for_exit();
-    assert_eq!(store(data.path()).history().value.games().len(), games);
+    assert_eq!(games_counted(data.path()), games);
 }
 
 #[test]
@@ -169,8 +165,7 @@ fn a_paste_a_broken_mouse_report_and_a_click_at_zero_play_no_move() {
     pty.send("\x1b[200~123q\r\x1b[201~\x1b\x1b[<0;5;7M\x1b[<0;0;0M\x1b[<0;9999;9999M");
     // A real click, then Enter as CRLF.
     pty.send("\x1b[<0;35;18M\x1b[<0;35;18mk\r\nq").wait_for_exit();
-    let saved = store(data.path()).snapshot().value;
-    assert_eq!(tictactoe::engine::Square::list(saved.tables[0].game().position.moves()), "3,3 2,3");
+    assert_eq!(tictactoe::engine::Square::list(&stored_games(&store_in(data.path()))[0].moves), "3,3 2,3");
 }
 
 #[test]
@@ -235,34 +230,59 @@ fn with_nowhere_to_save_the_game_plays_on_and_says_so() {
 }
 
 #[test]
-fn a_damaged_state_is_reported_and_kept_although_the_launch_replaces_it() {
-    let data = tempdir().unwrap();
-    let folder = data.path().join("tictactoe");
-    std::fs::create_dir(&folder).unwrap();
-    std::fs::write(folder.join("state.jsonl"), "scribble").unwrap();
-    let mut pty = Pty::spawn(command(GAME, &[], data.path()), size(80, 24));
-    pty.wait_for("Line 1 of state.jsonl is damaged").send("q").wait_for_exit();
-    assert_eq!(std::fs::read_to_string(folder.join("damaged.txt")).unwrap(), "scribble\n");
+fn on_a_full_disk_both_modes_play_on_say_so_and_leave_the_terminal_as_it_was() {
+    for (mode, last_keys) in [("", "q"), ("--plain", "\r")] {
+        let data = tempdir().unwrap();
+        let script = format!("ulimit -f 0; exec '{GAME}' 4x4 {mode}");
+        let mut pty = Pty::spawn(command("sh", &["-c", &script], data.path()), size(80, 24));
+        pty.wait_for("Player 1")
+            .send(TYPED_GAME)
+            .wait_until(|pty| pty.text().to_lowercase().contains("not saving"));
+        assert!(
+            pty.send(last_keys).wait_for_exit().success() && pty.text().contains("not saved"),
+            "{}",
+            pty.text()
+        );
+        assert!(has_screen_back(&pty) && is_cooked(&pty));
+    }
 }
 
 #[test]
-fn two_copies_that_resume_one_game_lose_none_of_theirs() {
+fn plain_mode_saves_at_the_end_what_it_could_not_save_before() {
     let data = tempdir().unwrap();
-    launch(data.path(), &["4x4"]).send("4,4\r4,1\rq").wait_for_exit();
-    let mut copies = [0; 2].map(|_| launch(data.path(), &[]));
+    let obstacle = data.path().join("tictactoe");
+    std::fs::write(&obstacle, "").unwrap();
+    let mut pty = Pty::spawn(command(GAME, &["4x4", "--plain"], data.path()), size(80, 24));
+    pty.send(TYPED_GAME).wait_for("Play again?");
+    std::fs::remove_file(obstacle).unwrap();
+    assert!(pty.send("\r").wait_for_exit().success() && games_counted(data.path()) == 1);
+}
+
+#[test]
+fn damage_and_a_failure_to_save_are_both_seen() {
+    let data = playing::sample("saved-v1");
+    std::fs::write(data.path().join("tictactoe/state.jsonl"), "scribble").unwrap();
+    let script = format!("ulimit -f 0; exec '{GAME}' 4x4");
+    let mut pty = Pty::spawn(command("sh", &["-c", &script], data.path()), size(120, 30));
+    pty.wait_for("Not saving: ").wait_for("Line 1 of state.jsonl is damaged");
+}
+
+#[test]
+fn two_copies_at_once_lose_none_of_their_games() {
+    let data = tempdir().unwrap();
+    let mut copies = [0; 2].map(|_| launch(data.path(), &["4x4"]));
     for _ in 0..20 {
         copies.iter_mut().for_each(|copy| _ = copy.send(TYPED_GAME));
         std::thread::sleep(Duration::from_millis(2));
     }
     copies.iter_mut().for_each(|copy| _ = copy.send("q").wait_for_exit());
-    let history = store(data.path()).history();
-    assert_eq!((history.value.games().len(), history.problems), (40, vec![]));
+    assert_eq!(games_counted(data.path()), 40);
 }
 
-/// The opener always wins and the two swap after each game, so the state shows whether an odd or an even
+/// The opener always wins and the two swap after each game, so the settings show whether an odd or an even
 /// number have finished. The record must agree with it after any kill.
 #[test]
-fn a_kill_while_saving_leaves_the_state_and_the_record_in_step() {
+fn a_kill_while_saving_leaves_the_settings_and_the_record_in_step() {
     let data = tempdir().unwrap();
     let (mut rng, mut games) = (fastrand::Rng::with_seed(1), 0);
     for _ in 0..25 {
@@ -274,11 +294,14 @@ fn a_kill_while_saving_leaves_the_state_and_the_record_in_step() {
         }
         signal(&pty, Signal::KILL);
         pty.wait_for_exit();
-        let (history, state) = (store(data.path()).history(), store(data.path()).snapshot().value);
-        assert!(history.value.games().len() >= games);
-        games = history.value.games().len();
-        assert_eq!(history.problems, Vec::<String>::new());
-        assert_eq!(state.tables.last().is_some_and(|table| table.setup.player_two_opens), games % 2 == 1);
+        let later = playing::launch(&store_in(data.path()));
+        assert!(later.session().scores().games() >= games);
+        games = later.session().scores().games();
+        assert_eq!(later.session().setup().swapped, games % 2 == 1);
     }
-    assert!(games > 0);
+    let files = std::fs::read_dir(data.path().join("tictactoe")).unwrap().flatten();
+    assert!(
+        games > 0
+            && files.map(|file| file.file_name()).all(|name| name.to_string_lossy().starts_with("games.db"))
+    );
 }

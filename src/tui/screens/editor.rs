@@ -6,9 +6,10 @@ use ratatui::layout::Rect;
 use ratatui::text::Span;
 
 use super::verdict::Verdict;
-use super::{Effect, Env, Input, Notice, Screen};
+use super::{Effect, Input, Notice, Screen};
 use crate::engine::{Board, BoardError, K_RANGE, Name, Shape, Square};
 use crate::play::Command;
+use crate::store::Ledger;
 use crate::tui::canvas::{Canvas, take_top};
 use crate::tui::jobs::{Answer, Request};
 use crate::tui::keys::{Action, Context};
@@ -42,11 +43,11 @@ pub struct Editor {
 }
 
 impl Editor {
-    pub fn new(board: Arc<Board>, env: &Env) -> Editor {
+    pub fn new(board: Arc<Board>, ledger: &Ledger) -> Editor {
         Editor {
             draft: Draft { shape: board.shape().clone(), k: board.k() },
             earlier: Vec::new(),
-            name: env.store.has_saved_board(board.name()).then(|| board.name().clone()),
+            name: ledger.store().has_saved_board(board.name()).then(|| board.name().clone()),
             cursor: board.shape().centre().unwrap_or_default(),
             verdict: Some(Verdict::new(board.clone())),
             naming: None,
@@ -135,15 +136,15 @@ impl Editor {
         [Effect::Do(Command::Open(board)), Effect::CloseAll].into_iter().chain(reminder).collect()
     }
 
-    fn save(&mut self, name: &str, may_overwrite: bool, env: &Env) -> anyhow::Result<Effect> {
+    fn save(&mut self, name: &str, may_overwrite: bool, ledger: &Ledger) -> anyhow::Result<Effect> {
         let board = self.build(name.parse()?)?;
-        if !may_overwrite && env.store.has_saved_board(board.name()) {
+        if !may_overwrite && ledger.store().has_saved_board(board.name()) {
             return Ok(Effect::ask(
                 format!("Overwrite {}? (y/n)", board.name()),
                 [Effect::Forward(Action::Save.into())],
             ));
         }
-        env.store.save_board(&board)?;
+        ledger.store().save_board(&board)?;
         (self.name, self.naming, self.kept) = (Some(board.name().clone()), None, board);
         self.show(self.draft.clone());
         Ok(Effect::Say(Notice::result(format!("Saved as {}. p plays it.", self.kept.name()))))
@@ -163,13 +164,13 @@ impl Screen for Editor {
         (&self.draft.shape, self.draft.k) != (self.kept.shape(), self.kept.k())
     }
 
-    fn handle(&mut self, input: Input, env: &Env) -> Vec<Effect> {
+    fn handle(&mut self, input: Input, ledger: &Ledger) -> Vec<Effect> {
         match (&mut self.naming, input) {
             // No key gives `Save` while a name is being typed: it is the yes to overwriting.
             (Some(field), Input::Action(action @ (Action::Select | Action::Save))) => {
                 let name = field.text().to_owned();
                 return vec![
-                    self.save(&name, action == Action::Save, env)
+                    self.save(&name, action == Action::Save, ledger)
                         .unwrap_or_else(|error| Effect::refuse(format!("{error:#}"))),
                 ];
             }
@@ -182,7 +183,7 @@ impl Screen for Editor {
         Vec::new()
     }
 
-    fn draw(&self, canvas: &mut Canvas, header: Rect, body: Rect, _: &Env) {
+    fn draw(&mut self, canvas: &mut Canvas, header: Rect, body: Rect, _: &Ledger) {
         let Draft { shape, k } = &self.draft;
         let state = if self.has_unsaved_work() { " (edited)" } else { "" };
         tabs::title(canvas, header, &format!("Board editor: {}{state}", self.kept.name()));
@@ -213,7 +214,7 @@ impl Screen for Editor {
         }
     }
 
-    fn status(&self, _: &Env) -> Notice {
+    fn status(&self, _: &Ledger) -> Notice {
         match &self.verdict {
             _ if self.naming.is_some() => Notice::plain("Type a name for the board."),
             Some(verdict) => Notice::result(verdict.text()),
@@ -221,7 +222,7 @@ impl Screen for Editor {
         }
     }
 
-    fn footer(&self, _: &Env) -> Vec<Action> {
+    fn footer(&self, _: &Ledger) -> Vec<Action> {
         match self.naming {
             Some(_) => vec![Action::Select, Action::Back],
             None => {
@@ -230,11 +231,11 @@ impl Screen for Editor {
         }
     }
 
-    fn request(&self, _: &Env) -> Option<Request> {
+    fn request(&self, _: &Ledger) -> Option<Request> {
         self.verdict.as_ref()?.request()
     }
 
-    fn receive(&mut self, answer: Answer, _: &Env) -> Vec<Effect> {
+    fn receive(&mut self, answer: Answer, _: &Ledger) -> Vec<Effect> {
         self.verdict.iter_mut().for_each(|verdict| verdict.receive(&answer));
         Vec::new()
     }

@@ -6,10 +6,11 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::Span;
 
-use super::{Effect, Env, Input, Notice, Screen, picker};
-use crate::engine::{Board, Direction, NameError};
-use crate::play::{Command, ENTRANTS, GAMES_A_PAIRING, Id, Player, Table, Tournament, TournamentError};
+use super::{Effect, Input, Notice, Screen, picker};
+use crate::engine::{Board, Direction};
+use crate::play::{Command, ENTRANTS, Entry, GAMES_A_PAIRING, Plan, TournamentError};
 use crate::solver::Level;
+use crate::store::Ledger;
 use crate::tui::canvas::{Canvas, centred, take_right};
 use crate::tui::keys::{Action, Context};
 use crate::tui::theme::{FAINT, SELECTED};
@@ -24,7 +25,7 @@ pub struct Form {
     games_a_pairing: usize,
     entrants: Vec<Entrant>,
     /// The entrants that the form opened with.
-    suggested: Vec<Result<Player, NameError>>,
+    suggested: Vec<Result<Entry, TournamentError>>,
     selected: usize,
 }
 
@@ -45,33 +46,34 @@ enum Row {
 }
 
 impl Entrant {
-    fn player(&self) -> Result<Player, NameError> {
-        self.level
-            .map_or_else(|| self.name.text().parse().map(Player::Human), |level| Ok(Player::Computer(level)))
+    fn player(&self) -> Result<Entry, TournamentError> {
+        self.level.map_or_else(|| self.name.text().parse(), |level| Ok(Entry::Computer(level)))
     }
 }
 
 impl Form {
     /// Suggests the last tournament on this board, or else the two players at it.
-    pub fn new(env: &Env) -> Form {
+    pub fn new(ledger: &Ledger) -> Form {
         let boards: Vec<_> =
-            picker::choices(env).into_iter().filter_map(|listed| listed.board.ok()).collect();
-        let board = boards.iter().position(|board| board == env.session.game().board()).unwrap_or(0);
-        let last = env.session.table().fixture().map(|fixture| fixture.tournament());
-        let games_a_pairing = last.map_or(*GAMES_A_PAIRING.start(), |last| last.games_a_pairing());
+            picker::choices(ledger).into_iter().filter_map(|listed| listed.board.ok()).collect();
+        let board = boards.iter().position(|board| board == ledger.session().game().board()).unwrap_or(0);
+        let last = ledger.session().contest().map(|contest| &contest.tournament);
+        let games_a_pairing = last.map_or(*GAMES_A_PAIRING.start(), |last| last.games_a_pairing);
         let mut form =
             Form { boards, board, games_a_pairing, entrants: Vec::new(), suggested: Vec::new(), selected: 0 };
-        for player in last.map_or(env.session.rivals().to_vec(), |last| last.entrants().iter().collect()) {
-            form.entrants.push(match player {
-                Player::Human(name) => Entrant { name: Field::suggesting(name), level: None },
-                Player::Computer(level) => Entrant { name: form.spare_name(), level: Some(*level) },
+        for player in last.map_or(ledger.session().rivals().to_vec(), |last| {
+            last.entrants.iter().map(|entrant| &entrant.player).collect()
+        }) {
+            form.entrants.push(match Entry::from(player) {
+                Entry::Person(name) => Entrant { name: Field::suggesting(name), level: None },
+                Entry::Computer(level) => Entrant { name: form.spare_name(), level: Some(level) },
             });
         }
         form.suggested = form.players();
         form
     }
 
-    fn players(&self) -> Vec<Result<Player, NameError>> {
+    fn players(&self) -> Vec<Result<Entry, TournamentError>> {
         self.entrants.iter().map(Entrant::player).collect()
     }
 
@@ -102,7 +104,7 @@ impl Form {
         )
     }
 
-    fn act(&mut self, action: Action, env: &Env) -> Vec<Effect> {
+    fn act(&mut self, action: Action) -> Vec<Effect> {
         match (action, self.row()) {
             (Action::Back, _) if self.has_unsaved_work() => {
                 return vec![Effect::ask("Discard these entrants? (y/n)", [Effect::Close])];
@@ -129,7 +131,7 @@ impl Form {
                 });
                 self.select(Row::Entrant(self.entrants.len() - 1));
             }
-            (Action::Select, Row::Start) => return self.start(env),
+            (Action::Select, Row::Start) => return self.start(),
             (Action::Select, _) => self.selected += 1,
             _ => {}
         }
@@ -153,7 +155,7 @@ impl Form {
         }
     }
 
-    fn start(&mut self, env: &Env) -> Vec<Effect> {
+    fn start(&mut self) -> Vec<Effect> {
         let mut players = Vec::new();
         for (place, player) in self.players().into_iter().enumerate() {
             match player {
@@ -164,16 +166,12 @@ impl Form {
                 }
             }
         }
-        let board = &self.boards[self.board];
-        let start = match Tournament::new(Id::random(), players, self.games_a_pairing) {
-            Ok(tournament) => {
-                vec![Effect::Do(Command::StartTournament(board.clone(), tournament)), Effect::CloseAll]
-            }
-            Err(error) => return vec![Effect::refuse(error)],
-        };
-        match env.session.table_for(board).is_some_and(Table::has_unfinished_tournament) {
-            true => vec![Effect::ask("Abandon this board's tournament? (y/n)", start)],
-            false => start,
+        match Plan::new(players, self.games_a_pairing, None) {
+            Ok(plan) => vec![
+                Effect::Do(Command::StartTournament(self.boards[self.board].clone(), plan)),
+                Effect::CloseAll,
+            ],
+            Err(error) => vec![Effect::refuse(error)],
         }
     }
 
@@ -233,14 +231,14 @@ impl Screen for Form {
         self.players() != self.suggested
     }
 
-    fn handle(&mut self, input: Input, env: &Env) -> Vec<Effect> {
+    fn handle(&mut self, input: Input, _: &Ledger) -> Vec<Effect> {
         let length = self.rows().len();
         match (list::moved(self.selected, length, input), input, self.row()) {
             (Some(row), ..) => self.selected = row,
-            (_, Input::Action(action), _) => return self.act(action, env),
+            (_, Input::Action(action), _) => return self.act(action),
             (_, Input::OnRow(row, action), _) if row < length => {
                 self.selected = row;
-                return self.act(action, env);
+                return self.act(action);
             }
             // Typing over the computer puts a person in its place.
             (_, Input::Type(_) | Input::Backspace, Row::Entrant(entrant)) => {
@@ -252,18 +250,18 @@ impl Screen for Form {
         Vec::new()
     }
 
-    fn draw(&self, canvas: &mut Canvas, header: Rect, body: Rect, _: &Env) {
+    fn draw(&mut self, canvas: &mut Canvas, header: Rect, body: Rect, _: &Ledger) {
         tabs::title(canvas, header, "New tournament");
         let rows = self.rows();
         // Sized for a full field, so that rows stay under the mouse as entrants are added.
-        let most_rows = rows.len() - self.entrants.len() + ENTRANTS.end();
+        let most_rows = rows.len() - self.entrants.len() + 8;
         let inside = canvas.pane(centred(body, 46, most_rows as u16 + 2), "Round-robin");
         for (place, area) in List::new(inside, rows.len(), self.selected).rows(canvas) {
             self.draw_row(canvas, place, rows[place], area);
         }
     }
 
-    fn status(&self, _: &Env) -> Notice {
+    fn status(&self, _: &Ledger) -> Notice {
         let pairs = self.entrants.len() * (self.entrants.len() - 1) / 2;
         Notice::plain(match self.row() {
             Row::Entrant(_) => "Type a name; Right for the computer.".to_owned(),
@@ -274,7 +272,7 @@ impl Screen for Form {
         })
     }
 
-    fn footer(&self, _: &Env) -> Vec<Action> {
+    fn footer(&self, _: &Ledger) -> Vec<Action> {
         let remove = matches!(self.row(), Row::Entrant(_)).then_some(Action::Remove);
         [Action::Move(Direction::RIGHT)]
             .into_iter()

@@ -3,7 +3,8 @@
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
-use super::{Effect, Env, Input, Notice, Screen};
+use super::{Effect, Input, Notice, Screen};
+use crate::store::Ledger;
 use crate::tui::canvas::{Canvas, centred};
 use crate::tui::keys::{Action, Binding, Context};
 use crate::tui::widgets::list::{self, List};
@@ -36,7 +37,7 @@ impl Screen for Help {
         Context::Help
     }
 
-    fn handle(&mut self, input: Input, _: &Env) -> Vec<Effect> {
+    fn handle(&mut self, input: Input, _: &Ledger) -> Vec<Effect> {
         match input {
             Input::Action(Action::Back | Action::Help) => return vec![Effect::Close],
             Input::Action(Action::Select) => return self.choose(self.selected),
@@ -49,7 +50,7 @@ impl Screen for Help {
         Vec::new()
     }
 
-    fn draw(&self, canvas: &mut Canvas, header: Rect, body: Rect, _: &Env) {
+    fn draw(&mut self, canvas: &mut Canvas, header: Rect, body: Rect, _: &Ledger) {
         tabs::title(canvas, header, "Help");
         let width = self.bindings.iter().map(|binding| binding.label.len()).max().unwrap_or(0);
         let key_style = canvas.theme.highlight();
@@ -64,11 +65,11 @@ impl Screen for Help {
         list.draw(canvas, self.bindings[list.visible()].iter().map(line));
     }
 
-    fn status(&self, env: &Env) -> Notice {
-        Notice::plain(format!("The first to get {} wins.", wording::aim(env.session.game().board())))
+    fn status(&self, ledger: &Ledger) -> Notice {
+        Notice::plain(format!("The first to get {} wins.", wording::aim(ledger.session().game().board())))
     }
 
-    fn footer(&self, _: &Env) -> Vec<Action> {
+    fn footer(&self, _: &Ledger) -> Vec<Action> {
         vec![Action::Select, Action::Back, Action::Quit]
     }
 }

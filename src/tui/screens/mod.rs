@@ -7,6 +7,7 @@ mod names;
 mod overlay;
 mod picker;
 mod play;
+mod prompt;
 mod review;
 mod scores;
 mod standings;
@@ -21,21 +22,21 @@ use super::canvas::Canvas;
 use super::jobs::{Answer, Request};
 use super::keys::{Action, Context};
 use crate::engine::Square;
-use crate::play::{Command, Session};
-use crate::store::Store;
+use crate::play::Command;
+use crate::store::Ledger;
 use crate::wording::sentence;
 
 pub trait Screen {
     fn context(&self) -> Context;
 
-    fn handle(&mut self, input: Input, env: &Env) -> Vec<Effect>;
+    fn handle(&mut self, input: Input, ledger: &Ledger) -> Vec<Effect>;
 
-    fn draw(&self, canvas: &mut Canvas, header: Rect, body: Rect, env: &Env);
+    fn draw(&mut self, canvas: &mut Canvas, header: Rect, body: Rect, ledger: &Ledger);
 
-    fn status(&self, env: &Env) -> Notice;
+    fn status(&self, ledger: &Ledger) -> Notice;
 
     /// The keys that matter now, most needed first. The last two show however narrow the window is.
-    fn footer(&self, env: &Env) -> Vec<Action>;
+    fn footer(&self, ledger: &Ledger) -> Vec<Action>;
 
     /// Whether this character is text here, rather than a command.
     fn takes_text(&self, _letter: char) -> bool {
@@ -43,26 +44,18 @@ pub trait Screen {
     }
 
     /// The search that the screen is waiting for. When this changes, the old one is cancelled.
-    fn request(&self, _env: &Env) -> Option<Request> {
+    fn request(&self, _env: &Ledger) -> Option<Request> {
         None
     }
 
     /// Takes an answer to the current request.
-    fn receive(&mut self, _answer: Answer, _env: &Env) -> Vec<Effect> {
+    fn receive(&mut self, _answer: Answer, _env: &Ledger) -> Vec<Effect> {
         Vec::new()
     }
 
     fn has_unsaved_work(&self) -> bool {
         false
     }
-}
-
-/// What screens can see.
-pub struct Env {
-    pub session: Session,
-    pub store: Store,
-    /// Whether the record has been read. Until then the scores are incomplete.
-    pub has_history: bool,
 }
 
 /// What a key or a click means.

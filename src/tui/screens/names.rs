@@ -1,11 +1,12 @@
-//! Naming the two players.
+//! Choosing who sits down.
 
 use ratatui::layout::Rect;
 use ratatui::text::Span;
 
-use super::{Effect, Env, Input, Notice, Screen};
+use super::{Effect, Input, Notice, Screen};
 use crate::engine::Name;
-use crate::play::{Command, Names};
+use crate::play::{Command, Names, Seats};
+use crate::store::Ledger;
 use crate::tui::canvas::{Canvas, centred};
 use crate::tui::keys::{Action, Context};
 use crate::tui::widgets::field::Field;
@@ -18,8 +19,8 @@ pub struct NamesPrompt {
 }
 
 impl NamesPrompt {
-    pub fn new(names: &Names) -> NamesPrompt {
-        NamesPrompt { fields: names.both().each_ref().map(Field::suggesting), selected: 0 }
+    pub fn new(seats: &Seats) -> NamesPrompt {
+        NamesPrompt { fields: seats.each_ref().map(|person| Field::suggesting(&person.name)), selected: 0 }
     }
 
     fn accept(&mut self) -> Vec<Effect> {
@@ -30,8 +31,8 @@ impl NamesPrompt {
             self.selected = 1;
             return Vec::new();
         }
-        match Names::new(self.fields[0].text(), self.fields[1].text()) {
-            Ok(names) => vec![Effect::Do(Command::Rename(names)), Effect::Close],
+        match Names::pair(self.fields[0].text(), self.fields[1].text()) {
+            Ok(names) => vec![Effect::Do(Command::Seat(names)), Effect::Close],
             Err(error) => vec![Effect::refuse(error)],
         }
     }
@@ -46,7 +47,7 @@ impl Screen for NamesPrompt {
         true
     }
 
-    fn handle(&mut self, input: Input, _: &Env) -> Vec<Effect> {
+    fn handle(&mut self, input: Input, _: &Ledger) -> Vec<Effect> {
         match input {
             Input::Action(Action::Back) => return vec![Effect::Close],
             Input::Action(Action::Select) => return self.accept(),
@@ -58,7 +59,7 @@ impl Screen for NamesPrompt {
         Vec::new()
     }
 
-    fn draw(&self, canvas: &mut Canvas, header: Rect, body: Rect, _: &Env) {
+    fn draw(&mut self, canvas: &mut Canvas, header: Rect, body: Rect, _: &Ledger) {
         tabs::title(canvas, header, "Players' names");
         let inside = canvas.pane(centred(body, 40, 4), "Names");
         for (place, mut row) in List::new(inside, self.fields.len(), self.selected).rows(canvas) {
@@ -67,11 +68,11 @@ impl Screen for NamesPrompt {
         }
     }
 
-    fn status(&self, _: &Env) -> Notice {
-        Notice::plain("Type a name. The score follows it.")
+    fn status(&self, _: &Ledger) -> Notice {
+        Notice::plain("Who is playing? To fix a name, use s.")
     }
 
-    fn footer(&self, _: &Env) -> Vec<Action> {
+    fn footer(&self, _: &Ledger) -> Vec<Action> {
         vec![Action::Select, Action::Back]
     }
 }

@@ -7,10 +7,10 @@ use ratatui::text::{Line, Span};
 
 use super::editor::Editor;
 use super::verdict::Verdict;
-use super::{Effect, Env, Input, Notice, Screen};
+use super::{Effect, Input, Notice, Screen};
 use crate::engine::{Board, BoardError};
-use crate::play::{Command, Table};
-use crate::store::{Listed, board_of_size};
+use crate::play::{Command, Venue};
+use crate::store::{Ledger, Listed, board_of_size};
 use crate::tui::canvas::{Canvas, centred, take_right, take_top};
 use crate::tui::jobs::{Answer, Request};
 use crate::tui::keys::{Action, Context};
@@ -21,10 +21,14 @@ use crate::tui::widgets::list::{self, List};
 use crate::tui::widgets::tabs;
 use crate::wording::{self, sentence, tables};
 
+/// How many of the boards opened last are looked at.
+const RECENT: usize = 24;
 const SIZE_HELP: &str = "type rows x columns, then k: 6x7 4";
 
 pub struct Picker {
     boards: Vec<Listed>,
+    /// The boards on which a game or a tournament is waiting to be finished.
+    in_use: Vec<Arc<Board>>,
     /// The row after the boards takes a size.
     selected: usize,
     size: Field,
@@ -33,9 +37,10 @@ pub struct Picker {
 }
 
 /// The boards that have names, then any others that are open.
-pub fn choices(env: &Env) -> Vec<Listed> {
-    let mut boards = env.store.boards();
-    for board in env.session.tables().rev().map(|table| table.board()) {
+pub fn choices(ledger: &Ledger) -> Vec<Listed> {
+    let mut boards = ledger.store().boards();
+    let recent = ledger.read(|database| database.recent(RECENT)).unwrap_or_default();
+    for board in ledger.session().variants().iter().chain(recent.iter().map(|recent| &recent.board)) {
         if !boards.iter().any(|listed| listed.is(board)) {
             boards.push(Listed {
                 name: tables::board_name(board),
@@ -48,10 +53,15 @@ pub fn choices(env: &Env) -> Vec<Listed> {
 }
 
 impl Picker {
-    pub fn new(env: &Env) -> Picker {
-        let boards = choices(env);
-        let selected = boards.iter().position(|listed| listed.is(env.session.game().board())).unwrap_or(0);
-        let mut picker = Picker { boards, selected, size: Field::default(), preview: Err(String::new()) };
+    pub fn new(ledger: &Ledger) -> Picker {
+        let boards = choices(ledger);
+        let selected =
+            boards.iter().position(|listed| listed.is(ledger.session().game().board())).unwrap_or(0);
+        let recent = ledger.read(|database| database.recent(RECENT)).unwrap_or_default();
+        let in_use =
+            recent.into_iter().filter(|recent| recent.is_in_use).map(|recent| recent.board).collect();
+        let mut picker =
+            Picker { boards, in_use, selected, size: Field::default(), preview: Err(String::new()) };
         picker.refresh();
         picker
     }
@@ -98,7 +108,7 @@ impl Screen for Picker {
             || self.is_on_size() && !self.size.text().is_empty() && "xX×kK =,:-".contains(letter)
     }
 
-    fn handle(&mut self, input: Input, env: &Env) -> Vec<Effect> {
+    fn handle(&mut self, input: Input, ledger: &Ledger) -> Vec<Effect> {
         let play = |board| vec![Effect::Do(Command::Open(board)), Effect::CloseAll];
         let before = (self.selected, self.size.text().to_owned());
         match input {
@@ -106,7 +116,8 @@ impl Screen for Picker {
             Input::Action(Action::Select) | Input::Square(_) => return self.with_board(play),
             Input::Row(row) if row == self.selected => return self.with_board(play),
             Input::Action(Action::Edit) => {
-                return self.with_board(|board| vec![Effect::Close, Effect::open(Editor::new(board, env))]);
+                return self
+                    .with_board(|board| vec![Effect::Close, Effect::open(Editor::new(board, ledger))]);
             }
             Input::Type(_) if !self.is_on_size() => {
                 (self.selected, self.size) = (self.boards.len(), Field::default());
@@ -123,7 +134,7 @@ impl Screen for Picker {
         Vec::new()
     }
 
-    fn draw(&self, canvas: &mut Canvas, header: Rect, body: Rect, env: &Env) {
+    fn draw(&mut self, canvas: &mut Canvas, header: Rect, body: Rect, ledger: &Ledger) {
         tabs::title(canvas, header, "Boards");
         let mut names = centred(body, 120, 40);
         let preview_width = names.width - (names.width / 3).clamp(17, 30);
@@ -132,8 +143,13 @@ impl Screen for Picker {
         for (place, mut row) in List::new(inside, self.boards.len() + 1, self.selected).rows(canvas) {
             match self.boards.get(place) {
                 Some(listed) => {
-                    let table = listed.board.as_ref().ok().and_then(|board| env.session.table_for(board));
-                    let note = if table.is_some_and(Table::is_in_use) { " playing" } else { "" };
+                    let is_in_use = listed.board.as_ref().is_ok_and(|board| {
+                        ledger
+                            .session()
+                            .venue_on(board)
+                            .map_or_else(|| self.in_use.contains(board), Venue::is_in_use)
+                    });
+                    let note = if is_in_use { " playing" } else { "" };
                     let line = Line::from(vec![listed.name.as_str().into(), Span::styled(note, FAINT)]);
                     canvas.line(row, if place == self.selected { line.style(SELECTED) } else { line });
                 }
@@ -167,19 +183,19 @@ impl Screen for Picker {
         }
     }
 
-    fn status(&self, _: &Env) -> Notice {
+    fn status(&self, _: &Ledger) -> Notice {
         Notice::result(self.preview.as_ref().map(Verdict::text).unwrap_or_default())
     }
 
-    fn footer(&self, _: &Env) -> Vec<Action> {
+    fn footer(&self, _: &Ledger) -> Vec<Action> {
         vec![Action::Select, Action::Edit, Action::Help, Action::Back]
     }
 
-    fn request(&self, _: &Env) -> Option<Request> {
+    fn request(&self, _: &Ledger) -> Option<Request> {
         self.preview.as_ref().ok()?.request()
     }
 
-    fn receive(&mut self, answer: Answer, _: &Env) -> Vec<Effect> {
+    fn receive(&mut self, answer: Answer, _: &Ledger) -> Vec<Effect> {
         self.preview.iter_mut().for_each(|verdict| verdict.receive(&answer));
         Vec::new()
     }

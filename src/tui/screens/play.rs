@@ -14,9 +14,10 @@ use super::picker::Picker;
 use super::review::Review;
 use super::scores::ScoreTables;
 use super::standings::Standings;
-use super::{Effect, Env, Input, Notice, Overlay, Screen};
+use super::{Effect, Input, Notice, Overlay, Screen};
 use crate::engine::{Board, Direction, Outcome, Position, Square};
-use crate::play::{Command, Game, Opponent, Player, Setup};
+use crate::play::{Act, Command, Game, Opponent, Player, Setup};
+use crate::store::Ledger;
 use crate::tui::canvas::Canvas;
 use crate::tui::cursor;
 use crate::tui::jobs::{Answer, Request, Task};
@@ -51,44 +52,44 @@ impl Screen for Play {
         letter.is_ascii_digit() || !self.typed.is_empty() && matches!(letter, ',' | ';' | ' ')
     }
 
-    fn handle(&mut self, input: Input, env: &Env) -> Vec<Effect> {
+    fn handle(&mut self, input: Input, ledger: &Ledger) -> Vec<Effect> {
         let mut typed = std::mem::take(&mut self.typed);
         self.wants_hint = None;
         match input {
-            Input::Type(digit) if env.session.game().board().has_digits() => {
-                return self.place_typed(&digit.to_string(), env);
+            Input::Type(digit) if ledger.session().game().board().has_digits() => {
+                return self.place_typed(&digit.to_string(), ledger);
             }
             Input::Type(letter) => self.typed = typed.chars().chain([letter]).take(LONGEST_TYPED).collect(),
             Input::Backspace => {
                 typed.pop();
                 self.typed = typed;
             }
-            Input::Action(Action::Select) if !typed.is_empty() => return self.place_typed(&typed, env),
-            Input::Action(action) => return self.act(action, env),
-            Input::Square(square) => return self.place(square, env),
-            Input::Tab(tab) => return open_variant(env.session.variants().get(tab)),
+            Input::Action(Action::Select) if !typed.is_empty() => return self.place_typed(&typed, ledger),
+            Input::Action(action) => return self.act(action, ledger),
+            Input::Square(square) => return self.place(square, ledger),
+            Input::Tab(tab) => return open_variant(ledger.session().variants().get(tab)),
             _ => {}
         }
         Vec::new()
     }
 
-    fn draw(&self, canvas: &mut Canvas, header: Rect, body: Rect, env: &Env) {
-        let (game, variants) = (env.session.game(), env.session.variants());
+    fn draw(&mut self, canvas: &mut Canvas, header: Rect, body: Rect, ledger: &Ledger) {
+        let (game, variants) = (ledger.session().game(), ledger.session().variants());
         let names: Vec<_> = variants.iter().map(|board| board.name().as_str()).collect();
         let aim = match wording::aim(game.board()) {
             aim if tabs::fit(header, &names, &aim) => aim,
             _ => format!("k={}", game.board().k()),
         };
-        tabs::draw(canvas, header, &names, current_tab(env), &aim);
+        tabs::draw(canvas, header, &names, current_tab(ledger), &aim);
         let (board, pane) = beside_pane(game.board().shape(), body);
-        let cursor = (!game.is_over() && game.humans() > 0).then(|| self.cursor(env));
-        BoardView::of(&game.position).cursor(cursor).overlay(self.overlay(env)).draw(canvas, board);
-        scoreboard::draw(canvas, pane, env);
+        let cursor = (!game.is_over() && game.humans() > 0).then(|| self.cursor(ledger));
+        BoardView::of(&game.position).cursor(cursor).overlay(self.overlay(ledger)).draw(canvas, board);
+        scoreboard::draw(canvas, pane, ledger);
     }
 
-    fn status(&self, env: &Env) -> Notice {
-        let game = env.session.game();
-        let Some(mover) = game.mover() else { return Notice::result(result(env)) };
+    fn status(&self, ledger: &Ledger) -> Notice {
+        let game = ledger.session().game();
+        let Some(mover) = ledger.session().turn() else { return Notice::result(result(ledger)) };
         let mark = game.position.to_move();
         let turn =
             if mover.is_you() { format!("Your move ({mark})") } else { format!("{mover} to move ({mark})") };
@@ -97,7 +98,7 @@ impl Screen for Play {
             Player::Computer(_) if game.humans() == 0 => format!("{turn}. Enter skips ahead."),
             Player::Computer(_) => "Thinking...".to_owned(),
             _ if self.wants_hint.is_some() => "Looking for a hint...".to_owned(),
-            _ if self.overlay(env).is_some() => Analyst::legend(&game.position),
+            _ if self.overlay(ledger).is_some() => Analyst::legend(&game.position),
             _ => match game.position.moves().last().filter(|_| game.humans() == 1) {
                 Some(&square) => format!("I chose {}. {turn}.", game.board().label(square)),
                 None => format!("{turn}."),
@@ -105,37 +106,39 @@ impl Screen for Play {
         })
     }
 
-    fn footer(&self, env: &Env) -> Vec<Action> {
+    fn footer(&self, ledger: &Ledger) -> Vec<Action> {
         use Action::*;
-        let (table, game) = (env.session.table(), env.session.game());
-        let main = match (table.fixture(), game.is_over()) {
-            (Some(fixture), true) if fixture.next().is_none() => vec![Rematch, Tournament, Review],
+        let session = ledger.session();
+        let main = match (session.contest(), session.turn().is_none()) {
+            _ if session.allows(Act::Rematch).is_ok() => vec![Rematch, Tournament, Review],
             (Some(_), true) => vec![NewGame, Review, Tournament, NextVariant],
             (Some(_), false) => vec![Select, Move(Direction::UP), Tournament, NextVariant],
             (None, true) => vec![NewGame, Review, NextVariant, Boards, Scores],
-            (None, false) if game.is_under_way() => vec![Select, Undo, Hint, NewGame, NextVariant],
+            (None, false) if session.allows(Act::Undo).is_ok() => {
+                vec![Select, Undo, Hint, NewGame, NextVariant]
+            }
             (None, false) => vec![Select, NextVariant, Move(Direction::UP), Boards, Tournament],
         };
         [main, vec![Help, Quit]].concat()
     }
 
-    fn request(&self, env: &Env) -> Option<Request> {
-        let game = env.session.game();
-        let task = match game.computer_to_move() {
+    fn request(&self, ledger: &Ledger) -> Option<Request> {
+        let game = ledger.session().game();
+        let task = match ledger.session().computer_to_move() {
             Some(level) => {
                 let pace = if game.humans() == 0 && !self.is_skipping { WATCHABLE } else { Duration::ZERO };
-                Task::Reply { level, seed: env.session.seed(), pace }
+                Task::Reply { level, seed: ledger.session().seed(), pace }
             }
             None if self.wants_hint.as_ref() == Some(&game.position) => Task::Hint,
             // The overlay was left on from another game. Its first answer marks this one as assisted.
-            None if self.analyst.is_on && may_help(env) && !game.assisted => Task::Analysis,
-            None => return self.overlay(env).and_then(|_| self.analyst.request(&game.position)),
+            None if self.analyst.is_on && may_help(ledger) && !game.assisted => Task::Analysis,
+            None => return self.overlay(ledger).and_then(|_| self.analyst.request(&game.position)),
         };
         Some(Request { position: game.position.clone(), task })
     }
 
-    fn receive(&mut self, answer: Answer, env: &Env) -> Vec<Effect> {
-        let game = env.session.game();
+    fn receive(&mut self, answer: Answer, ledger: &Ledger) -> Vec<Effect> {
+        let game = ledger.session().game();
         match answer {
             Answer::Reply(square) => return vec![Effect::Do(Command::Reply(square))],
             Answer::Hint(hint) => {
@@ -150,53 +153,57 @@ impl Screen for Play {
 }
 
 impl Play {
-    fn cursor(&self, env: &Env) -> Square {
-        let board = env.session.game().board();
+    fn cursor(&self, ledger: &Ledger) -> Square {
+        let board = ledger.session().game().board();
         self.cursors.get(board).copied().or_else(|| board.shape().centre()).unwrap_or_default()
     }
 
-    fn overlay(&self, env: &Env) -> Option<&Overlay> {
-        let game = env.session.game();
-        self.analyst.overlay(&game.position).filter(|_| may_help(env) && game.assisted)
+    fn overlay(&self, ledger: &Ledger) -> Option<&Overlay> {
+        let game = ledger.session().game();
+        self.analyst.overlay(&game.position).filter(|_| may_help(ledger) && game.assisted)
     }
 
-    fn act(&mut self, action: Action, env: &Env) -> Vec<Effect> {
-        let (session, table, game) = (&env.session, env.session.table(), env.session.game());
-        let setup = table.setup;
+    fn act(&mut self, action: Action, ledger: &Ledger) -> Vec<Effect> {
+        let (session, game) = (ledger.session(), ledger.session().game());
+        let setup = session.setup();
         match action {
             Action::Move(direction) => {
                 self.cursors.insert(
                     game.board().clone(),
-                    cursor::step(game.board().shape(), self.cursor(env), direction),
+                    cursor::step(game.board().shape(), self.cursor(ledger), direction),
                 );
                 Vec::new()
             }
-            Action::Select => self.place(self.cursor(env), env),
-            Action::NewGame => self.new_game(env),
+            Action::Select => self.place(self.cursor(ledger), ledger),
+            Action::NewGame => self.new_game(ledger),
             Action::Undo => vec![Effect::Do(Command::Undo)],
-            Action::NextVariant => open_variant(session.variants().iter().cycle().nth(current_tab(env) + 1)),
-            Action::Opponent => set_up(Setup { opponent: setup.opponent.other(), ..setup }, env),
-            Action::Difficulty if setup.opponent == Opponent::Human && table.fixture().is_none() => {
+            Action::NextVariant => {
+                open_variant(session.variants().iter().cycle().nth(current_tab(ledger) + 1))
+            }
+            Action::Opponent => set_up(Setup { opponent: setup.opponent.other(), ..setup }, ledger),
+            Action::Difficulty if setup.opponent == Opponent::Human && session.contest().is_none() => {
                 vec![Effect::tell("Press c to play the computer first.")]
             }
-            Action::Difficulty => set_up(Setup { level: setup.level.next(), ..setup }, env),
-            Action::Opener => set_up(setup.with_second(!setup.second()), env),
+            Action::Difficulty => set_up(Setup { level: setup.level.next(), ..setup }, ledger),
+            Action::Opener => set_up(setup.with_second(!setup.second()), ledger),
             Action::Hint => {
-                self.wants_hint = may_help(env).then(|| game.position.clone());
+                self.wants_hint = may_help(ledger).then(|| game.position.clone());
                 vec![Effect::Do(Command::Assist)]
             }
-            Action::Analysis if self.analyst.is_on && table.fixture().is_none() => {
+            Action::Analysis if self.analyst.is_on && session.contest().is_none() => {
                 self.analyst.is_on = false;
                 Vec::new()
             }
             Action::Analysis => {
-                self.analyst.is_on |= table.fixture().is_none() && !game.is_over();
+                self.analyst.is_on |= session.contest().is_none() && !game.is_over();
                 vec![Effect::Do(Command::Assist)]
             }
             Action::Review => {
-                vec![last_game(env).map_or(Effect::refuse("finish a game first, then review it"), |game| {
-                    Effect::open(Review::new(game))
-                })]
+                vec![
+                    last_game(ledger).map_or(Effect::refuse("finish a game first, then review it"), |game| {
+                        Effect::open(Review::new(game))
+                    }),
+                ]
             }
             Action::Rematch => {
                 self.is_skipping = false;
@@ -204,27 +211,27 @@ impl Play {
             }
             Action::Tournament => {
                 self.is_skipping = false;
-                vec![Standings::current(env).map_or_else(|| Effect::open(Form::new(env)), Effect::open)]
+                vec![Standings::current(ledger).map_or_else(|| Effect::open(Form::new(ledger)), Effect::open)]
             }
-            Action::Boards => vec![Effect::open(Picker::new(env))],
-            Action::Names => vec![Effect::open(NamesPrompt::new(session.names()))],
-            Action::Scores => vec![Effect::open(ScoreTables::default())],
-            Action::Edit => vec![Effect::open(Editor::new(game.board().clone(), env))],
+            Action::Boards => vec![Effect::open(Picker::new(ledger))],
+            Action::Names => vec![Effect::open(NamesPrompt::new(session.seats()))],
+            Action::Scores => vec![Effect::open(ScoreTables::new(ledger))],
+            Action::Edit => vec![Effect::open(Editor::new(game.board().clone(), ledger))],
             _ => Vec::new(),
         }
     }
 
-    fn place_typed(&mut self, text: &str, env: &Env) -> Vec<Effect> {
-        let board = env.session.game().board();
+    fn place_typed(&mut self, text: &str, ledger: &Ledger) -> Vec<Effect> {
+        let board = ledger.session().game().board();
         match board.read_square(text) {
-            Ok(square) => self.place(square, env),
+            Ok(square) => self.place(square, ledger),
             Err(_) if board.has_digits() => vec![Effect::refuse("the squares are numbered 1 to 9")],
             Err(error) => vec![Effect::refuse(error)],
         }
     }
 
-    fn place(&mut self, square: Square, env: &Env) -> Vec<Effect> {
-        let game = env.session.game();
+    fn place(&mut self, square: Square, ledger: &Ledger) -> Vec<Effect> {
+        let game = ledger.session().game();
         if game.is_over() {
             return vec![Effect::Say(Notice::result(format!(
                 "{} The game is over; press n.",
@@ -241,38 +248,44 @@ impl Play {
         vec![Effect::Do(Command::Place(square))]
     }
 
-    fn new_game(&mut self, env: &Env) -> Vec<Effect> {
-        let game = env.session.game();
-        let Some(fixture) = env.session.table().fixture() else { return vec![Effect::Do(Command::NewGame)] };
-        self.is_skipping = !game.is_over() && game.humans() == 0;
-        match game.resigner() {
-            Some(mark) => vec![Effect::ask(
-                format!("Resign for {}? (y/n)", game.players[mark]),
-                [Effect::Do(Command::Resign)],
-            )],
-            None if self.is_skipping => Vec::new(),
-            None if fixture.next().is_some() => vec![Effect::Do(Command::NewGame)],
-            None => Standings::current(env).map(Effect::open).into_iter().collect(),
+    fn new_game(&mut self, ledger: &Ledger) -> Vec<Effect> {
+        let (session, game) = (ledger.session(), ledger.session().game());
+        self.is_skipping = session.allows(Act::NewGame).is_err() && game.humans() == 0;
+        if session.allows(Act::Rematch).is_ok() {
+            return Standings::current(ledger).map(Effect::open).into_iter().collect();
+        }
+        match (session.allows(Act::NewGame), game.human_mark()) {
+            (Ok(()), _) if game.is_under_way() => {
+                vec![Effect::Do(Command::NewGame), Effect::tell("That game is kept: u brings it back.")]
+            }
+            (Ok(()), _) => vec![Effect::Do(Command::NewGame)],
+            (Err(_), Some(mark)) => {
+                vec![Effect::ask(
+                    format!("Resign for {}? (y/n)", game.players[mark]),
+                    [Effect::Do(Command::Resign(mark))],
+                )]
+            }
+            (Err(_), None) => Vec::new(),
         }
     }
 }
 
 /// Whether a person is to move in a game that allows help.
-fn may_help(env: &Env) -> bool {
-    env.session.table().fixture().is_none() && env.session.game().mover().is_some_and(Player::is_human)
+fn may_help(ledger: &Ledger) -> bool {
+    ledger.session().allows(Act::Assist).is_ok() && ledger.session().computer_to_move().is_none()
 }
 
-fn current_tab(env: &Env) -> usize {
-    env.session.variants().iter().position(|board| board == env.session.game().board()).unwrap_or(0)
+fn current_tab(ledger: &Ledger) -> usize {
+    ledger.session().variants().iter().position(|board| board == ledger.session().game().board()).unwrap_or(0)
 }
 
 fn open_variant(board: Option<&Arc<Board>>) -> Vec<Effect> {
     board.map(|board| Effect::Do(Command::Open(board.clone()))).into_iter().collect()
 }
 
-fn set_up(setup: Setup, env: &Env) -> Vec<Effect> {
-    let [opener, replier] = setup.players(env.session.names());
-    let news = match env.session.table().casual.is_under_way() {
+fn set_up(setup: Setup, ledger: &Ledger) -> Vec<Effect> {
+    let [opener, replier] = ledger.session().players_under(setup);
+    let news = match ledger.session().game().is_under_way() {
         true => format!("Next game: {opener} v {replier}. Press n to start it now."),
         false => format!("{opener} v {replier}."),
     };
@@ -280,10 +293,9 @@ fn set_up(setup: Setup, env: &Env) -> Vec<Effect> {
 }
 
 /// The game on show if it is over, or else the last one finished on this board.
-fn last_game(env: &Env) -> Option<Game> {
-    let game = env.session.game();
-    let on_record =
-        || env.session.scores().games().iter().rfind(|record| record.board == *game.board())?.replay().ok();
+fn last_game(ledger: &Ledger) -> Option<Game> {
+    let game = ledger.session().game();
+    let on_record = || ledger.read(|database| database.last_result_on(game.board())).ok()??.replay().ok();
     if game.is_over() { Some(game.clone()) } else { on_record() }
 }
 
@@ -298,11 +310,10 @@ fn outcome(game: &Game) -> String {
     }
 }
 
-fn result(env: &Env) -> String {
-    let game = env.session.game();
-    let champions = env.session.table().fixture().and_then(|fixture| {
-        wording::champions(&env.session.scores().results(fixture.tournament(), game.board()).champions())
-    });
+fn result(ledger: &Ledger) -> String {
+    let game = ledger.session().game();
+    let champions =
+        ledger.session().contest().and_then(|contest| wording::champions(&contest.tournament.champions()));
     [Some(outcome(game)), wording::winning_sum(&game.position), champions]
         .into_iter()
         .flatten()

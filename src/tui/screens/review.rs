@@ -5,10 +5,11 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::overlay::Analyst;
-use super::{Effect, Env, Input, Notice, Screen};
+use super::{Effect, Input, Notice, Screen};
 use crate::engine::{Direction, Position};
 use crate::play::{Command, Game};
 use crate::solver::Finding;
+use crate::store::Ledger;
 use crate::tui::canvas::{Canvas, take_top};
 use crate::tui::jobs::{Answer, Request, Task};
 use crate::tui::keys::{Action, Context};
@@ -66,7 +67,7 @@ impl Review {
     fn play_on(&self) -> Vec<Effect> {
         let retry = self.mistake() == Some(self.ply()) || self.shown.outcome().is_some();
         let position = self.shown.rewound(self.ply() - usize::from(retry));
-        let practice = Command::Practise(Game { position, ..self.game.clone() });
+        let practice = Command::Practise(Box::new(Game { position, ..self.game.clone() }));
         vec![Effect::Do(practice), Effect::CloseAll, Effect::tell("Practice: not scored. n leaves it.")]
     }
 }
@@ -76,12 +77,12 @@ impl Screen for Review {
         Context::Review
     }
 
-    fn handle(&mut self, input: Input, env: &Env) -> Vec<Effect> {
+    fn handle(&mut self, input: Input, ledger: &Ledger) -> Vec<Effect> {
         let step = match input {
             Input::Action(Action::Back) => return vec![Effect::Close],
             Input::Action(Action::Play) => return self.play_on(),
             Input::Action(Action::Analysis) => {
-                if let Err(refusal) = env.session.check_no_contest_on(self.game.board()) {
+                if let Err(refusal) = ledger.session().allows_study_of(self.game.board()) {
                     return vec![Effect::refuse(refusal)];
                 }
                 self.analyst.is_on ^= true;
@@ -97,7 +98,7 @@ impl Screen for Review {
         Vec::new()
     }
 
-    fn draw(&self, canvas: &mut Canvas, header: Rect, body: Rect, _: &Env) {
+    fn draw(&mut self, canvas: &mut Canvas, header: Rect, body: Rect, _: &Ledger) {
         let (game, opener) = (&self.game, self.game.board().opener());
         let [first, second] = [opener, opener.other()].map(|mark| format!("{mark} {}", game.players[mark]));
         tabs::title(canvas, header, &format!("{}: {first} v {second}", tables::board_name(game.board())));
@@ -127,7 +128,7 @@ impl Screen for Review {
         list.draw(canvas, list.visible().map(line));
     }
 
-    fn status(&self, _: &Env) -> Notice {
+    fn status(&self, _: &Ledger) -> Notice {
         let (ply, plies) = (self.ply(), self.game.position.moves().len());
         Notice::plain(match (self.shown.moves().last(), self.game.outcome()) {
             _ if self.analyst.overlay(&self.shown).is_some() => Analyst::legend(&self.shown),
@@ -142,7 +143,7 @@ impl Screen for Review {
         })
     }
 
-    fn footer(&self, _: &Env) -> Vec<Action> {
+    fn footer(&self, _: &Ledger) -> Vec<Action> {
         vec![
             Action::Play,
             Action::Move(Direction::LEFT),
@@ -153,7 +154,7 @@ impl Screen for Review {
         ]
     }
 
-    fn request(&self, _: &Env) -> Option<Request> {
+    fn request(&self, _: &Ledger) -> Option<Request> {
         let review = || {
             self.finding
                 .is_none()
@@ -162,7 +163,7 @@ impl Screen for Review {
         self.analyst.request(&self.shown).or_else(review)
     }
 
-    fn receive(&mut self, answer: Answer, _: &Env) -> Vec<Effect> {
+    fn receive(&mut self, answer: Answer, _: &Ledger) -> Vec<Effect> {
         match answer {
             Answer::Review(finding) => {
                 self.finding = Some(finding);

@@ -5,21 +5,23 @@ use std::ops::Range;
 use ratatui::layout::{Margin, Rect};
 use ratatui::text::Span;
 
+use super::prompt::Prompt;
 use super::review::Review;
 use super::standings::Standings;
-use super::{Effect, Env, Input, Notice, Screen};
+use super::{Effect, Input, Notice, Screen};
 use crate::engine::Direction;
-use crate::play::{Command, Scores};
+use crate::play::{Command, Player};
+use crate::store::{Database, Ledger};
 use crate::tui::canvas::{Canvas, take_top};
 use crate::tui::keys::{Action, Context};
 use crate::tui::theme::FAINT;
 use crate::tui::widgets::list::{self, INDENT, List};
 use crate::tui::widgets::tabs;
-use crate::wording::{Grid, count, tables};
+use crate::wording::tables::{self, Clock};
+use crate::wording::{Grid, count};
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Tab {
-    #[default]
     Players,
     Boards,
     Tournaments,
@@ -30,49 +32,75 @@ impl Tab {
     const ALL: [Tab; 4] = [Tab::Players, Tab::Boards, Tab::Tournaments, Tab::Games];
     const NAMES: [&str; 4] = ["Players", "Boards", "Tournaments", "Games"];
 
-    fn len(self, scores: &Scores) -> usize {
+    fn len(self, ledger: &Ledger) -> usize {
         match self {
-            Tab::Players => scores.by_player().len(),
-            Tab::Boards => scores.by_board().len(),
-            Tab::Tournaments => scores.tournaments().len(),
-            Tab::Games => scores.games().len(),
+            Tab::Players => ledger.session().scores().by_player().len(),
+            Tab::Boards => ledger.session().scores().by_board().len(),
+            Tab::Tournaments => ledger.read(Database::tournament_count).unwrap_or(0),
+            Tab::Games => ledger.read(Database::game_count).unwrap_or(0),
         }
     }
 
     /// Tournaments and games are listed newest first.
-    fn grid(self, scores: &Scores, rows: Range<usize>) -> Grid {
-        match self {
+    fn grid(self, ledger: &Ledger, rows: Range<usize>, clock: &Clock) -> anyhow::Result<Grid> {
+        let scores = ledger.session().scores();
+        Ok(match self {
             Tab::Players => tables::players(&scores.by_player()[rows]),
             Tab::Boards => tables::boards(&scores.by_board()[rows]),
             Tab::Tournaments => {
-                tables::tournaments(scores.tournaments().iter().rev().skip(rows.start).take(rows.len()))
+                tables::tournaments(&ledger.read(|database| database.tournaments(rows))?, clock)
             }
-            Tab::Games => tables::games(scores.games().iter().rev().skip(rows.start).take(rows.len())),
-        }
+            Tab::Games => tables::games(&ledger.read(|database| database.games(rows))?, clock),
+        })
     }
 }
 
-#[derive(Default)]
 pub struct ScoreTables {
     tab: Tab,
     selected: usize,
+    clock: Clock,
 }
 
 impl ScoreTables {
-    fn show(&mut self, tab: usize) {
-        *self = ScoreTables { tab: Tab::ALL[tab % Tab::ALL.len()], selected: 0 };
+    pub fn new(ledger: &Ledger) -> ScoreTables {
+        // Another copy may have finished games since the launch.
+        ledger.count();
+        ScoreTables { tab: Tab::Players, selected: 0, clock: Clock::local() }
     }
 
-    fn open_selected(&self, scores: &Scores) -> Option<Effect> {
-        match self.tab {
+    fn show(&mut self, tab: usize) {
+        (self.tab, self.selected) = (Tab::ALL[tab % Tab::ALL.len()], 0);
+    }
+
+    fn open_selected(&self, ledger: &Ledger) -> anyhow::Result<Vec<Effect>> {
+        let (row, scores) = (self.selected..self.selected + 1, ledger.session().scores());
+        let rename = |player: Option<&Player>| match player.and_then(Player::person) {
+            Some(person) => vec![Effect::open(Prompt::rename(person.clone()))],
+            None => vec![Effect::refuse("choose a person to rename")],
+        };
+        Ok(match self.tab {
+            Tab::Players => rename(scores.by_player().get(self.selected).map(|row| row.0)),
+            Tab::Boards => rename(scores.by_board().get(self.selected).map(|row| row.1)),
             Tab::Tournaments => {
-                Some(Effect::open(Standings::past(scores.tournaments().iter().nth_back(self.selected)?)))
+                let tournaments = ledger.read(|database| database.tournaments(row))?;
+                tournaments.iter().map(Standings::of).map(Effect::open).collect()
             }
             Tab::Games => {
-                Some(Effect::open(Review::new(scores.games().iter().nth_back(self.selected)?.replay().ok()?)))
+                let Some(record) = ledger.read(|database| database.games(row))?.pop() else {
+                    return Ok(Vec::new());
+                };
+                let game = record.replay()?;
+                if game.is_over() {
+                    return Ok(vec![Effect::open(Review::new(game))]);
+                }
+                let tournament =
+                    game.stake.tournament().map(|id| ledger.read(|database| database.tournament(id)));
+                match tournament.transpose()?.flatten() {
+                    Some(tournament) => vec![Effect::open(Standings::of(&tournament))],
+                    None => vec![Effect::Do(Command::Resume(Box::new(game))), Effect::CloseAll],
+                }
             }
-            Tab::Players | Tab::Boards => None,
-        }
+        })
     }
 }
 
@@ -81,8 +109,10 @@ impl Screen for ScoreTables {
         Context::Scores
     }
 
-    fn handle(&mut self, input: Input, env: &Env) -> Vec<Effect> {
-        let scores = env.session.scores();
+    fn handle(&mut self, input: Input, ledger: &Ledger) -> Vec<Effect> {
+        let open = |tables: &ScoreTables| {
+            tables.open_selected(ledger).unwrap_or_else(|error| vec![Effect::refuse(error)])
+        };
         match input {
             Input::Action(Action::Back) => return vec![Effect::Close],
             Input::Action(Action::Remove) => {
@@ -94,30 +124,32 @@ impl Screen for ScoreTables {
                 return vec![Effect::ask("Start the score afresh? (y/n)", afresh)];
             }
             Input::Action(Action::Review) if self.tab != Tab::Games => self.show(Tab::Games as usize),
-            Input::Action(Action::Select | Action::Review) => {
-                return Vec::from_iter(self.open_selected(scores));
+            Input::Action(Action::Edit) if matches!(self.tab, Tab::Players | Tab::Boards) => {
+                return open(self);
             }
-            Input::Row(row) if row == self.selected => return Vec::from_iter(self.open_selected(scores)),
+            Input::Action(Action::Select | Action::Review) => {
+                return open(self);
+            }
+            Input::Row(row) if row == self.selected => return open(self),
             Input::Action(Action::Move(Direction::RIGHT)) => self.show(self.tab as usize + 1),
             Input::Action(Action::Move(Direction::LEFT)) => self.show(self.tab as usize + Tab::ALL.len() - 1),
             Input::Tab(tab) => self.show(tab),
             _ => {
                 self.selected =
-                    list::moved(self.selected, self.tab.len(scores), input).unwrap_or(self.selected)
+                    list::moved(self.selected, self.tab.len(ledger), input).unwrap_or(self.selected)
             }
         }
         Vec::new()
     }
 
-    fn draw(&self, canvas: &mut Canvas, header: Rect, body: Rect, env: &Env) {
+    fn draw(&mut self, canvas: &mut Canvas, header: Rect, body: Rect, ledger: &Ledger) {
         tabs::draw(canvas, header, &Tab::NAMES, self.tab as usize, "");
         let mut body = body.inner(Margin::new(0, (body.height > 12).into()));
         let heading = take_top(&mut body, 1);
-        let list = List::new(body, self.tab.len(env.session.scores()), self.selected);
-        let mut lines = self
-            .tab
-            .grid(env.session.scores(), list.visible())
-            .lines((body.width - INDENT).into())
+        let list = List::new(body, self.tab.len(ledger), self.selected);
+        let grid = self.tab.grid(ledger, list.visible(), &self.clock);
+        let mut lines = grid
+            .map_or_else(|error| vec![error.to_string()], |grid| grid.lines((body.width - INDENT).into()))
             .into_iter();
         canvas.line(
             Rect { x: heading.x + INDENT, ..heading },
@@ -126,21 +158,20 @@ impl Screen for ScoreTables {
         list.draw(canvas, lines);
     }
 
-    fn status(&self, env: &Env) -> Notice {
-        match env.has_history {
+    fn status(&self, ledger: &Ledger) -> Notice {
+        match ledger.has_scores() {
             true => Notice::plain(format!(
                 "{} on record.",
-                count(env.session.scores().games().len() as u64, "game")
+                count(ledger.session().scores().games() as u64, "game")
             )),
             false => Notice::plain("Reading the record..."),
         }
     }
 
-    fn footer(&self, _: &Env) -> Vec<Action> {
+    fn footer(&self, _: &Ledger) -> Vec<Action> {
         let open = match self.tab {
-            Tab::Games => Some(Action::Review),
-            Tab::Tournaments => Some(Action::Select),
-            Tab::Players | Tab::Boards => None,
+            Tab::Games | Tab::Tournaments => Some(Action::Select),
+            Tab::Players | Tab::Boards => Some(Action::Edit),
         };
         open.into_iter()
             .chain([Action::Move(Direction::RIGHT), Action::Remove, Action::Help, Action::Back])

@@ -1,16 +1,14 @@
 //! A tournament's cross-table, while it runs or once it is over.
 
-use std::sync::Arc;
-
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::Span;
 use unicode_width::UnicodeWidthStr;
 
 use super::form::Form;
-use super::{Effect, Env, Input, Notice, Screen};
-use crate::engine::Board;
-use crate::play::{Command, Results, Tournament};
+use super::{Effect, Input, Notice, Screen};
+use crate::play::{Command, Tournament};
+use crate::store::Ledger;
 use crate::tui::canvas::{Canvas, centred};
 use crate::tui::keys::{Action, Context};
 use crate::tui::theme::{FAINT, STRONG};
@@ -18,30 +16,28 @@ use crate::tui::widgets::tabs;
 use crate::wording::{self, tables};
 
 pub struct Standings {
-    tournament: Arc<Tournament>,
-    board: Arc<Board>,
+    tournament: Tournament,
 }
 
 impl Standings {
+    pub fn of(tournament: &Tournament) -> Standings {
+        Standings { tournament: tournament.clone() }
+    }
+
     /// The tournament on the current board, if there is one.
-    pub fn current(env: &Env) -> Option<Standings> {
-        let table = env.session.table();
-        let (fixture, _) = table.tournament.as_ref()?;
-        Some(Standings { tournament: fixture.tournament().clone(), board: table.board().clone() })
+    pub fn current(ledger: &Ledger) -> Option<Standings> {
+        ledger.session().contest().map(|contest| Standings::of(&contest.tournament))
     }
 
-    pub fn past(results: &Results) -> Standings {
-        Standings { tournament: results.tournament.clone(), board: results.board.clone() }
-    }
-
-    /// What can be done with this tournament. A past one can only be looked at.
-    fn actions(&self, env: &Env) -> Vec<Action> {
-        match Standings::current(env).filter(|current| current.tournament == self.tournament) {
-            Some(_) if env.session.table().has_unfinished_tournament() => {
-                vec![Action::Remove, Action::Tournament]
-            }
-            Some(_) => vec![Action::Rematch, Action::NewGame, Action::Tournament],
-            None => Vec::new(),
+    /// What can be done with this tournament.
+    fn actions(&self, ledger: &Ledger) -> Vec<Action> {
+        let is_current =
+            ledger.session().contest().is_some_and(|contest| contest.tournament.id == self.tournament.id);
+        match (is_current, self.tournament.is_over()) {
+            (true, false) => vec![Action::Remove, Action::Tournament],
+            (true, true) => vec![Action::Rematch, Action::NewGame, Action::Tournament],
+            (false, false) => vec![Action::Select],
+            (false, true) => Vec::new(),
         }
     }
 }
@@ -51,23 +47,26 @@ impl Screen for Standings {
         Context::Standings
     }
 
-    fn handle(&mut self, input: Input, env: &Env) -> Vec<Effect> {
+    fn handle(&mut self, input: Input, ledger: &Ledger) -> Vec<Effect> {
         let leave = || vec![Effect::Do(Command::LeaveTournament), Effect::CloseAll];
         match input {
             Input::Action(Action::Back) => vec![Effect::Close],
-            Input::Action(action) if !self.actions(env).contains(&action) => Vec::new(),
+            Input::Action(action) if !self.actions(ledger).contains(&action) => Vec::new(),
             Input::Action(Action::Rematch) => vec![Effect::Do(Command::Rematch), Effect::CloseAll],
             Input::Action(Action::NewGame) => leave(),
-            Input::Action(Action::Remove) => vec![Effect::ask("Abandon this tournament? (y/n)", leave())],
-            Input::Action(Action::Tournament) => vec![Effect::Close, Effect::open(Form::new(env))],
+            Input::Action(Action::Remove) => leave(),
+            Input::Action(Action::Select) => vec![
+                Effect::Do(Command::ResumeTournament(Box::new(self.tournament.clone()))),
+                Effect::CloseAll,
+            ],
+            Input::Action(Action::Tournament) => vec![Effect::Close, Effect::open(Form::new(ledger))],
             _ => Vec::new(),
         }
     }
 
-    fn draw(&self, canvas: &mut Canvas, header: Rect, body: Rect, env: &Env) {
-        tabs::title(canvas, header, &format!("Tournament on {}", tables::board_name(&self.board)));
-        let lines = tables::cross_table(&env.session.scores().results(&self.tournament, &self.board))
-            .lines(body.width.into());
+    fn draw(&mut self, canvas: &mut Canvas, header: Rect, body: Rect, _: &Ledger) {
+        tabs::title(canvas, header, &format!("Tournament on {}", tables::board_name(&self.tournament.board)));
+        let lines = tables::cross_table(&self.tournament).lines(body.width.into());
         let width = lines.iter().map(|line| line.width()).max().unwrap_or(0);
         let (width, height) = (width as u16, lines.len() as u16);
         let mut area = match width + 4 <= body.width && height + 2 <= body.height {
@@ -81,15 +80,15 @@ impl Screen for Standings {
         }
     }
 
-    fn status(&self, env: &Env) -> Notice {
-        let results = env.session.scores().results(&self.tournament, &self.board);
+    fn status(&self, _: &Ledger) -> Notice {
+        let results = &self.tournament;
         let progress = || {
-            Notice::plain(format!("{} of {} games played.", results.played(), self.tournament.game_count()))
+            Notice::plain(format!("{} of {} games played.", results.played(), self.tournament.scheduled()))
         };
         wording::champions(&results.champions()).map_or_else(progress, Notice::result)
     }
 
-    fn footer(&self, env: &Env) -> Vec<Action> {
-        [self.actions(env), vec![Action::Help, Action::Back]].concat()
+    fn footer(&self, ledger: &Ledger) -> Vec<Action> {
+        [self.actions(ledger), vec![Action::Help, Action::Back]].concat()
     }
 }

@@ -5,11 +5,11 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
-use crate::engine::Mark;
-use crate::play::{Fixture, Game, Opponent, Player, Record, Results, Setup, Tally};
+use crate::engine::{ByMark, Mark, Outcome};
+use crate::play::{Contest, Game, Opponent, Player, Setup, Stake, Tally};
+use crate::store::Ledger;
 use crate::tui::canvas::{Canvas, take_bottom, take_top};
 use crate::tui::keys::{Action, Context};
-use crate::tui::screens::Env;
 use crate::tui::theme::{FAINT, STRONG, Theme};
 use crate::wording::{self, fit};
 
@@ -22,35 +22,40 @@ struct Row<'a> {
     tally: &'a Tally,
 }
 
-pub fn draw(canvas: &mut Canvas, area: Rect, env: &Env) {
+pub fn draw(canvas: &mut Canvas, area: Rect, ledger: &Ledger) {
     let inside = canvas.pane(area, "Tournament");
-    canvas.button(
-        area,
-        if env.session.table().fixture().is_some() { Action::Tournament } else { Action::Scores },
-    );
-    let (session, scores) = (&env.session, env.session.scores());
-    let (table, game) = (session.table(), session.game());
-    let mut pane = Pane { canvas, area: inside, game, has_history: env.has_history };
-    if let Some(fixture) = table.fixture() {
-        let results = scores.results(fixture.tournament(), game.board());
-        pane.tournament(fixture, &results);
-        return pane.latest(scores.games_of(&results));
+    canvas
+        .button(area, if ledger.session().contest().is_some() { Action::Tournament } else { Action::Scores });
+    let (session, game) = (ledger.session(), ledger.session().game());
+    let mut pane = Pane { canvas, area: inside, game, has_history: ledger.has_scores() };
+    if let Some(contest) = session.contest() {
+        pane.tournament(contest);
+        let results = contest.tournament.results().rev();
+        return pane.latest(results.filter_map(|record| Some((record.players.clone(), record.outcome?))));
     }
 
-    let [first, second] = session.rivals();
-    let tallies = [(first, second), (second, first)]
-        .map(|(player, other)| (player, scores.running(game.board(), player, other)));
-    pane.rows(&tallies.each_ref().map(|(player, tally)| Row { player, name: player.to_string(), tally }));
-    let [opener, replier] = table.setup.players(session.names());
-    if table.practice.is_some() {
+    let ([first, second], series) = (session.rivals(), session.series());
+    pane.rows(&[(first, &series.tallies[0]), (second, &series.tallies[1])].map(|(player, tally)| Row {
+        player,
+        name: player.to_string(),
+        tally,
+    }));
+    let [opener, replier] = session.next_players();
+    if game.stake == Stake::Practice {
         pane.note("Practice: not scored", STRONG);
     } else if !game.is_over()
         && (game.players[game.board().opener()] != opener || ![first, second].contains(&&replier))
     {
         pane.note(&format!("Next game: {opener} v {replier}"), Style::new());
     }
-    pane.settings(table.setup, &opener);
-    pane.latest(scores.latest(&tallies[0].1));
+    pane.settings(session.setup(), &opener);
+    let player = |id| if first.id() == id { first.clone() } else { second.clone() };
+    pane.latest(
+        series
+            .latest
+            .iter()
+            .map(|finish| (ByMark::from_fn(|mark| player(finish.players[mark])), finish.outcome)),
+    );
 }
 
 struct Pane<'a, 'b> {
@@ -62,18 +67,19 @@ struct Pane<'a, 'b> {
 }
 
 impl Pane<'_, '_> {
-    fn tournament(&mut self, fixture: &Fixture, results: &Results) {
-        let progress = format!("Game {} of {}", fixture.number(), fixture.tournament().game_count());
+    fn tournament(&mut self, contest: &Contest) {
+        let results = &contest.tournament;
+        let progress = format!("Game {} of {}", contest.game_number(), results.scheduled());
         self.canvas.next_line(&mut self.area, Span::styled(progress, STRONG));
         let standings = results.standings();
         let rows = standings.iter().map(|row| Row {
             player: row.player,
-            name: format!("{} {}", row.place, row.player),
-            tally: row.tally,
+            name: format!("{} {}", row.rank, row.player),
+            tally: &row.tally,
         });
         let mut rows: Vec<_> = rows.collect();
         // If they cannot all be shown, the two who are playing always are.
-        let is_waiting = |row: &Row| !fixture.players().contains(row.player);
+        let is_waiting = |row: &Row| contest.game.mark_of(row.player.id()).is_none();
         while rows.len() > self.area.height.into()
             && let Some(last) = rows.iter().rposition(is_waiting)
         {
@@ -82,7 +88,7 @@ impl Pane<'_, '_> {
         self.rows(&rows);
         if let Some(champions) = wording::champions(&results.champions()) {
             self.note(&champions, self.canvas.theme.highlight());
-        } else if let Some([opener, replier]) = fixture.next().map(|next| next.players()) {
+        } else if let Some([opener, replier]) = contest.upcoming().next().map(|next| results.players(next)) {
             self.note(&format!("Next: {opener} v {replier}"), Style::new());
         }
     }
@@ -171,8 +177,8 @@ impl Pane<'_, '_> {
         self.canvas.paragraph(&mut self.area, text, style);
     }
 
-    fn latest<'r>(&mut self, records: impl Iterator<Item = &'r Record>) {
-        for (place, record) in records.take(self.area.height.into()).enumerate() {
+    fn latest(&mut self, records: impl Iterator<Item = (ByMark<Player>, Outcome)>) {
+        for (place, (players, outcome)) in records.take(self.area.height.into()).enumerate() {
             if place == 0 {
                 if self.area.height < 2 {
                     return;
@@ -180,8 +186,8 @@ impl Pane<'_, '_> {
                 self.gap();
                 self.canvas.next_line(&mut self.area, Span::styled("Latest", FAINT));
             }
-            let winner = record.outcome.winner();
-            let result = wording::past_result(&record.players, record.outcome);
+            let winner = outcome.winner();
+            let result = wording::past_result(&players, outcome);
             let line = vec![
                 badge(self.canvas.theme, winner),
                 fit(&result, self.area.width.saturating_sub(2).into()).into(),

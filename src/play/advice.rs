@@ -1,0 +1,54 @@
+//! What a run of results suggests. Each piece of advice is given once.
+
+use super::{Game, Id, PlayerId, Series};
+use crate::engine::{Name, Outcome};
+use crate::solver::Level;
+
+const RUN_AGAINST_COMPUTER: usize = 3;
+const RUN_OF_OPENERS: usize = 4;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Advice {
+    /// This person keeps losing, and might try this level.
+    Easier(Id, Level),
+    /// This person keeps winning.
+    Harder(Id, Level),
+    /// Whoever opens keeps winning. It is worth saying only if the solver proves that they should.
+    OpenerWins(Name),
+}
+
+impl Advice {
+    /// `series` is that of the game's two players, and ends with the game.
+    pub(super) fn after(game: &Game, series: &Series) -> Option<Advice> {
+        let winner = game.outcome()?.winner()?;
+        let run = |length: usize, is_alike: &dyn Fn(&super::Finish) -> bool| {
+            series.latest.iter().take_while(|finish| is_alike(finish)).count() >= length
+        };
+        let (person, level) = match (game.players[winner].id(), game.players[winner.other()].id()) {
+            (PlayerId::Human(person), PlayerId::Computer(level))
+            | (PlayerId::Computer(level), PlayerId::Human(person)) => (person, level),
+            _ => {
+                let by_opener = Outcome::Won(game.board().opener());
+                let is_run = run(RUN_OF_OPENERS, &|finish| finish.outcome == by_opener);
+                return is_run.then(|| Advice::OpenerWins(game.board().name().clone()));
+            }
+        };
+        if !run(RUN_AGAINST_COMPUTER, &|finish| finish.winner() == Some(game.players[winner].id())) {
+            return None;
+        }
+        if game.players[winner].is_human() {
+            Level::ALL.into_iter().find(|&other| other > level).map(|up| Advice::Harder(person, up))
+        } else {
+            Level::ALL.into_iter().rfind(|&other| other < level).map(|down| Advice::Easier(person, down))
+        }
+    }
+
+    /// How it is remembered.
+    pub(super) fn key(&self) -> String {
+        match self {
+            Advice::Easier(person, level) => format!("easier {level} {person}"),
+            Advice::Harder(person, level) => format!("harder {level} {person}"),
+            Advice::OpenerWins(board) => format!("opener {board}"),
+        }
+    }
+}

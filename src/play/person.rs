@@ -1,0 +1,153 @@
+//! Who plays. A person is an id, so a name can change and the games follow it.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::Id;
+use crate::engine::{Name, NameError};
+use crate::solver::Level;
+
+const YOU: &str = "You";
+const UNNAMED: [&str; 2] = ["Player 1", "Player 2"];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Person {
+    pub id: Id,
+    pub name: Name,
+}
+
+impl Person {
+    pub fn new(name: Name) -> Person {
+        Person { id: Id::random(), name }
+    }
+
+    /// What people are called until they give a name: in the first seat, in the second, and against the computer.
+    pub fn placeholder_names() -> [Name; 3] {
+        [UNNAMED[0], UNNAMED[1], YOU].map(Name::shortened)
+    }
+
+    /// The seat of someone who has yet to give a name.
+    pub(super) fn unnamed_seat(&self) -> Option<usize> {
+        if self.is_you() { Some(0) } else { UNNAMED.iter().position(|&name| self.name.as_str() == name) }
+    }
+
+    pub(super) fn is_you(&self) -> bool {
+        self.name.as_str() == YOU
+    }
+}
+
+/// Someone who has a score. Each level of the computer has its own.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Player {
+    Human(Person),
+    Computer(Level),
+}
+
+/// A player, whatever they are called.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum PlayerId {
+    Human(Id),
+    Computer(Level),
+}
+
+impl Player {
+    pub fn id(&self) -> PlayerId {
+        match self {
+            Player::Human(person) => PlayerId::Human(person.id),
+            Player::Computer(level) => PlayerId::Computer(*level),
+        }
+    }
+
+    pub fn person(&self) -> Option<&Person> {
+        match self {
+            Player::Human(person) => Some(person),
+            Player::Computer(_) => None,
+        }
+    }
+
+    pub fn level(&self) -> Option<Level> {
+        match self {
+            Player::Human(_) => None,
+            Player::Computer(level) => Some(*level),
+        }
+    }
+
+    pub fn is_human(&self) -> bool {
+        self.person().is_some()
+    }
+
+    /// Whether this is the unnamed person who plays the computer, and so takes "win" and not "wins".
+    pub fn is_you(&self) -> bool {
+        self.person().is_some_and(Person::is_you)
+    }
+
+    /// Follows a change of name, or a merger: whoever had the id `old` is now `new`.
+    pub(super) fn follow(&mut self, old: Id, new: &Person) {
+        if self.id() == PlayerId::Human(old) {
+            *self = Player::Human(new.clone());
+        }
+    }
+}
+
+impl fmt::Display for Player {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Player::Human(person) => person.name.fmt(f),
+            Player::Computer(level) => write!(f, "Computer ({level})"),
+        }
+    }
+}
+
+/// The two people at the keyboard. The first is the one who plays the computer.
+pub type Seats = [Person; 2];
+
+/// Who is to sit down. Without a second name, that seat stays as it is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Names {
+    first: Name,
+    second: Option<Name>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NamesError {
+    #[error(transparent)]
+    Name(#[from] NameError),
+    #[error("two players cannot both be called {0}")]
+    Duplicate(Name),
+    #[error("give one name, or two with a comma between them; for more, use the tournament command")]
+    TooMany,
+}
+
+impl Names {
+    pub fn pair(first: &str, second: &str) -> Result<Names, NamesError> {
+        let (first, second): (Name, Name) = (first.parse()?, second.parse()?);
+        if first.resembles(second.as_str()) {
+            return Err(NamesError::Duplicate(second));
+        }
+        Ok(Names { first, second: Some(second) })
+    }
+
+    pub fn first(&self) -> &Name {
+        &self.first
+    }
+
+    pub fn second(&self) -> Option<&Name> {
+        self.second.as_ref()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Name> {
+        [&self.first].into_iter().chain(&self.second)
+    }
+}
+
+impl FromStr for Names {
+    type Err = NamesError;
+
+    fn from_str(text: &str) -> Result<Names, NamesError> {
+        match *text.split([',', '，']).collect::<Vec<_>>() {
+            [first] => Ok(Names { first: first.parse()?, second: None }),
+            [first, second] => Names::pair(first, second),
+            _ => Err(NamesError::TooMany),
+        }
+    }
+}

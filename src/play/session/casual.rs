@@ -1,0 +1,137 @@
+//! Moves, and going from one casual or practice game to another. No game is dropped on the way: each is
+//! saved as it is played.
+
+use jiff::Timestamp;
+
+use super::Session;
+use crate::engine::{Mark, MoveError, Position};
+use crate::play::{Change, Game, Id, Mode, Player, Record, Refusal, Setup, Stake};
+
+impl Session {
+    pub(super) fn play(
+        &mut self,
+        turn: impl FnOnce(&mut Game) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
+        self.change_game(turn)?;
+        self.seed = fastrand::Rng::with_seed(self.seed).u64(..);
+        // From here undo is about the moves of the game that practice interrupted.
+        self.venue.left.take_if(|left| left.stake == Stake::Practice);
+
+        let game = self.venue.game();
+        if game.is_over() && game.stake == Stake::Casual && game.humans() == 2 {
+            // Whoever replied opens the next game.
+            let replier = self.seats().iter().position(|person| game.replier().person() == Some(person));
+            if let Some(seat) = replier {
+                self.venue.setup.swapped = (seat == 1) != self.venue.setup.second_seat_opens;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn resign(&mut self, mark: Mark) -> Result<(), Refusal> {
+        if !self.game().players[mark].is_human() {
+            return Err(Refusal::NobodyToResign);
+        }
+        self.play(|game| {
+            game.resigned = Some(mark);
+            Ok(())
+        })
+    }
+
+    /// Whether undo would bring back the game that was left, rather than take back a move.
+    pub fn can_bring_back(&self) -> bool {
+        let is_untouched = !self.game().is_under_way() && !self.game().is_over();
+        let left = self.venue.left.as_ref().filter(|_| self.venue.mode == Mode::Casual);
+        left.is_some_and(|left| is_untouched || left.stake == Stake::Practice)
+    }
+
+    pub(super) fn undo(&mut self) -> Result<(), Refusal> {
+        let brings_back = self.can_bring_back();
+        match self.venue.left.take_if(|_| brings_back) {
+            Some(left) => self.venue.show(left),
+            None => self.change_game(Game::undo)?,
+        }
+        Ok(())
+    }
+
+    pub(super) fn new_game(&mut self) {
+        if self.contest().is_some() {
+            return self.next_fixture();
+        }
+        if self.game().is_over() {
+            self.venue.left = None;
+        } else if self.game().is_under_way() || self.game().stake == Stake::Practice {
+            self.venue.left = Some(self.game().clone());
+        }
+        if self.game().stake == Stake::Practice {
+            self.venue.end_practice();
+            self.clear_finished_casual();
+        } else {
+            self.restart_casual();
+        }
+    }
+
+    pub(super) fn set_up(&mut self, setup: Setup) {
+        self.venue.setup = setup;
+        if self.contest().is_some() {
+            self.venue.mode = Mode::Casual;
+        }
+        self.clear_finished_casual();
+        self.reseat();
+    }
+
+    pub(super) fn resume(&mut self, game: Game) {
+        // What is held here may be ahead of what was saved.
+        let held = self.venue.games_mut().find(|held| held.id == game.id).cloned();
+        let game = held.unwrap_or(game);
+        if game.stake.tournament().is_none() {
+            self.venue.show(game);
+        }
+    }
+
+    pub(super) fn check_practice(&self, game: &Game) -> Result<(), Refusal> {
+        if game.position.outcome().is_some() {
+            return Err(MoveError::GameOver.into());
+        }
+        self.allows_study_of(game.board())
+    }
+
+    pub(super) fn practise(&mut self, original: Game) {
+        let mut game = Game { id: Id::random(), stake: Stake::Practice, resigned: None, ..original };
+        if game.humans() == 0 {
+            game.players[game.position.to_move()] = Player::Human(self.people.solo().clone());
+        }
+        let record = Box::new(Record::new(&game, Timestamp::now()));
+        self.changes.push(Change::Game { before: record.clone(), after: record });
+        self.venue.show(game);
+    }
+
+    pub(super) fn study(&mut self, position: Position, second: bool) -> Result<(), Refusal> {
+        let is_openers_turn = position.to_move() == position.board().opener();
+        let players = self.people.players(self.venue.setup.with_second(second == is_openers_turn));
+        let game =
+            Game { position: position.clone(), ..Game::new(self.board().clone(), players, Stake::Practice) };
+        self.check_practice(&game)?;
+        self.practise(game);
+        Ok(())
+    }
+
+    /// Gives a casual game that nobody has played in yet the players that the settings now call for.
+    pub(super) fn reseat(&mut self) {
+        let casual = &self.venue.casual;
+        let is_right = [casual.opener(), casual.replier()] == self.next_players().each_ref();
+        if !is_right && !casual.is_under_way() && !casual.is_over() {
+            self.restart_casual();
+        }
+    }
+
+    pub(super) fn clear_finished_casual(&mut self) {
+        if self.venue.casual.is_over() {
+            self.restart_casual();
+        }
+    }
+
+    pub(super) fn restart_casual(&mut self) {
+        self.venue.casual = Game::new(self.board().clone(), self.next_players(), Stake::Casual);
+    }
+}

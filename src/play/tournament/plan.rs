@@ -1,0 +1,213 @@
+//! What a tournament is asked to be, checked before anything is started.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use crate::engine::{Name, NameError, clean, clip, fold};
+use crate::play::Player;
+use crate::solver::Level;
+
+pub const ENTRANTS: RangeInclusive<usize> = 2..=64;
+/// Even numbers only, because the opener has the advantage.
+pub const GAMES_A_PAIRING: RangeInclusive<usize> = 2..=20;
+/// Eight entrants already play 56 games.
+const LARGEST_ROUND_ROBIN: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum System {
+    RoundRobin,
+    Swiss { rounds: usize },
+}
+
+impl System {
+    /// A round-robin for a small field. Otherwise Swiss, with enough rounds to leave one entrant unbeaten.
+    pub fn usual_for(entrants: usize) -> System {
+        if entrants <= LARGEST_ROUND_ROBIN {
+            return System::RoundRobin;
+        }
+        System::Swiss { rounds: entrants.next_power_of_two().ilog2() as usize }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum TournamentError {
+    #[error("a tournament needs {} to {} entrants", ENTRANTS.start(), ENTRANTS.end())]
+    Entrants,
+    #[error("each pair plays an even number of games, from 2 to {}", GAMES_A_PAIRING.end())]
+    Games,
+    #[error("{entrants} entrants can play from 1 to {} rounds: one for each opponent", entrants - 1)]
+    Rounds { entrants: usize },
+    #[error("{0} is entered twice")]
+    Duplicate(String),
+    #[error("{}", NameError::Empty)]
+    NoName,
+    #[error("'{0}...' is too long; the limit is {limit} columns", limit = Name::MAX_WIDTH)]
+    LongName(String),
+    #[error("nobody of that name has entered")]
+    NoSuchEntrant,
+    #[error("{0} has withdrawn already")]
+    AlreadyWithdrawn(String),
+    #[error("no other pairing is waiting to go first")]
+    NothingElse,
+    #[error("the tournament is over")]
+    Over,
+}
+
+/// A name on the list of entrants. `Computer (easy)` and its like stand for the computer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Entry {
+    Person(Name),
+    Computer(Level),
+}
+
+impl Entry {
+    pub fn name(&self) -> Option<&Name> {
+        match self {
+            Entry::Person(name) => Some(name),
+            Entry::Computer(_) => None,
+        }
+    }
+
+    /// Whether people would take the two for the same entrant.
+    pub fn resembles(&self, other: &Entry) -> bool {
+        fold(&self.to_string()) == fold(&other.to_string())
+    }
+}
+
+impl From<&Player> for Entry {
+    fn from(player: &Player) -> Entry {
+        match player {
+            Player::Human(person) => Entry::Person(person.name.clone()),
+            Player::Computer(level) => Entry::Computer(*level),
+        }
+    }
+}
+
+impl FromStr for Entry {
+    type Err = TournamentError;
+
+    fn from_str(text: &str) -> Result<Entry, TournamentError> {
+        let bad_name = |error| match error {
+            NameError::Empty => TournamentError::NoName,
+            NameError::TooLong => TournamentError::LongName(clip(&clean(text), Name::MAX_WIDTH).to_owned()),
+        };
+        let person = Entry::Person(text.parse().map_err(bad_name)?);
+        let mut levels = Level::ALL.into_iter().map(Entry::Computer);
+        Ok(levels.find(|level| level.resembles(&person)).unwrap_or(person))
+    }
+}
+
+impl fmt::Display for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Entry::Person(name) => name.fmt(f),
+            Entry::Computer(level) => Player::Computer(*level).fmt(f),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Plan {
+    entries: Vec<Entry>,
+    games_a_pairing: usize,
+    system: System,
+}
+
+impl Plan {
+    /// A number of `rounds` chooses the Swiss system.
+    pub fn new(
+        entries: Vec<Entry>,
+        games_a_pairing: usize,
+        rounds: Option<usize>,
+    ) -> Result<Plan, TournamentError> {
+        let entrants = entries.len();
+        if !ENTRANTS.contains(&entrants) {
+            return Err(TournamentError::Entrants);
+        }
+        if !GAMES_A_PAIRING.contains(&games_a_pairing) || !games_a_pairing.is_multiple_of(2) {
+            return Err(TournamentError::Games);
+        }
+        let folded: Vec<_> = entries.iter().map(|entry| fold(&entry.to_string())).collect();
+        if let Some(repeat) = (0..entrants).find(|&at| folded[..at].contains(&folded[at])) {
+            return Err(TournamentError::Duplicate(entries[repeat].to_string()));
+        }
+        let system = match rounds {
+            Some(rounds) if (1..entrants).contains(&rounds) => System::Swiss { rounds },
+            Some(_) => return Err(TournamentError::Rounds { entrants }),
+            None => System::usual_for(entrants),
+        };
+        Ok(Plan { entries, games_a_pairing, system })
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    pub fn games_a_pairing(&self) -> usize {
+        self.games_a_pairing
+    }
+
+    pub fn system(&self) -> System {
+        self.system
+    }
+
+    pub fn game_count(&self) -> usize {
+        let entrants = self.entries.len();
+        let pairings = match self.system {
+            System::RoundRobin => entrants * (entrants - 1) / 2,
+            System::Swiss { rounds } => entrants / 2 * rounds,
+        };
+        pairings * self.games_a_pairing
+    }
+}
+
+/// The names in a list as people type, paste or save it: one on each line, or with commas between them.
+///
+/// Quotes keep a comma inside a name, as they do in a spreadsheet's files. A row's cells that were copied
+/// from a spreadsheet are a first name and a surname if there are several rows, and otherwise a list.
+pub fn split_names(text: &str) -> Vec<String> {
+    let lines: Vec<_> = text.split(['\n', '\r']).filter(|line| !clean(line).is_empty()).collect();
+    let separators: &[char] =
+        if lines.len() == 1 { &[',', '，', '、', ';', '\t'] } else { &[',', '，', '、', ';'] };
+    let is_double_quote = |letter| matches!(letter, '"' | '“' | '”');
+    let mut names = Vec::new();
+    for line in lines {
+        let mut is_quoted = false;
+        let cells = line.split(|letter| {
+            is_quoted ^= is_double_quote(letter);
+            !is_quoted && separators.contains(&letter)
+        });
+        names.extend(cells.map(unquoted).filter(|name| !name.is_empty()));
+    }
+    names
+}
+
+fn unquoted(cell: &str) -> String {
+    let cell = clean(cell);
+    let within = |(open, close)| cell.strip_prefix(open)?.strip_suffix(close);
+    match [('"', '"'), ('“', '”'), ('\'', '\''), ('‘', '’')].into_iter().find_map(within) {
+        Some(inside) => clean(&inside.replace("\"\"", "\"")),
+        None => cell,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_reads_the_same_however_it_was_saved() {
+        for text in [
+            "Ada,Ben Li,O'Neil",
+            "\u{feff}Ada\r\n\r\n  Ben   Li \r\nO'Neil\r\n",
+            "\"Ada\"\n\" Ben Li\"\n\"\"\n'O'Neil'",
+            "Ada,\rBen Li,\r,\r“O'Neil”;",
+            "Ada\t\nBen\tLi\nO'Neil\u{a0}",
+            "Ada\tBen Li\tO'Neil\n",
+        ] {
+            assert_eq!(split_names(text), ["Ada", "Ben Li", "O'Neil"], "{text:?}");
+        }
+        assert_eq!(split_names("\"Li, Ben\"\n\"Ada \"\"A\"\" B\""), ["Li, Ben", "Ada \"A\" B"]);
+    }
+}

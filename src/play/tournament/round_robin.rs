@@ -1,0 +1,77 @@
+//! The order of play when everyone meets everyone.
+
+use super::{Fixture, Tournament};
+
+/// Play goes in legs, in each of which every pair meets once, and a pair's opener changes from leg to leg.
+/// Saved data of version 1 numbers its games in this order.
+pub fn fixtures(entrants: usize, legs: usize) -> Vec<Fixture> {
+    let rounds = circle(entrants);
+    let mut fixtures = Vec::new();
+    for leg in 0..legs {
+        for (round, pairs) in (leg * rounds.len() + 1..).zip(&rounds) {
+            fixtures.extend(pairs.iter().map(|&pair| Fixture::new(round, seated(pair, leg))));
+        }
+    }
+    fixtures
+}
+
+/// The sum's parity shares out the openings within a leg too.
+fn seated([a, b]: [usize; 2], leg: usize) -> [usize; 2] {
+    if (a + b + leg) % 2 == 1 { [a.min(b), a.max(b)] } else { [a.max(b), a.min(b)] }
+}
+
+/// The circle method: all but one move a seat round the table after each round. With an odd number of
+/// entrants the fixed seat is empty, and whoever faces it rests.
+fn circle(entrants: usize) -> Vec<Vec<[usize; 2]>> {
+    let moving = (entrants - 1) | 1;
+    let pair = |turn: usize, seat: usize| match seat {
+        0 => [turn, moving],
+        _ => [(turn + seat) % moving, (turn + moving - seat) % moving],
+    };
+    let round =
+        |turn| (0..=moving / 2).map(|seat| pair(turn, seat)).filter(|pair| pair[1] < entrants).collect();
+    (0..moving).map(round).collect()
+}
+
+impl Tournament {
+    /// Gives a late entrant their games, spread among those that are waiting so that they get a rest.
+    pub(super) fn meet_everyone(&mut self, late: usize) {
+        if self.fixtures.iter().any(|fixture| fixture.entrants.contains(&late)) {
+            return;
+        }
+        let added: Vec<_> = (0..self.games_a_pairing)
+            .flat_map(|leg| (0..late).map(move |other| seated([other, late], leg)))
+            .collect();
+        let waiting: Vec<_> = (0..self.fixtures.len()).filter(|&at| self.fixtures[at].is_waiting()).collect();
+        // From the back, so that the places still to be used do not move.
+        for (count, &entrants) in added.iter().enumerate().rev() {
+            let Some(&after) = waiting.get(count * waiting.len() / added.len()) else { continue };
+            self.fixtures.insert(after + 1, Fixture::new(self.fixtures[after].round, entrants));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_pair_opens_equally_often_and_nobody_waits_long() {
+        for (entrants, legs) in (2..=8).flat_map(|entrants| [2, 4, 6, 20].map(|legs| (entrants, legs))) {
+            let games: Vec<_> = fixtures(entrants, legs).iter().map(|fixture| fixture.entrants).collect();
+            assert_eq!(games.len(), entrants * (entrants - 1) / 2 * legs);
+            for a in 0..entrants {
+                for b in (0..entrants).filter(|&b| b != a) {
+                    assert_eq!(games.iter().filter(|&&game| game == [a, b]).count(), legs / 2);
+                }
+                let mut waits: Vec<_> = games.split(|game| game.contains(&a)).map(<[_]>::len).collect();
+                waits.pop();
+                let longest = waits.into_iter().max().unwrap();
+                assert!(
+                    longest <= if entrants % 2 == 0 { entrants / 2 } else { entrants - 2 },
+                    "{entrants} entrants: a wait of {longest} games"
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! How a tournament stands.
+
+use std::cmp::Reverse;
+
+use super::{Fixture, System, Tournament};
+use crate::play::{Player, Points, Tally};
+
+/// A row of the standings.
+#[derive(Clone, Debug)]
+pub struct Standing<'a> {
+    /// From 1. Entrants whom nothing separates share a rank.
+    pub rank: usize,
+    pub entrant: usize,
+    pub player: &'a Player,
+    pub withdrawn: bool,
+    /// A forfeit counts as a win and a loss. A bye adds points, and no games.
+    pub tally: Tally,
+    pub byes: usize,
+    /// In a round-robin, the points taken from those who are level. In a Swiss, the opponents' points.
+    pub tiebreak: Points,
+    pub meetings: Vec<Meeting>,
+}
+
+/// What an entrant has taken from one opponent: in one round of a Swiss, or in all of a round-robin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Meeting {
+    pub round: usize,
+    pub opponent: usize,
+    pub points: Points,
+    /// How many of its games were forfeited, by either.
+    pub forfeits: usize,
+}
+
+impl Tournament {
+    /// Best first: by points, then by the tiebreak.
+    pub fn standings(&self) -> Vec<Standing<'_>> {
+        let mut rows: Vec<_> = (0..self.entrants.len()).map(|entrant| self.blank_row(entrant)).collect();
+        for fixture in &self.fixtures {
+            let Some(earnings) = self.earnings(fixture) else { continue };
+            let [opener, replier] = fixture.entrants;
+            for ((entrant, opponent), earned) in
+                [(opener, replier), (replier, opener)].into_iter().zip(earnings)
+            {
+                let forfeits = usize::from(!fixture.is_played());
+                let game = Meeting { round: fixture.round, opponent, points: earned, forfeits };
+                rows[entrant].add(game, self.system);
+            }
+        }
+
+        let points: Vec<_> = rows.iter().map(|row| row.tally.points).collect();
+        for row in &mut rows {
+            let worth = |meeting: &Meeting| match self.system {
+                System::Swiss { .. } => points[meeting.opponent],
+                System::RoundRobin if points[meeting.opponent] == row.tally.points => meeting.points,
+                System::RoundRobin => Points::LOSS,
+            };
+            row.tiebreak = row.meetings.iter().map(worth).sum();
+        }
+
+        let merit = |row: &Standing| Reverse((row.tally.points, row.tiebreak));
+        rows.sort_by_key(merit);
+        for index in 0..rows.len() {
+            rows[index].rank = 1 + rows.partition_point(|other| merit(other) < merit(&rows[index]));
+        }
+        rows
+    }
+
+    /// Everyone in first place, once it is over.
+    pub fn champions(&self) -> Vec<&Player> {
+        if !self.is_over() {
+            return Vec::new();
+        }
+        self.standings().into_iter().filter(|row| row.rank == 1).map(|row| row.player).collect()
+    }
+
+    fn blank_row(&self, entrant: usize) -> Standing<'_> {
+        let byes = self.byes_of(entrant);
+        Standing {
+            rank: 1,
+            entrant,
+            player: &self.entrants[entrant].player,
+            withdrawn: self.entrants[entrant].withdrawn,
+            tally: Tally { points: Points::level(byes * self.games_a_pairing), ..Tally::default() },
+            byes,
+            tiebreak: Points::default(),
+            meetings: Vec::new(),
+        }
+    }
+
+    /// What a fixture earned its opener and the other, once it is played or forfeited.
+    fn earnings(&self, fixture: &Fixture) -> Option<[Points; 2]> {
+        if let Some(outcome) = fixture.record.as_ref().and_then(|record| record.outcome) {
+            let opener = self.board.opener();
+            return Some([opener, opener.other()].map(|mark| Points::earned(outcome, mark)));
+        }
+        let absent = fixture.forfeited_by?;
+        Some(fixture.entrants.map(|entrant| if entrant == absent { Points::LOSS } else { Points::WIN }))
+    }
+}
+
+impl Standing<'_> {
+    fn add(&mut self, game: Meeting, system: System) {
+        self.tally.add(game.points);
+        let is_same = |meeting: &&mut Meeting| {
+            meeting.opponent == game.opponent && (system == System::RoundRobin || meeting.round == game.round)
+        };
+        match self.meetings.iter_mut().find(is_same) {
+            Some(meeting) => {
+                meeting.points += game.points;
+                meeting.forfeits += game.forfeits;
+            }
+            None => self.meetings.push(game),
+        }
+    }
+}

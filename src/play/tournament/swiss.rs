@@ -1,0 +1,101 @@
+//! The Swiss system: each round pairs entrants who have done about as well, and have not met.
+
+use super::matching::Matching;
+use super::{Bye, Fixture, Tournament};
+
+/// One round, by places in the table.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Round {
+    /// The higher placed comes first.
+    pub pairs: Vec<[usize; 2]>,
+    pub bye: Option<usize>,
+}
+
+/// Pairs a field of up to 64, which is in order of rank. `byes` is how many each has had.
+///
+/// The bye goes to someone who has had fewest, and as few pairings as possible are repeated. Within those
+/// rules the bye goes to the lowest placed, and each entrant, from the top, meets the nearest below.
+pub fn pair(byes: &[usize], have_met: impl Fn(usize, usize) -> bool) -> Round {
+    let field = byes.len();
+    let strangers =
+        |a: usize| (0..field).filter(|&b| a != b && !have_met(a, b)).fold(0, |all, b| all | 1 << b);
+    let mut edges: Vec<u64> = (0..field).map(strangers).collect();
+    // In an odd field the bye is one more opponent.
+    if field % 2 == 1 {
+        edges.push(0);
+        for due in (0..field).filter(|&entrant| Some(&byes[entrant]) == byes.iter().min()) {
+            edges[due] |= 1 << field;
+            edges[field] |= 1 << due;
+        }
+    }
+
+    let mut matching = Matching::new(&edges);
+    let bye = if field % 2 == 1 { (0..field).rfind(|&entrant| matching.take(field, entrant)) } else { None };
+    let mut pairs = Vec::new();
+    for higher in 0..field {
+        if matching.is_left(higher)
+            && let Some(lower) = (higher + 1..field).find(|&lower| matching.take(higher, lower))
+        {
+            pairs.push([higher, lower]);
+        }
+    }
+    let must_repeat: Vec<_> = (0..field).filter(|&entrant| matching.is_left(entrant)).collect();
+    pairs.extend(must_repeat.as_chunks().0);
+    Round { pairs, bye }
+}
+
+impl Tournament {
+    pub(super) fn pair_next_round(&mut self) {
+        let standings = self.standings();
+        let ranked: Vec<_> = standings.iter().filter(|row| !row.withdrawn).map(|row| row.entrant).collect();
+        let byes: Vec<_> = ranked.iter().map(|&entrant| self.byes_of(entrant)).collect();
+        let met = self.opponents();
+        let Round { pairs, bye } = pair(&byes, |a, b| met[ranked[a]] >> ranked[b] & 1 == 1);
+
+        let round = self.rounds_paired() + 1;
+        // The leaders play last, so that the tournament is decided in its last games.
+        for pair in pairs.into_iter().rev() {
+            self.add_pairing(round, pair.map(|place| ranked[place]));
+        }
+        self.byes.extend(bye.map(|place| Bye { round, entrant: ranked[place] }));
+    }
+
+    /// A latecomer plays whoever is sitting this round out, or else sits it out.
+    pub(super) fn join_round(&mut self, late: usize) {
+        let round = self.rounds_paired();
+        let is_paired = self.fixtures.iter().any(|game| game.round == round && game.entrants.contains(&late));
+        if is_paired || self.byes.contains(&Bye { round, entrant: late }) {
+            return;
+        }
+        let met = self.opponents()[late];
+        let is_free = |bye: &Bye| {
+            bye.round == round && !self.entrants[bye.entrant].withdrawn && met >> bye.entrant & 1 == 0
+        };
+        if let Some(index) = self.byes.iter().position(is_free) {
+            let resting = self.byes.remove(index).entrant;
+            self.add_pairing(round, [resting, late]);
+        } else if self.byes_of(late) == 0 {
+            self.byes.push(Bye { round, entrant: late });
+        }
+    }
+
+    /// A pairing's games follow one another, so that the two stay at the keyboard.
+    fn add_pairing(&mut self, round: usize, [first, second]: [usize; 2]) {
+        let seatings = [[first, second], [second, first]].into_iter().cycle().take(self.games_a_pairing);
+        self.fixtures.extend(seatings.map(|entrants| Fixture::new(round, entrants)));
+    }
+
+    pub(super) fn byes_of(&self, entrant: usize) -> usize {
+        self.byes.iter().filter(|bye| bye.entrant == entrant).count()
+    }
+
+    /// For each entrant, a bit for each that they have been paired with.
+    fn opponents(&self) -> Vec<u64> {
+        let mut met = vec![0; self.entrants.len()];
+        for [a, b] in self.fixtures.iter().map(|fixture| fixture.entrants) {
+            met[a] |= 1 << b;
+            met[b] |= 1 << a;
+        }
+        met
+    }
+}

@@ -1,0 +1,320 @@
+//! A session that is kept in step with the database.
+//!
+//! A command takes effect at once and is saved behind the player's back. What the command needs from the
+//! record is looked up first, and whatever another copy turns out to have changed is taken in afterwards.
+
+use std::collections::VecDeque;
+
+use anyhow::Result;
+
+use super::database::Stale;
+use super::saver::{Job, Report, Saver};
+use super::{Database, Store};
+use crate::engine::Name;
+use crate::play::{Change, Command, Memory, Person, Refusal, Session};
+
+/// How much is read and saved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Everything,
+    /// The games, but not the seats, the settings or what is on show.
+    Games,
+    Nothing,
+}
+
+pub struct Ledger {
+    session: Session,
+    store: Store,
+    scope: Scope,
+    /// For reading. `None` while there is nothing to read.
+    database: Option<Database>,
+    saver: Saver,
+    /// What has gone to the saver, and is not yet known to be saved.
+    unsaved: VecDeque<Change>,
+    stale: Vec<Stale>,
+    /// Why saving does not work, if it does not.
+    failure: Option<String>,
+    has_scores: bool,
+    saves: u64,
+    news: Vec<String>,
+    /// The problems that have been reported, so that none is reported twice.
+    reported: Vec<String>,
+}
+
+impl Ledger {
+    /// Picks up where the last run left off. The scores wait for [`Ledger::count`].
+    pub fn open(store: &Store, scope: Scope, seed: u64) -> Ledger {
+        let mut ledger = Ledger {
+            session: Session::new(seed),
+            store: store.clone(),
+            scope,
+            database: None,
+            saver: Saver::start(store.clone()),
+            unsaved: VecDeque::new(),
+            stale: Vec::new(),
+            failure: None,
+            has_scores: scope == Scope::Nothing,
+            saves: 0,
+            news: Vec::new(),
+            reported: Vec::new(),
+        };
+        if scope != Scope::Nothing {
+            ledger.connect();
+            ledger.restore();
+        }
+        ledger
+    }
+
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
+    /// Whether the record has been counted. Until then the scores are incomplete.
+    pub fn has_scores(&self) -> bool {
+        self.has_scores
+    }
+
+    pub fn is_saving(&self) -> bool {
+        self.failure.is_none()
+    }
+
+    /// Whether there are changes that the saver has yet to try.
+    pub fn is_busy(&self) -> bool {
+        !self.unsaved.is_empty() && self.is_saving()
+    }
+
+    /// Rises with every save, so that whatever was read before can be read again.
+    pub fn saves(&self) -> u64 {
+        self.saves
+    }
+
+    /// `wake` is called from another thread whenever [`Ledger::catch_up`] has something to do.
+    pub fn set_waker(&self, wake: impl Fn() + Send + Sync + 'static) {
+        self.saver.set_waker(wake);
+    }
+
+    /// Asks the database a question. With nothing saved, the answer is the empty one.
+    pub fn read<T: Default>(&self, question: impl FnOnce(&Database) -> Result<T>) -> Result<T> {
+        self.database.as_ref().map_or_else(|| Ok(T::default()), question)
+    }
+
+    /// Works the scores out afresh in the background, with the games of any other copy.
+    pub fn count(&self) {
+        if self.scope != Scope::Nothing {
+            self.saver.send(Job::Count);
+        }
+    }
+
+    pub fn apply(&mut self, command: Command) -> Result<(), Refusal> {
+        self.look_up(&command)?;
+        let mut changes = self.session.apply(command)?;
+        let is_about_place = |change: &Change| {
+            matches!(change, Change::Opened(_) | Change::Setup(..) | Change::Bookmarks(..) | Change::Seats(_))
+        };
+        changes.retain(|change| match self.scope {
+            Scope::Everything => true,
+            Scope::Games => !is_about_place(change),
+            Scope::Nothing => false,
+        });
+        let regroups = changes
+            .iter()
+            .any(|change| matches!(change, Change::Merged { .. } | Change::BoardRenamed { .. }));
+        if !changes.is_empty() {
+            self.unsaved.extend(changes.iter().cloned());
+            self.saver.send(Job::Save(changes));
+        }
+        if regroups {
+            self.count();
+        }
+        Ok(())
+    }
+
+    /// Whoever goes by a name, in any case or form.
+    pub fn person_called(&self, name: &Name) -> Option<Person> {
+        let recorded = || self.read(|database| database.person_called(name)).ok().flatten();
+        let unknown = || recorded().filter(|person| !self.session.knows(person));
+        self.session.person_called(name).cloned().or_else(unknown)
+    }
+
+    /// Whether two people could be one: not if they have met.
+    pub fn allows_merger(&self, person: &Person, into: &Person) -> Result<(), Refusal> {
+        if self.read(|database| database.have_met(person.id, into.id)).unwrap_or(true) {
+            return Err(Refusal::TwoPeople(person.name.clone(), into.name.clone()));
+        }
+        Ok(())
+    }
+
+    /// Takes in what the saver has done, and returns whatever the player should be told.
+    pub fn catch_up(&mut self) -> Vec<String> {
+        while let Ok(report) = self.saver.reports.try_recv() {
+            self.receive(report);
+        }
+        std::mem::take(&mut self.news)
+    }
+
+    /// Waits until everything has been saved, or tried, and then catches up.
+    pub fn settle(&mut self) -> Vec<String> {
+        self.saver.send(Job::Answer);
+        while let Ok(report) = self.saver.reports.recv() {
+            if matches!(report, Report::Answered) {
+                break;
+            }
+            self.receive(report);
+        }
+        self.catch_up()
+    }
+
+    /// Waits for the last save. An error means that something was not saved.
+    pub fn close(self) -> Result<()> {
+        drop(self.database);
+        self.saver.finish()
+    }
+
+    fn connect(&mut self) {
+        self.database = Database::open_existing(&self.store).unwrap_or_else(|error| {
+            self.note_failure(format!("{error:#}"));
+            None
+        });
+        for problem in self.database.as_mut().map(Database::take_problems).unwrap_or_default() {
+            self.note_problem(problem);
+        }
+    }
+
+    fn restore(&mut self) {
+        Person::placeholder_names().iter().for_each(|name| self.look_up_person(name));
+        self.recall(Database::progress);
+        if self.scope == Scope::Games {
+            return;
+        }
+        self.recall(Database::seats);
+        // Enough of them to include one that is not a standard variant, which then has the last tab.
+        let enough = self.session.variants().len() + 1;
+        let recent = self.ask(|database| database.recent(enough));
+        let boards: Vec<_> =
+            recent.map(|recent| recent.into_iter().map(|recent| recent.board).collect()).unwrap_or_default();
+        let current = boards.first().unwrap_or(self.session.board()).clone();
+        self.session.recall(Memory::Opened(boards));
+        self.recall(|database| database.venue(&current));
+    }
+
+    /// Brings the session up to date on whatever a command is about.
+    fn look_up(&mut self, command: &Command) -> Result<(), Refusal> {
+        command.names().into_iter().for_each(|name| self.look_up_person(name));
+        if let Some(board) = command.board().filter(|&board| board != self.session.board())
+            && self.scope == Scope::Everything
+            && (self.unsaved.is_empty() || self.session.venue_on(board).is_none())
+        {
+            self.recall(|database| database.venue(board));
+        }
+        match command {
+            Command::Merge { person, into } => self.allows_merger(person, into),
+            _ => Ok(()),
+        }
+    }
+
+    fn look_up_person(&mut self, name: &Name) {
+        // Another copy may have renamed the one who is known here, and given the name to someone else.
+        if let Some(known) = self.session.person_called(name).map(|person| person.id)
+            && self.unsaved.is_empty()
+        {
+            self.refresh(Stale::Person(known));
+        }
+        let recorded = self.ask(|database| database.person_called(name)).flatten();
+        // With a change still on its way, the session knows better about anyone that it knows at all.
+        let is_news = |person: &Person| {
+            self.unsaved.is_empty()
+                || !self.session.knows(person) && self.session.person_called(name).is_none()
+        };
+        if let Some(person) = recorded.filter(is_news) {
+            self.session.recall(Memory::Person(person));
+        }
+    }
+
+    fn receive(&mut self, report: Report) {
+        match report {
+            Report::Saved { changes, stale } => {
+                self.unsaved.drain(..changes);
+                self.stale.extend(stale);
+                self.saves += 1;
+                if self.failure.take().is_some() || self.database.is_none() {
+                    self.reported.clear();
+                    self.connect();
+                }
+                if self.unsaved.is_empty() && !self.stale.is_empty() {
+                    self.take_in_stale();
+                }
+            }
+            Report::NotSaved(reason) => self.note_failure(reason),
+            Report::Counted(mut scores) => {
+                self.unsaved.iter().for_each(|change| scores.apply(change));
+                self.session.recall(Memory::Scores(scores));
+                self.has_scores = true;
+            }
+            Report::NotCounted(reason) => {
+                self.has_scores = true;
+                self.note_failure(reason);
+            }
+            Report::Problem(problem) => self.note_problem(problem),
+            Report::Answered => {}
+        }
+    }
+
+    fn take_in_stale(&mut self) {
+        let stale = std::mem::take(&mut self.stale);
+        stale.iter().for_each(|&stale| self.refresh(stale));
+        let noun = stale.iter().find_map(|stale| match stale {
+            Stale::Game(_) => Some("game"),
+            Stale::Tournament(_) => Some("tournament"),
+            Stale::Person(_) => None,
+        });
+        self.news.extend(
+            noun.map(|noun| format!("this {noun} has moved on in another window; here it is as it stands")),
+        );
+        self.count();
+    }
+
+    fn refresh(&mut self, stale: Stale) {
+        match stale {
+            Stale::Game(id) => self.recall(|database| Ok(database.game(id)?.map(Box::new).map(Memory::Game))),
+            Stale::Tournament(id) => {
+                self.recall(|database| Ok(database.tournament(id)?.map(Box::new).map(Memory::Tournament)));
+            }
+            Stale::Person(id) => {
+                if let Some(person) = self.ask(|database| database.person(id)).flatten() {
+                    self.session.follow(id, &person);
+                }
+            }
+        }
+    }
+
+    fn recall<T: Default + IntoIterator<Item = Memory>>(
+        &mut self,
+        question: impl FnOnce(&Database) -> Result<T>,
+    ) {
+        self.ask(question).into_iter().flatten().for_each(|memory| self.session.recall(memory));
+    }
+
+    /// Reads, and reports any error.
+    fn ask<T: Default>(&mut self, question: impl FnOnce(&Database) -> Result<T>) -> Option<T> {
+        self.read(question).map_err(|error| self.note_problem(format!("{error:#}"))).ok()
+    }
+
+    fn note_failure(&mut self, reason: String) {
+        if self.failure.is_none() {
+            self.news.push(format!("not saving: {reason}"));
+            self.reported.push(reason.clone());
+        }
+        self.failure = Some(reason);
+    }
+
+    fn note_problem(&mut self, problem: String) {
+        if !self.reported.contains(&problem) {
+            self.news.push(problem.clone());
+            self.reported.push(problem);
+        }
+    }
+}

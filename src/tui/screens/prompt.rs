@@ -1,0 +1,83 @@
+//! Asking for one name.
+
+use ratatui::layout::Rect;
+
+use super::{Effect, Input, Notice, Screen};
+use crate::engine::Name;
+use crate::play::{Command, Person};
+use crate::store::Ledger;
+use crate::tui::canvas::{Canvas, centred};
+use crate::tui::keys::{Action, Context};
+use crate::tui::widgets::field::Field;
+use crate::tui::widgets::tabs;
+
+/// Says what to do with the text. The prompt stays open until an effect closes it.
+type Accept = Box<dyn Fn(&str, &Ledger) -> anyhow::Result<Vec<Effect>>>;
+
+pub struct Prompt {
+    title: String,
+    advice: &'static str,
+    field: Field,
+    accept: Accept,
+}
+
+impl Prompt {
+    pub fn new(
+        title: impl Into<String>,
+        advice: &'static str,
+        suggestion: &str,
+        accept: impl Fn(&str, &Ledger) -> anyhow::Result<Vec<Effect>> + 'static,
+    ) -> Prompt {
+        Prompt { title: title.into(), advice, field: Field::suggesting(suggestion), accept: Box::new(accept) }
+    }
+
+    /// A name that someone else has is an offer to merge the two.
+    pub fn rename(person: Person) -> Prompt {
+        let (title, old) = (format!("Rename {}", person.name), person.name.clone());
+        Prompt::new(title, "Every past game follows the new name.", old.as_str(), move |text, ledger| {
+            let (person, name): (_, Name) = (person.clone(), text.parse()?);
+            let Some(into) = ledger.person_called(&name).filter(|other| other.id != person.id) else {
+                return Ok(vec![Effect::Do(Command::Rename(person, name)), Effect::Close]);
+            };
+            ledger.allows_merger(&person, &into)?;
+            let question = format!("Merge {} into {}, for good? (y/n)", person.name, into.name);
+            Ok(vec![Effect::ask(question, [Effect::Do(Command::Merge { person, into }), Effect::Close])])
+        })
+    }
+}
+
+impl Screen for Prompt {
+    fn context(&self) -> Context {
+        Context::Prompt
+    }
+
+    fn takes_text(&self, _: char) -> bool {
+        true
+    }
+
+    fn handle(&mut self, input: Input, ledger: &Ledger) -> Vec<Effect> {
+        match input {
+            Input::Action(Action::Back) => vec![Effect::Close],
+            Input::Action(Action::Select) => (self.accept)(self.field.text(), ledger)
+                .unwrap_or_else(|error| vec![Effect::refuse(format!("{error:#}"))]),
+            _ => {
+                self.field.handle(input);
+                Vec::new()
+            }
+        }
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, header: Rect, body: Rect, _: &Ledger) {
+        tabs::title(canvas, header, &self.title);
+        let inside = canvas.pane(centred(body, 40, 3), "Name");
+        self.field.draw(canvas, inside, true);
+    }
+
+    fn status(&self, _: &Ledger) -> Notice {
+        Notice::plain(self.advice)
+    }
+
+    fn footer(&self, _: &Ledger) -> Vec<Action> {
+        vec![Action::Select, Action::Back]
+    }
+}

@@ -1,0 +1,107 @@
+//! Short ways to play through a session, with or without a store behind it.
+
+use std::path::Path;
+
+use tempfile::{TempDir, tempdir};
+use tictactoe::play::{Command, Names, Plan, Record, Session};
+use tictactoe::store::{Database, Ledger, Scope, Store};
+
+use crate::support::board;
+
+pub trait Playing {
+    fn view(&self) -> &Session;
+
+    /// Carries out a command that must be accepted.
+    fn run(&mut self, command: Command) -> &mut Self;
+
+    /// Makes moves for whoever is to move.
+    fn play(&mut self, moves: &str) -> &mut Self {
+        for text in moves.split_whitespace() {
+            let square = self.view().board().read_square(text).unwrap();
+            let is_reply = self.view().computer_to_move().is_some();
+            self.run(if is_reply { Command::Reply(square) } else { Command::Place(square) });
+        }
+        self
+    }
+
+    /// The opener and the other, as `Ada v Ben`.
+    fn players(&self) -> String {
+        format!("{} v {}", self.view().game().opener(), self.view().game().replier())
+    }
+
+    fn plies(&self) -> usize {
+        self.view().game().position.moves().len()
+    }
+}
+
+impl Playing for Session {
+    fn view(&self) -> &Session {
+        self
+    }
+
+    fn run(&mut self, command: Command) -> &mut Session {
+        self.apply(command).unwrap();
+        self
+    }
+}
+
+impl Playing for Ledger {
+    fn view(&self) -> &Session {
+        self.session()
+    }
+
+    fn run(&mut self, command: Command) -> &mut Ledger {
+        self.apply(command).unwrap();
+        assert_eq!(self.settle(), [""; 0]);
+        self
+    }
+}
+
+pub fn new_session(board_name: &str) -> Session {
+    let mut session = Session::new(1);
+    session.run(Command::Open(board(board_name)));
+    session
+}
+
+/// As a launch of the screen would have it, with the scores counted.
+pub fn launch(store: &Store) -> Ledger {
+    let mut ledger = Ledger::open(store, Scope::Everything, 1);
+    ledger.count();
+    assert_eq!(ledger.settle(), [""; 0]);
+    ledger
+}
+
+pub fn names(text: &str) -> Names {
+    text.parse().unwrap()
+}
+
+/// Two games a pairing, among entrants with spaces between them.
+pub fn plan(entrants: &str, rounds: Option<usize>) -> Plan {
+    Plan::new(entrants.split(' ').map(|name| name.parse().unwrap()).collect(), 2, rounds).unwrap()
+}
+
+/// The store of a program that is run with this as its data folder.
+pub fn store_in(data: &Path) -> Store {
+    Store::at(data.join("tictactoe"))
+}
+
+/// Every game, in the order in which they were begun.
+pub fn stored_games(store: &Store) -> Vec<Record> {
+    let Some(database) = Database::open_existing(store).unwrap() else { return Vec::new() };
+    database.games(0..1_000_000).unwrap().into_iter().rev().collect()
+}
+
+/// A copy of a sample of saved data, since opening one can change it.
+pub fn sample(name: &str) -> TempDir {
+    let (copy, sample) =
+        (tempdir().unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name));
+    for folder in ["tictactoe", "tictactoe/boards"] {
+        std::fs::create_dir(copy.path().join(folder)).unwrap();
+        for file in
+            std::fs::read_dir(sample.join(folder)).unwrap().flatten().filter(|entry| entry.path().is_file())
+        {
+            std::fs::copy(file.path(), copy.path().join(folder).join(file.file_name())).unwrap();
+        }
+    }
+    copy
+}
