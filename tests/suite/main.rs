@@ -3,6 +3,7 @@
 mod board_files;
 mod coach;
 mod commands;
+mod copies;
 mod driver;
 mod engine;
 mod grid;
