@@ -19,8 +19,11 @@ use tictactoe::solver::network::Network;
 
 use model::Model;
 
-/// Early weights improve quickly, so early rounds are short. Each has this many games more than the last.
-const GAMES_PER_ROUND: usize = 500;
+/// Early weights improve quickly, so early rounds are short. Each has this many games more than the last,
+/// and allows a move this many nodes more, of which the search takes about half.
+const GAMES_PER_ROUND: usize = 400;
+const NODES_PER_ROUND: u64 = 200;
+const FEWEST_NODES: u64 = 600;
 /// The newest share of all games that is fitted. The rest were played by much weaker weights.
 const WINDOW: f64 = 0.7;
 /// Passes over the window in each round, and in the last.
@@ -48,7 +51,8 @@ fn main() -> anyhow::Result<()> {
     let mut games = Vec::new();
     for round in 1..=options.rounds {
         let network = Arc::new(Network::new(model.composed()));
-        games.extend(selfplay::play(&boards, &network, round * GAMES_PER_ROUND, &mut rng)?);
+        let nodes = FEWEST_NODES + round as u64 * NODES_PER_ROUND;
+        games.extend(selfplay::play(&boards, &network, round * GAMES_PER_ROUND, nodes, &mut rng)?);
         let window = &games[((1.0 - WINDOW) * games.len() as f64) as usize..];
         let epochs = if round == options.rounds { FINAL_EPOCHS } else { EPOCHS };
         let loss = fit::fit(&mut model, window, epochs, &mut rng);

@@ -9,8 +9,8 @@ use tictactoe::solver::grid::{Grid, Threat};
 use tictactoe::solver::network::{Evaluator, Network};
 use tictactoe::solver::search::Search;
 
-/// The limit for a move, of which the search takes about a third.
-const NODES: u64 = 6_000;
+/// Enough to tell a lopsided opening.
+const OPENING_NODES: u64 = 400;
 /// A game this long is nearly always drawn, and its positions are slow to search.
 const LONGEST_GAME: usize = 90;
 /// How often a likely move is played in place of the best, so that the network sees what a search sees.
@@ -51,6 +51,7 @@ pub fn play(
     boards: &[Arc<Board>],
     network: &Arc<Network>,
     games: usize,
+    nodes: u64,
     rng: &mut Rng,
 ) -> anyhow::Result<Vec<Game>> {
     let mut played = Vec::new();
@@ -62,7 +63,7 @@ pub fn play(
             rng: rng.fork(),
         };
         for _ in 0..games.div_ceil(boards.len()) {
-            played.push(player.game()?);
+            played.push(player.game(nodes)?);
         }
     }
     rng.shuffle(&mut played);
@@ -78,7 +79,7 @@ struct Player {
 
 impl Player {
     /// It ends early once fours alone would win, since the search never asks the network about that.
-    fn game(&mut self) -> anyhow::Result<Game> {
+    fn game(&mut self, nodes: u64) -> anyhow::Result<Game> {
         let mut position = self.even_opening();
         let mut verdicts = vec![None; position.moves().len()];
         while position.moves().len() < LONGEST_GAME {
@@ -91,7 +92,7 @@ impl Player {
                 verdicts.push(None);
                 continue;
             }
-            let Some(verdict) = self.judge(&position, NODES) else { break };
+            let Some(verdict) = self.judge(&position, nodes) else { break };
             let straying = if verdict.chance > WELL_AHEAD { STRAYING_WHEN_AHEAD } else { STRAYING };
             let strays = !verdict.is_decided && self.rng.f32() < straying;
             let other = if strays { self.likely_move_other_than(verdict.best) } else { None };
@@ -111,7 +112,10 @@ impl Player {
     fn even_opening(&mut self) -> Position {
         for _ in 0..5 {
             let position = self.random_opening();
-            if self.judge(&position, NODES / 10).is_some_and(|verdict| (0.3..0.7).contains(&verdict.chance)) {
+            if self
+                .judge(&position, OPENING_NODES)
+                .is_some_and(|verdict| (0.3..0.7).contains(&verdict.chance))
+            {
                 return position;
             }
         }

@@ -26,7 +26,7 @@ const DESPERATE_OVERDRAFT: f32 = 6.0;
 const MARGIN: f32 = 155.0;
 const MARGIN_PER_DEPTH: f32 = 45.0;
 /// The most fours that are played in looking for a win by them.
-const FOURS_PER_NODE: f32 = 40.0;
+const FOURS_PER_NODE: f32 = 12.0;
 
 /// The score when every move that was tried lost, but some were skipped.
 const DESPERATE: i32 = -CERTAIN - 500;
