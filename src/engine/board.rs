@@ -3,6 +3,7 @@ use std::slice::Chunks;
 
 use serde::{Deserialize, Serialize};
 
+use super::typed::plain_text;
 use super::{Direction, Mark, Name, Shape, Square, SquareError};
 
 pub const DEFAULT_K: u8 = 3;
@@ -138,9 +139,9 @@ impl Board {
         self.digit(square).map_or_else(|| square.to_string(), |digit| digit.to_string())
     }
 
-    /// Reads a typed square: `row,col` anywhere, or a digit where the board has them.
+    /// Reads a typed square: `row,col` or `h8` anywhere, or a digit where the board has them.
     pub fn read_square(&self, text: &str) -> Result<Square, SquareError> {
-        match text.trim().parse::<u8>() {
+        match plain_text(text).trim().parse::<u8>() {
             Ok(digit) if self.has_digits() => self
                 .shape
                 .places()

@@ -1,6 +1,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::typed::plain_text;
+
 /// A place on the grid, counted from 0 at the top left. It is written and read from 1, as `row,col`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Square {
@@ -68,15 +70,30 @@ pub enum SquareError {
 impl FromStr for Square {
     type Err = SquareError;
 
-    /// Takes `2,3`, `2 3`, `(2, 3)` and `2;3` alike.
+    /// Takes `2,3`, `2 3`, `(2, 3)` and `2;3` alike, and `c2` or `C2`: the column's letter and then the row.
     fn from_str(text: &str) -> Result<Square, SquareError> {
+        let text = plain_text(text);
         let text = text.trim();
         let bare = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or(text).trim();
+        let digits = bare.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+        if digits != bare {
+            let letters = &bare[..bare.len() - digits.len()];
+            return Ok(Square { row: coordinate(digits.trim_start())?, col: column(letters)? });
+        }
         let (row, col) = bare
             .split_once([',', ';'])
             .or_else(|| bare.split_once(char::is_whitespace))
             .ok_or(SquareError::Unreadable)?;
         Ok(Square { row: coordinate(row.trim())?, col: coordinate(col.trim())? })
+    }
+}
+
+/// Columns after `z` are `aa`, `ab` and so on, as in a spreadsheet.
+fn column(letters: &str) -> Result<u8, SquareError> {
+    match *letters.to_ascii_lowercase().as_bytes() {
+        [letter] => Ok(letter - b'a'),
+        [b'a', letter] => Ok(26 + letter - b'a'),
+        _ => Err(SquareError::Unreadable),
     }
 }
 
@@ -93,17 +110,34 @@ mod tests {
 
     #[test]
     fn every_spelling_is_the_same_square() {
-        for text in ["2,3", "2 3", "(2, 3)", "2;3", " 2 , 3 \r", "( 2 3 )", "2\t3", "02,03"] {
+        for text in [
+            "2,3",
+            "2 3",
+            "(2, 3)",
+            "2;3",
+            " 2 , 3 \r",
+            "( 2 3 )",
+            "2\t3",
+            "02,03",
+            "c2",
+            "C2",
+            "c 2",
+            "２，３",
+            "Ｃ２",
+        ] {
             assert_eq!(text.parse(), Ok(Square::new(1, 2)), "{text:?}");
         }
     }
 
     #[test]
     fn anything_else_is_refused() {
-        for text in ["", "2", "23", "2,", ",3", "2,3,4", "2 3 4", "a,b", "-1,2", "2.5,1", "(2,3"] {
+        for text in [
+            "", "2", "23", "2,", ",3", "2,3,4", "2 3 4", "a,b", "-1,2", "2.5,1", "(2,3", "c", "2c", "c2d",
+            "abc2", "c-2",
+        ] {
             assert_eq!(text.parse::<Square>(), Err(SquareError::Unreadable), "{text:?}");
         }
-        for text in ["0,1", "1,256", "99999999999999999999,1"] {
+        for text in ["0,1", "1,256", "a0", "99999999999999999999,1"] {
             assert_eq!(text.parse::<Square>(), Err(SquareError::OutOfRange), "{text:?}");
         }
     }

@@ -105,8 +105,7 @@ impl Store {
             Some((_, path)) => path,
             None => self.folder()?.join(BOARDS).join(format!("{name}.txt")),
         };
-        let file =
-            BoardFile { title: Some(name.to_owned()), k: Some(board.k()), shape: board.shape().clone() };
+        let file = BoardFile::from(board);
         write_whole(&path, &file.to_string()).with_context(|| format!("cannot write {}", path.display()))
     }
 
@@ -152,6 +151,7 @@ fn stem(path: &Path) -> String {
 fn read_board(path: &Path, name: Option<&str>, k: Option<u8>) -> Result<Board> {
     let read = || {
         let file: BoardFile = read_text(path)?.parse()?;
+        ensure!(file.marks == Default::default(), "this is a position, not an empty board");
         let name = Name::shortened(name.or(file.title.as_deref()).unwrap_or(&stem(path)));
         match Board::new(name, file.shape, k.or(file.k).unwrap_or(DEFAULT_K)) {
             Err(error) if k.is_some() => bail!(WrongBoard::from(error)),

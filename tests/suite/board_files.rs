@@ -1,13 +1,14 @@
+use std::collections::HashSet;
 use std::fs;
 
 use fastrand::Rng;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tictactoe::engine::text::{self, BoardFile};
-use tictactoe::engine::{Board, Name, Shape};
+use tictactoe::engine::{Board, ByMark, Mark, Name, Outcome, Position, SetupError, Shape};
 use tictactoe::store::Store;
 
-use crate::support::{board, random_shape};
+use crate::support::{all_positions, board, marks, random_shape};
 
 const RING: &str = "The ring\nk = 4\n\n....\n.##.\n.##.\n....\n";
 
@@ -63,7 +64,7 @@ fn a_mistake_gets_its_line_column_and_cause() {
     let cases = [
         ("....\n...\n....", "line 2, column 4: this row is 3 long"),
         ("...\n....\n", "line 2, column 4: this row is 4 long"),
-        ("Title\n\n...\n.x.\n", "line 4, column 2: stray character 'x'"),
+        ("Title\n\n...\n.z.\n", "line 4, column 2: stray character 'z'"),
         ("...\n.\x1b.\n", "line 2, column 2: stray character '\\u{1b}'"),
         ("Mr. T\n....\n", "line 1, column 1: stray character 'M'; if this line is a title"),
         ("...\n ...\n", "line 2, column 2: this row's indentation"),
@@ -72,7 +73,13 @@ fn a_mistake_gets_its_line_column_and_cause() {
         ("k = 17\n...\n", "line 1, column 5: k must be"),
         ("k=3\nk=4\n....\n", "line 2, column 1: k is given twice"),
         ("+-+-+-+\n| | |\n+-+-+-+\n", "line 1, column 6: this wall belongs to no square"),
-        ("+-+-+-+\n| |X| |\n+-+-+-+\n", "line 2, column 4: stray character 'X'"),
+        ("+-+-+-+\n| |Z| |\n+-+-+-+\n", "line 2, column 4: stray character 'Z'"),
+        ("+-+-+-+\n| | | |X\n+-+-+-+\n", "line 2, column 8: this mark is on no square"),
+        ("X.O\n\n...\n...\n", "line 2, column 1: a blank line"),
+        ("XOX\n\n...\n...\n", "line 1, column 1: this could be a row or a title"),
+        ("k = 4.5\n....\n", "line 1, column 5: k must be"),
+        ("k = -4\n....\n", "line 1, column 5: k must be"),
+        ("Big one, k = 40\n....\n", "line 1, column 1: k must be"),
         ("+-+-+-+\n| | | |\n", "line 1, column 2: this wall"),
         (&wide, "line 1, column 33: a board has 1 to 32 rows"),
         (&tall, "line 33, column 1: a board has 1 to 32 rows"),
@@ -91,16 +98,126 @@ fn a_mistake_gets_its_line_column_and_cause() {
 #[test]
 fn a_mistyped_first_row_is_never_a_title() {
     for row in [
-        "..x.", "x..x", "xxxx", "XOXO", ",,,,", "….", "a..b", "ab.c", "0000", "****", ". , . .", "llll",
-        "..x",
+        ",,,,",
+        "….",
+        "a..b",
+        "ab.c",
+        "0000",
+        "X0X.",
+        "****",
+        ". , . .",
+        "llll",
+        "....  top row",
+        "top: ....",
+        "X.O. first",
+        "XOXO top",
+        ". . . .  <- the top row",
+        "... a short row",
+        "....top row",
     ] {
         let error = read(format!("{row}\n....\n....\n....\n").as_bytes()).unwrap_err();
         assert!(error.starts_with("line 1,"), "{row:?} gave {error:?}");
     }
-    for title in
-        ["Ring", "Dr. Who's board", "# My board", "5x5", "kite", "K2 summit", "盤面", "Wait for it..."]
-    {
+    for title in [
+        "Ring",
+        "Dr. Who's board",
+        "# My board",
+        "5x5",
+        "kite",
+        "K2 summit",
+        "盤面",
+        "Wait for it...",
+        "OXO board",
+        "Level 4",
+        "Box of socks",
+    ] {
         assert_eq!(read(format!("{title}\n....\n....\n").as_bytes()).unwrap().name().as_str(), title);
+    }
+}
+
+#[test]
+fn a_first_line_that_speaks_of_k_is_read_or_refused() {
+    let k = |first: &str| format!("{first}\n....\n....\n").parse::<BoardFile>().map(|file| file.k);
+    for stated in [
+        "Big one, k = 4",
+        "k is 4",
+        "K equals four",
+        "k = 4.",
+        "k=4, the big one",
+        "# k: 4",
+        "Big (k 4)",
+        "ｋ＝４",
+        "4 in a row",
+        "Four-in-a-row",
+        "k4",
+    ] {
+        assert_eq!(k(stated), Ok(Some(4)), "{stated}");
+    }
+    for unclear in ["Connect4", "4 to win", "k should be 4", "win length: 4", "4", "4 in a row, k = 5"] {
+        assert_eq!(k(unclear).unwrap_err().cause, text::Cause::UnclearK, "{unclear}");
+        assert_eq!(k(&format!("{unclear}\nk = 3")), Ok(Some(3)), "{unclear}");
+    }
+}
+
+fn read_position(text: &str) -> Result<Position, SetupError> {
+    let file: BoardFile = text.parse().unwrap();
+    let board = Board::new(Name::shortened("file"), file.shape, file.k.unwrap_or(3)).unwrap();
+    Position::from_marks(board, &file.marks)
+}
+
+#[test]
+fn marks_make_a_position_in_either_form_and_either_case() {
+    let expected = read_position("X.O\n.X.\n...\n").unwrap();
+    assert_eq!((expected.moves().len(), expected.to_move()), (3, Mark::O));
+    let drawn =
+        text::draw(expected.board().shape(), |square| expected.mark_at(square).map_or(' ', Mark::letter));
+    for text in [
+        "x . o\n. x .\n. . .",
+        "A title\nX.O\n.X.\n...",
+        "Ｘ．Ｏ\n．Ｘ．\n．．．",
+        "XOX\nk=3\nX.O\n.X.\n...",
+        &drawn,
+    ] {
+        assert_eq!(read_position(text).as_ref(), Ok(&expected), "{text}");
+        let file: BoardFile = text.parse().unwrap();
+        assert_eq!(file.to_string().parse(), Ok(file));
+    }
+    assert_eq!(read_position("XOX\n...\n...").unwrap().moves().len(), 3);
+    assert_eq!(read_position("O..\n...\n...").unwrap().to_move(), Mark::X);
+    assert_eq!(read_position("XOX\nXOO\nOXX").unwrap().outcome(), Some(Outcome::Tied));
+}
+
+#[test]
+fn marks_that_no_game_could_leave_get_the_reason() {
+    for (text, reason) in [
+        ("XX.\n...\n...", SetupError::Counts { x: 2, o: 0 }),
+        ("XXX\nOOO\n...", SetupError::BothWon),
+        ("XXX.O\nOO.OO\nXXX..", SetupError::WonTwice(Mark::X)),
+        ("XXX\nOO.\nO..", SetupError::PlayedOn(Mark::X)),
+    ] {
+        assert_eq!(read_position(text), Err(reason));
+    }
+}
+
+#[test]
+fn the_marks_that_are_accepted_on_three_by_three_are_those_that_play_can_reach() {
+    let openers = Mark::BOTH.map(|opener| Board::clone(&board("classic")).opened_by(opener));
+    let games = openers.clone().into_iter().flat_map(|board| all_positions(board.into()));
+    // With as many of each, X is taken to have opened.
+    let games = games.filter(|game| game.board().opener() == Mark::X || game.moves().len() % 2 == 1);
+    let reachable: HashSet<_> = games.map(|game| marks(&game)).collect();
+    for code in 0..3usize.pow(9) {
+        let given: Vec<_> =
+            (0..9).map(|place| Mark::BOTH.get(code / 3usize.pow(place) % 3).copied()).collect();
+        let squares = || openers[0].shape().squares().zip(&given);
+        let by_mark = ByMark::from_fn(|mark| {
+            squares().filter(|(_, at)| **at == Some(mark)).map(|(at, _)| at).collect()
+        });
+        match Position::from_marks(openers[0].clone(), &by_mark) {
+            Ok(position) if position.outcome() == Some(Outcome::Tied) => {}
+            Ok(position) => assert!(marks(&position) == given && reachable.contains(&given), "{given:?}"),
+            Err(error) => assert!(!reachable.contains(&given), "{given:?}: {error}"),
+        }
     }
 }
 
@@ -139,7 +256,7 @@ proptest! {
 
     #[test]
     fn printing_then_parsing_gives_the_same_shape(seed: u64, side in 1..=32usize, k in proptest::option::of(3..=16u8)) {
-        let file = BoardFile { title: Some("A title".to_owned()), k, shape: random_shape(&mut Rng::with_seed(seed), side) };
+        let file = BoardFile { title: Some("A title".to_owned()), k, shape: random_shape(&mut Rng::with_seed(seed), side), marks: ByMark::default() };
         prop_assert_eq!(text::draw(&file.shape, |_| ' ').parse::<BoardFile>().map(|read| read.shape), Ok(file.shape.clone()));
         prop_assert_eq!(file.to_string().parse(), Ok(file));
     }

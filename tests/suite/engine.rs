@@ -169,3 +169,52 @@ fn the_built_in_boards_are_as_promised() {
     );
     assert!(builtin::ALL.iter().all(|builtin| builtin.board().name().as_str() == builtin.name));
 }
+
+#[test]
+fn every_way_of_writing_a_list_gives_the_same_game() {
+    let read = |name, list| Position::from_list(board(name), list).map(|game| Square::list(game.moves()));
+    for list in [
+        "8,8 9,9 10,7",
+        "(8, 8) (9 9)(10,7)",
+        "8,8, 9,9, 10,7.",
+        "8,8;9,9;10,7",
+        "8;8 9 , 9\r\n10,7",
+        "h8 i9 g10",
+        "H8I9G10",
+        "h8, i9, g10.",
+        "h8-i9-g10",
+        "1. h8 i9 2. g10",
+        "1.h8 2.i9 3.g10",
+        "1) H8\n2) I9\n3) G10",
+        "1 h8 2 i9 3 g10",
+        "1. h8 1... i9 2. g10",
+        "1. 8,8 2.9,9 3: 10,7",
+        "\u{feff}８，８　ｉ９、Ｇ１０",
+    ] {
+        assert_eq!(read("gomoku", list).as_deref(), Ok("8,8 9,9 10,7"), "{list}");
+    }
+    for list in ["5 1 9", "1. 5 1 2. 9", "b2a1c3", "2,2 1 c3", "５ １ ９"] {
+        assert_eq!(read("classic", list).as_deref(), Ok("2,2 1,1 3,3"), "{list}");
+    }
+    assert_eq!(read("classic", "1 b2").as_deref(), Ok("1,1 2,2"));
+    assert_eq!(read("classic", " ").as_deref(), Ok(""));
+    assert_eq!("af32".parse(), Ok(Square::new(31, 31)));
+}
+
+#[test]
+fn a_list_that_cannot_be_played_names_the_move() {
+    for (name, list, start) in [
+        ("gomoku", "h8 h8", "move 2 (h8): that square is already taken"),
+        ("gomoku", "h8z9", "move 2 (z9): that square is off the board"),
+        ("gomoku", "h8 pass", "move 2 (pass): a square is"),
+        ("gomoku", "8,8,9,9", "move 1 (8,8,9,9): a square is"),
+        ("gomoku", "1. h8 i9 7. g10", "move 3 (7.): a square is"),
+        ("gomoku", "h8 \x1b[2J", "move 2 ([2J): a square is"),
+        ("classic", "1.2", "move 1 (1.2): a square is"),
+        ("classic", "1-2", "move 1 (1-2): a square is"),
+        ("classic", "1 4 2 5 3 6", "move 6 (6): the game is over"),
+    ] {
+        let error = Position::from_list(board(name), list).unwrap_err().to_string();
+        assert!(error.starts_with(start), "{list:?} gave {error:?}");
+    }
+}

@@ -2,7 +2,7 @@
 //!
 //! Counted from the top left corner, walls lie on even lines and columns and spaces on odd ones.
 
-use super::{Cause, Line, ParseError};
+use super::{Cause, Line, ParseError, Picture, mark_of};
 use crate::engine::{MAX_SIDE, Shape, SizeError, Square};
 
 /// Draws a shape with `content` in each square. Every line ends in a newline.
@@ -30,7 +30,7 @@ pub fn draw(shape: &Shape, content: impl Fn(Square) -> char) -> String {
     (0..=2 * rows).map(line).collect()
 }
 
-pub(super) fn parse(lines: &[Line]) -> Result<Shape, ParseError> {
+pub(super) fn parse(lines: &[Line]) -> Result<Picture, ParseError> {
     const EXTENT: usize = 2 * MAX_SIDE as usize + 1;
     let margin = lines.iter().map(Line::indent).min().unwrap_or(0);
     let ink = || {
@@ -47,7 +47,8 @@ pub(super) fn parse(lines: &[Line]) -> Result<Shape, ParseError> {
             (0, 0) => ('+', "'+' or a space"),
             (0, _) => ('-', "'-' or a space"),
             (_, 0) => ('|', "'|' or a space"),
-            _ => ('#', "a space, or '#' for a hole"),
+            _ if mark_of(found).is_some() => (found, ""),
+            _ => ('#', "a space, '#' for a hole, X or O"),
         };
         if found != wanted {
             return Err(error(y, x, Cause::Stray { found, expected }));
@@ -72,9 +73,12 @@ pub(super) fn parse(lines: &[Line]) -> Result<Shape, ParseError> {
     if let Some((y, x, _)) = ink().find(is_loose) {
         return Err(error(y, x, Cause::LooseWall));
     }
-    Shape::from_fn(lines.len() / 2, width / 2, |place| {
-        let (y, x) = (2 * usize::from(place.row) + 1, 2 * usize::from(place.col) + 1);
-        enclosed(y, x) && grid[y][x] == ' '
-    })
-    .map_err(|_| error(0, 0, Cause::NoPicture))
+    if let Some((y, x, _)) = ink().find(|&(y, x, found)| mark_of(found).is_some() && !enclosed(y, x)) {
+        return Err(error(y, x, Cause::LooseMark));
+    }
+    let symbol = |row: usize, col: usize| {
+        let (y, x) = (2 * row + 1, 2 * col + 1);
+        if enclosed(y, x) { grid[y][x] } else { '#' }
+    };
+    Picture::from_fn(lines.len() / 2, width / 2, symbol).map_err(|_| error(0, 0, Cause::NoPicture))
 }

@@ -1,21 +1,31 @@
-//! The quick form of a picture: `.` for a square and `#` for a hole.
+//! The quick form of a picture: `.` for a square, `#` for a hole, and `X` or `O` for a mark.
 
-use super::{Cause, Line, ParseError};
-use crate::engine::{MAX_SIDE, Shape, SizeError, Square};
+use super::{Cause, Line, ParseError, Picture, mark_of};
+use crate::engine::{ByMark, MAX_SIDE, Mark, Shape, SizeError, Square};
 
 /// A shape's rows in the quick form.
 pub fn rows(shape: &Shape) -> Vec<String> {
-    let symbol = |row, col| if shape.has(Square::new(row, col)) { '.' } else { '#' };
-    (0..shape.rows()).map(|row| (0..shape.cols()).map(|col| symbol(row, col)).collect()).collect()
+    marked_rows(shape, &ByMark::default())
+}
+
+pub(super) fn marked_rows(shape: &Shape, marks: &ByMark<Vec<Square>>) -> Vec<String> {
+    let symbol = |place| match Mark::BOTH.into_iter().find(|&mark| marks[mark].contains(&place)) {
+        Some(mark) => mark.letter(),
+        None if shape.has(place) => '.',
+        None => '#',
+    };
+    (0..shape.rows())
+        .map(|row| (0..shape.cols()).map(|col| symbol(Square::new(row, col))).collect())
+        .collect()
 }
 
 /// The inverse of [`rows`].
 pub fn from_rows(rows: &[impl AsRef<str>]) -> Result<Shape, ParseError> {
     let lines: Vec<_> = (1..).zip(rows).map(|(number, row)| Line { number, text: row.as_ref() }).collect();
-    parse(&lines)
+    Ok(parse(&lines)?.shape)
 }
 
-pub(super) fn parse(lines: &[Line]) -> Result<Shape, ParseError> {
+pub(super) fn parse(lines: &[Line]) -> Result<Picture, ParseError> {
     let first = lines.first().ok_or(ParseError { line: 1, column: 1, cause: Cause::NoPicture })?;
     let width = first.ink().count();
     let mut grid = Vec::new();
@@ -33,15 +43,20 @@ pub(super) fn parse(lines: &[Line]) -> Result<Shape, ParseError> {
         }
         grid.push(row);
     }
-    Shape::from_fn(grid.len(), width, |place| grid[usize::from(place.row)][usize::from(place.col)])
-        .map_err(|error| first.error(0, error))
+    Picture::from_fn(grid.len(), width, |row, col| grid[row][col]).map_err(|error| first.error(0, error))
 }
 
-fn read_row(line: &Line) -> Result<Vec<bool>, ParseError> {
-    let read = |(col, (offset, found))| match found {
-        '.' | '#' if col == usize::from(MAX_SIDE) => Err(line.error(offset, SizeError)),
-        '.' | '#' => Ok(found == '.'),
-        _ => Err(line.error(offset, Cause::Stray { found, expected: "'.' for a square or '#' for a hole" })),
-    };
-    line.ink().enumerate().map(read).collect()
+fn read_row(line: &Line) -> Result<Vec<char>, ParseError> {
+    let mut row = Vec::new();
+    for (offset, found) in line.ink() {
+        if !matches!(found, '.' | '#') && mark_of(found).is_none() {
+            let expected = "'.' for a square, '#' for a hole, X or O";
+            return Err(line.error(offset, Cause::Stray { found, expected }));
+        }
+        if row.len() == usize::from(MAX_SIDE) {
+            return Err(line.error(offset, SizeError));
+        }
+        row.push(found);
+    }
+    Ok(row)
 }
