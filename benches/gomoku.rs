@@ -1,172 +1,198 @@
-//! `hard` against the `minimax` crate on gomoku, at 200 ms a move each, with the colours alternating.
-//!
-//! `GAMES` and `SEED` change the match.
+//! `hard` against any engine that speaks the Gomocup protocol, on gomoku, from even openings with both colours.
 
-use std::sync::{Arc, LazyLock};
-use std::time::Duration;
+use std::io::{BufRead, BufReader, Lines, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use minimax::{Evaluation, Evaluator, Game, IterativeOptions, IterativeSearch, Strategy, Winner};
-use tictactoe::engine::{Board, Mark, Position, Square, builtin};
-use tictactoe::solver::{Budget, Level};
+use anyhow::{Context, Result};
+use clap::Parser;
+use fastrand::Rng;
+use tictactoe::engine::{Mark, Outcome, Position, Square, builtin};
+use tictactoe::solver::search::Search;
+use tictactoe::solver::{Budget, Computer, Level};
 
-const TIME: Duration = Duration::from_millis(200);
-const SIDE: usize = 15;
-/// The worth of a line that has this many marks of one player, and none of the other.
-const WORTH: [i32; 6] = [0, 1, 8, 50, 300, 0];
+/// An opening is even if a search of this many nodes gives the side to move a chance in this range.
+const OPENING_NODES: u64 = 20_000;
+const EVEN: std::ops::Range<f32> = 0.4..0.6;
+/// An engine may drop a command that comes right after its last answer. This is not counted as its time.
+const PAUSE: Duration = Duration::from_millis(20);
 
-static BOARD: LazyLock<Arc<Board>> = LazyLock::new(|| Arc::new(builtin::find("gomoku").unwrap().board()));
-static KEYS: LazyLock<[[u64; 2]; SIDE * SIDE]> =
-    LazyLock::new(|| std::array::from_fn(|_| [fastrand::u64(..), fastrand::u64(..)]));
-
-fn main() {
-    let number = |name, usual: u64| std::env::var(name).map_or(usual, |text| text.parse().unwrap());
-    let (games, mut rng) = (number("GAMES", 40), fastrand::Rng::with_seed(number("SEED", 2027)));
-    let mut points = [0.0; 2];
-    for game in 0..games as usize {
-        let ours = Mark::BOTH[game % 2];
-        let winner = play(ours, &mut rng);
-        points[game % 2] += winner.map_or(0.5, |winner| f64::from(winner == ours));
-    }
-    let share = 100.0 * (points[0] + points[1]) / games as f64;
-    println!(
-        "hard scores {share:.1}% over {games} games: {} points opening, {} second",
-        points[0], points[1]
-    );
+#[derive(Parser)]
+#[command(about = "Plays `hard` against a Gomocup engine")]
+struct Options {
+    /// The rival's program, which runs in its own folder. Without one, the openings are only printed
+    engine: Option<PathBuf>,
+    /// How many openings, each played with both colours
+    #[arg(long, default_value_t = 50)]
+    pairs: usize,
+    /// Our limit, in milliseconds a move
+    #[arg(long, default_value_t = 100)]
+    think: u64,
+    /// The rival's limit. Engines use their limits differently, so compare the mean times
+    #[arg(long, default_value_t = 100)]
+    rival_think: u64,
+    /// Chooses the openings
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Cargo passes this to every benchmark.
+    #[arg(long, hide = true)]
+    bench: bool,
 }
 
-fn play(ours: Mark, rng: &mut fastrand::Rng) -> Option<Mark> {
-    let (mut position, mut state) = (Position::new(BOARD.clone()), Gomoku::new());
-    let mut rival = IterativeSearch::new(Lines, IterativeOptions::new().with_table_byte_size(32 << 20));
-    rival.set_timeout(TIME);
+fn main() -> Result<()> {
+    let options = Options::parse();
+    let mut rng = Rng::with_seed(options.seed);
+    let openings: Vec<_> = (0..options.pairs).map(|_| even_opening(&mut rng)).collect();
+    let Some(engine) = &options.engine else {
+        openings.iter().for_each(|opening| println!("{}", Square::list(opening.moves())));
+        eprintln!("to play these openings, name an engine: cargo bench --bench gomoku -- ENGINE");
+        return Ok(());
+    };
+    let mut rival =
+        Rival::start(engine, options.rival_think).with_context(|| engine.display().to_string())?;
+    let mut tally = Tally::default();
+    for opening in &openings {
+        for ours in Mark::BOTH {
+            play(opening.clone(), ours, Duration::from_millis(options.think), &mut rival, &mut tally)?;
+        }
+    }
+    let Tally { wins, draws, losses, our_clock, their_clock } = tally;
+    let score = 100.0 * (f64::from(wins) + f64::from(draws) / 2.0) / f64::from(wins + draws + losses);
+    let (ours, theirs) = (our_clock.mean_millis(), their_clock.mean_millis());
+    println!("hard scores {score:.1}%: {wins} wins, {draws} draws, {losses} losses");
+    println!("a move takes it {ours:.1} ms and the rival {theirs:.1} ms, {:.2} times as long", theirs / ours);
+    Ok(())
+}
+
+/// Three to six marks in a patch of five by five, anywhere on the board.
+fn even_opening(rng: &mut Rng) -> Position {
+    let board = Arc::new(builtin::find("gomoku").expect("it is built in").board());
+    let mut search = Search::default();
+    loop {
+        let (top, left) = (rng.u8(0..=10), rng.u8(0..=10));
+        let moves: Vec<_> =
+            (0..rng.usize(3..=6)).map(|_| Square::new(top + rng.u8(..5), left + rng.u8(..5))).collect();
+        let Ok(position) = Position::replay(Arc::clone(&board), &moves) else { continue };
+        let best = search.choose(&position, &Budget::unlimited().at_most(OPENING_NODES), 0);
+        if best.is_some_and(|best| EVEN.contains(&best.estimate.chance())) {
+            return position;
+        }
+    }
+}
+
+#[derive(Default)]
+struct Tally {
+    wins: u32,
+    draws: u32,
+    losses: u32,
+    our_clock: Clock,
+    their_clock: Clock,
+}
+
+#[derive(Default)]
+struct Clock {
+    spent: Duration,
+    moves: u32,
+}
+
+impl Clock {
+    fn time<T>(&mut self, think: impl FnOnce() -> T) -> T {
+        let start = Instant::now();
+        let answer = think();
+        self.spent += start.elapsed();
+        self.moves += 1;
+        answer
+    }
+
+    fn mean_millis(&self) -> f64 {
+        1000.0 * self.spent.as_secs_f64() / f64::from(self.moves)
+    }
+}
+
+fn play(
+    mut position: Position,
+    ours: Mark,
+    think: Duration,
+    rival: &mut Rival,
+    tally: &mut Tally,
+) -> Result<()> {
+    let mut computer = Computer::default();
     while position.outcome().is_none() {
-        let square = match position.to_move() == ours {
-            true => Level::Hard.choose(&position, &Budget::new(TIME), rng.u64(..)).unwrap(),
-            // So that its games differ, and because it only looks near other marks.
-            false if position.moves().is_empty() => Square::new(rng.u8(6..9), rng.u8(6..9)),
-            false => rival.choose_move(&state).unwrap(),
+        let square = if position.to_move() == ours {
+            let choose = || computer.choose(Level::Hard, &position, &Budget::new(think), fastrand::u64(..));
+            tally.our_clock.time(choose).context("hard has no move")?
+        } else {
+            std::thread::sleep(PAUSE);
+            tally.their_clock.time(|| rival.choose(&position))?
         };
-        position.play(square).unwrap();
-        Gomoku::apply(&mut state, square);
+        position
+            .play(square)
+            .with_context(|| format!("{square} after {}", Square::list(position.moves())))?;
     }
-    position.outcome()?.winner()
+    match position.outcome().and_then(Outcome::winner) {
+        Some(winner) if winner == ours => tally.wins += 1,
+        Some(_) => tally.losses += 1,
+        None => tally.draws += 1,
+    }
+    Ok(())
 }
 
-/// A position with its evaluation and hash kept up to date move by move.
-#[derive(Clone)]
-struct Gomoku {
-    is_taken: [bool; SIDE * SIDE],
-    /// How many marks lie within two steps of each square.
-    neighbours: [u8; SIDE * SIDE],
-    line_counts: Vec<[u8; 2]>,
-    worth: [i32; 2],
-    fives: i32,
-    plies: usize,
-    hash: u64,
+struct Rival {
+    process: Child,
+    input: ChildStdin,
+    output: Lines<BufReader<ChildStdout>>,
 }
 
-impl Gomoku {
-    fn new() -> Gomoku {
-        let line_counts = vec![[0; 2]; BOARD.lines().len()];
-        Gomoku {
-            is_taken: [false; _],
-            neighbours: [0; _],
-            line_counts,
-            worth: [0; 2],
-            fives: 0,
-            plies: 0,
-            hash: 0,
+impl Rival {
+    fn start(program: &Path, millis: u64) -> Result<Rival> {
+        let program = program.canonicalize()?;
+        let folder = program.parent().context("this is not a file")?;
+        let mut process = Command::new(&program)
+            .current_dir(folder)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()?;
+        let (input, output) = process.stdin.take().zip(process.stdout.take()).context("it has no pipes")?;
+        let mut rival = Rival { process, input, output: BufReader::new(output).lines() };
+        rival.ask("START 15\n", |line| (line == "OK").then_some(()))?;
+        // Rule 0 is five or more in a row, and the match as a whole has time to spare.
+        for (name, value) in [
+            ("rule", 0),
+            ("timeout_match", 100_000_000),
+            ("time_left", 100_000_000),
+            ("timeout_turn", millis),
+        ] {
+            writeln!(rival.input, "INFO {name} {value}")?;
         }
+        Ok(rival)
     }
 
-    /// Adds a mark of `side`, or with a `change` of -1 takes it away.
-    fn change(&mut self, square: Square, side: usize, change: i8) {
-        let index = BOARD.shape().index(square);
-        self.is_taken[index] ^= true;
-        self.hash ^= KEYS[index][side];
-        for line in BOARD.lines_through(square) {
-            self.count(line, -1);
-            self.line_counts[line][side] = self.line_counts[line][side].wrapping_add_signed(change);
-            self.count(line, 1);
-        }
-        let near = |at: u8| usize::from(at).saturating_sub(2)..SIDE.min(usize::from(at) + 3);
-        for index in near(square.row).flat_map(|row| near(square.col).map(move |col| row * SIDE + col)) {
-            self.neighbours[index] = self.neighbours[index].wrapping_add_signed(change);
-        }
-    }
-
-    fn count(&mut self, line: usize, sign: i32) {
-        let counts = self.line_counts[line];
-        for side in (0..2).filter(|side| counts[1 - side] == 0) {
-            self.worth[side] += sign * WORTH[usize::from(counts[side])];
-            self.fives += sign * i32::from(counts[side] == 5);
-        }
-    }
-
-    /// What a square does for the mover and against the other. A win comes first, then a block.
-    fn urgency(&self, square: Square) -> i32 {
-        let mover = self.plies % 2;
-        let of_line = |line: usize| match (self.line_counts[line][mover], self.line_counts[line][1 - mover]) {
-            (4, 0) => 1_000_000,
-            (0, 4) => 50_000,
-            (marks, 0) | (0, marks) => WORTH[usize::from(marks) + 1],
-            _ => 0,
+    /// The protocol gives the column first, counts from 0, and numbers the mover's marks 1 and the others 2.
+    fn choose(&mut self, position: &Position) -> Result<Square> {
+        let mark = |square: &Square| {
+            let owner = if position.mark_at(*square) == Some(position.to_move()) { 1 } else { 2 };
+            format!("{},{},{owner}\n", square.col, square.row)
         };
-        BOARD.lines_through(square).map(of_line).sum()
-    }
-}
-
-impl Game for Gomoku {
-    type S = Gomoku;
-    type M = Square;
-
-    /// Squares near the play, most urgent first, and only the forced one if there is one.
-    fn generate_moves(state: &Gomoku, moves: &mut Vec<Square>) -> Option<Winner> {
-        Self::get_winner(state).or_else(|| {
-            let is_near =
-                |&(index, _): &(usize, Square)| !state.is_taken[index] && state.neighbours[index] > 0;
-            let mut near: Vec<_> = BOARD
-                .shape()
-                .places()
-                .enumerate()
-                .filter(is_near)
-                .map(|(_, at)| (-state.urgency(at), at))
-                .collect();
-            near.sort_unstable();
-            let wanted = if near[0].0 <= -50_000 { 1 } else { near.len() };
-            moves.extend(near[..wanted].iter().map(|&(_, square)| square));
-            None
+        let marks: String = position.moves().iter().map(mark).collect();
+        self.ask(&format!("BOARD\n{marks}DONE\n"), |line| {
+            let (col, row) = line.split_once(',')?;
+            Some(Square::new(row.parse().ok()?, col.parse().ok()?))
         })
     }
 
-    fn apply(state: &mut Gomoku, square: Square) -> Option<Gomoku> {
-        state.change(square, state.plies % 2, 1);
-        state.plies += 1;
-        None
-    }
-
-    fn undo(state: &mut Gomoku, square: Square) {
-        state.plies -= 1;
-        state.change(square, state.plies % 2, -1);
-    }
-
-    fn get_winner(state: &Gomoku) -> Option<Winner> {
-        (state.fives > 0)
-            .then_some(Winner::PlayerJustMoved)
-            .or((state.plies == SIDE * SIDE).then_some(Winner::Draw))
-    }
-
-    fn zobrist_hash(state: &Gomoku) -> u64 {
-        state.hash
+    /// Passes over the engine's messages until a line is the answer.
+    fn ask<T>(&mut self, command: &str, read: impl Fn(&str) -> Option<T>) -> Result<T> {
+        self.input.write_all(command.as_bytes())?;
+        let mut lines = self.output.by_ref().map_while(Result::ok);
+        lines.find_map(|line| read(line.trim())).context("the engine stopped without answering")
     }
 }
 
-struct Lines;
-
-impl Evaluator for Lines {
-    type G = Gomoku;
-
-    fn evaluate(&self, state: &Gomoku) -> Evaluation {
-        let mover = state.plies % 2;
-        (state.worth[mover] * 3 / 2 - state.worth[1 - mover]).clamp(-20_000, 20_000) as Evaluation
+impl Drop for Rival {
+    fn drop(&mut self) {
+        // It may have ended already, and there is nothing to do about it if so.
+        self.process.kill().and_then(|()| self.process.wait()).ok();
     }
 }

@@ -4,29 +4,81 @@ use fastrand::Rng;
 
 use super::analysis::alike_moves;
 use super::proof::Limit;
+use super::search::{Candidate, Search};
 use super::{Budget, Score, Solution, Solver, Value};
 use crate::engine::{Position, Square};
 
+/// The share of the budget that a proof gets before the search starts: where few squares are left, and
+/// where lines are so short that even a large board is often won by force.
+const SMALL_BOARD_SHARE: f64 = 0.6;
+const SHORT_LINE_SHARE: f64 = 0.3;
+const LONGEST_SHORT_LINE: u8 = 4;
+/// The share of what the search left that goes on proving a win that it expects but has not found.
+const EXPECTED_WIN_SHARE: f64 = 0.15;
+/// Any move that holds a draw is perfect, so the search for traps gets only this share.
+const TRAP_SHARE: f64 = 0.4;
 /// The work given to each question of whether a reply walks into a trap.
 const TRAP_NODES: u64 = 400;
 
-/// A move, with the position's score if that was proven. `None` once the game is over.
-pub fn best_move(position: &Position, budget: &Budget, rng: &mut Rng) -> Option<(Square, Option<Score>)> {
-    position.legal_moves().next()?;
-    let solver = Solver::new(position, budget);
-    let Some(solution) = prove(&solver, budget) else {
-        return Some((guess(&solver, budget, rng)?, None));
-    };
-    let (equals, score) = match solution.score.value {
-        Value::Draw => (best_traps(&solver, budget), solution.score),
-        Value::Win => quickest_wins(&solver, solution, budget),
-        Value::Loss => longest_defences(&solver, solution, budget),
-    };
-    Some((rng.choice(equals).or(solution.best)?, Some(score)))
+#[derive(Clone, Copy)]
+pub enum Choice {
+    /// A move that gets the position's score.
+    Proven(Square, Score),
+    Estimated(Candidate),
 }
 
-fn prove(solver: &Solver, budget: &Budget) -> Option<Solution> {
-    solver.value(&budget.share(if solver.is_small() { 0.6 } else { 0.3 }))
+impl Choice {
+    pub fn square(self) -> Square {
+        match self {
+            Choice::Proven(square, _) | Choice::Estimated(Candidate { square, .. }) => square,
+        }
+    }
+}
+
+/// Half of the memory. The table that the computer keeps through a game has a quarter, and a coach's own
+/// table has a quarter of this half.
+pub fn halve_memory(budget: &Budget) -> Budget {
+    budget.clone().with_memory(budget.memory() / 2)
+}
+
+/// `None` once the game is over.
+pub fn best_move(solver: &Solver, search: &mut Search, budget: &Budget, rng: &mut Rng) -> Option<Choice> {
+    let position = solver.position;
+    if let Some(win) = position.threats(position.to_move()).next() {
+        return Some(Choice::Proven(win, Score { value: Value::Win, plies: Some(1) }));
+    }
+    position.legal_moves().next()?;
+    let solution = match position.board().k() {
+        _ if solver.is_small() => solver.value(&budget.share(SMALL_BOARD_SHARE)),
+        ..=LONGEST_SHORT_LINE => solver.value(&budget.share(SHORT_LINE_SHARE)),
+        _ => None,
+    };
+    match solution {
+        Some(solution) => perfect_move(solver, solution, budget, rng),
+        None => {
+            let candidate = search.choose(position, budget, rng.u64(..))?;
+            Some(expected_win(solver, candidate, budget).unwrap_or(Choice::Estimated(candidate)))
+        }
+    }
+}
+
+fn perfect_move(solver: &Solver, solution: Solution, budget: &Budget, rng: &mut Rng) -> Option<Choice> {
+    let (equals, score) = match solution.score.value {
+        Value::Draw => (best_traps(solver, &budget.share(TRAP_SHARE)), solution.score),
+        Value::Win => quickest_wins(solver, solution, budget),
+        Value::Loss => longest_defences(solver, solution, budget),
+    };
+    Some(Choice::Proven(rng.choice(equals).or(solution.best)?, score))
+}
+
+fn expected_win(solver: &Solver, Candidate { estimate, .. }: Candidate, budget: &Budget) -> Option<Choice> {
+    if !estimate.is_lopsided() || estimate.chance() < 0.5 || estimate.seems_won() {
+        return None;
+    }
+    let answer =
+        solver.ask(&[], solver.position.to_move(), Limit::Unlimited, &budget.share(EXPECTED_WIN_SHARE))?;
+    let square = answer.best.filter(|_| answer.attacker_wins)?;
+    Some(Choice::Proven(square, Score { value: Value::Win, plies: None }))
 }
 
 fn quickest_wins(solver: &Solver, solution: Solution, budget: &Budget) -> (Vec<Square>, Score) {
@@ -106,29 +158,6 @@ fn best_traps(solver: &Solver, budget: &Budget) -> Vec<Square> {
         }
     }
     best
-}
-
-/// Without a proof: the move that the heuristic search likes best, unless it can be shown to lose.
-fn guess(solver: &Solver, budget: &Budget, rng: &mut Rng) -> Option<Square> {
-    let ranked = solver.prover.searcher.estimate(&budget.share(0.65), rng);
-    let loses = |square: Square| {
-        let (position, budget) = (solver.position, budget.share(0.5));
-        if position.wins_at(position.to_move(), square) {
-            false
-        } else {
-            solver.wins(&[square], solver.position.to_move().other(), Limit::Unlimited, &budget) == Some(true)
-        }
-    };
-    // If they all lose, the one whose refutation was hardest to find is the likeliest to get away with it.
-    let mut hardest = (0, *ranked.first()?);
-    for square in ranked {
-        let nodes_before = budget.nodes();
-        if !loses(square) {
-            return Some(square);
-        }
-        hardest = hardest.max((budget.nodes() - nodes_before, square));
-    }
-    Some(hardest.1)
 }
 
 /// The legal moves that pass a test, which is run once for each set of symmetric moves.

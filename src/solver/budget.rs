@@ -75,6 +75,11 @@ impl Budget {
         Budget { last_node: self.last_node.min(self.nodes().saturating_add(nodes)), ..self.clone() }
     }
 
+    /// The same nodes, but no more than this much further time.
+    pub fn within(&self, time: Duration) -> Budget {
+        Budget { deadline: Instant::now() + time.min(self.time_left()), ..self.clone() }
+    }
+
     /// Cancels the search, from any thread.
     pub fn stop(&self) {
         self.shared.stopped.store(true, Relaxed);

@@ -1,7 +1,9 @@
 //! What the solver has found, in words that a child can follow.
 
+use std::borrow::Borrow;
+
 use super::{count, list};
-use crate::engine::{Board, Mark};
+use crate::engine::{Board, Mark, Position, Square};
 use crate::play::Game;
 use crate::solver::{Finding, Hint, Mistake, Reason, Score, Slip, Value};
 
@@ -19,28 +21,53 @@ pub fn verdict(to_move: Mark, score: Score) -> String {
     }
 }
 
-pub fn hint(board: &Board, hint: Hint) -> String {
-    let reason = match (hint.reason, hint.score.and_then(Score::own_moves)) {
-        (Reason::Wins, _) => "wins the game".to_owned(),
-        (Reason::Blocks, _) => "blocks their line".to_owned(),
-        (Reason::Forks, _) => "makes a fork: two ways to win".to_owned(),
-        (Reason::StopsFork, _) if hint.score.is_none() => {
-            "stops a fork (an estimate, not proven best)".to_owned()
-        }
-        (Reason::StopsFork, _) => "stops a fork".to_owned(),
-        (Reason::LeadsToWin, Some(moves)) => format!("wins in {}", count(moves, "move")),
-        (Reason::LeadsToWin, None) => "leads to a win".to_owned(),
-        (Reason::HoldsDraw, _) => "holds the draw".to_owned(),
-        (Reason::Delays, Some(_)) => "holds out longest; every move loses".to_owned(),
-        (Reason::Delays, None) => "fights on, but every move loses".to_owned(),
-        (Reason::LooksBest, _) => "looks best (an estimate)".to_owned(),
+pub fn hint(board: &Board, hint: impl Borrow<Hint>) -> String {
+    let hint = hint.borrow();
+    let outlook = match (hint.reason, hint.score.map(|score| (score.value, score.own_moves()))) {
+        // These speak for themselves.
+        (Reason::Wins | Reason::Forks, _) => String::new(),
+        (_, Some((Value::Win, Some(moves)))) => format!(", and wins in {}", count(moves, "move")),
+        (_, Some((Value::Win, None))) => ", and leads to a win".to_owned(),
+        (Reason::Blocks, _) => String::new(),
+        (_, Some((Value::Draw, _))) => ", and holds the draw".to_owned(),
+        (_, Some((Value::Loss, _))) => ", but every move loses".to_owned(),
+        (_, None) => " (an estimate)".to_owned(),
     };
-    format!("Hint: {} {reason}.", board.label(hint.square))
+    format!("Hint: {} {}{outlook}.", board.label(hint.square), reason(board, hint.reason))
+}
+
+/// What a move does, to follow its square.
+pub fn reason(board: &Board, reason: Reason) -> String {
+    match reason {
+        Reason::Wins => "wins the game".to_owned(),
+        Reason::Blocks => "blocks their line".to_owned(),
+        Reason::Forks => "makes a fork: two ways to win".to_owned(),
+        Reason::StopsFork => "stops a fork".to_owned(),
+        Reason::ClosesOpenLine => "stops their open line".to_owned(),
+        Reason::Threatens(square) => format!("threatens to win at {}", board.label(square)),
+        Reason::OpensLines(1) => "makes a line with both ends open".to_owned(),
+        Reason::OpensLines(lines) => format!("makes {lines} lines with open ends"),
+        Reason::PreparesFork(square) => format!("gets a fork ready at {}", board.label(square)),
+        Reason::Builds => "adds to your line".to_owned(),
+        Reason::Spoils => "gets in the way of their line".to_owned(),
+        Reason::BuildsAndSpoils => "adds to your line and spoils theirs".to_owned(),
+        Reason::Starts(0) => "gives nothing away".to_owned(),
+        Reason::Starts(lines) => format!("starts {}", count(lines as u64, "line")),
+    }
 }
 
 pub fn finding(game: &Game, finding: &Finding) -> String {
-    match *finding {
-        Finding::Mistake(ref found) => mistake(game.board(), found),
+    review(&game.position, game.resigned, finding)
+}
+
+pub fn review(game: &Position, resigned: Option<Mark>, finding: &Finding) -> String {
+    let board = game.board();
+    let found = match *finding {
+        Finding::NeedlessResignation { mark, had, better } => return resignation(board, mark, had, better),
+        Finding::Mistake(ref found) | Finding::Doubt(ref found) => mistake(board, found),
+        Finding::NoMistake if game.outcome().is_none() => {
+            "No mistakes so far: it is still a draw.".to_owned()
+        }
         Finding::NoMistake => "No mistakes: the game was a draw at every move.".to_owned(),
         Finding::LostFromStart(loser) => {
             format!(
@@ -49,14 +76,22 @@ pub fn finding(game: &Game, finding: &Finding) -> String {
             )
         }
         Finding::Unproven { plies, loser: Some(loser) } => {
-            format!("{loser} was lost after move {plies}. Earlier moves are not solved.")
+            format!("{loser} was lost after move {plies}. No earlier move stands out.")
         }
-        Finding::Unproven { plies, .. } if plies == game.position.moves().len() => {
-            "This game is not solved.".to_owned()
+        Finding::Unproven { .. } => "No move stands out as a mistake (an estimate).".to_owned(),
+    };
+    match resigned {
+        Some(mark) if finding.mistake().is_none() => format!("{mark} resigned. {found}"),
+        _ => found,
+    }
+}
+
+fn resignation(board: &Board, mark: Mark, had: Value, better: Option<Square>) -> String {
+    match better {
+        Some(square) => {
+            format!("{mark} resigned too soon; {} would have {}.", board.label(square), result(had))
         }
-        Finding::Unproven { plies, .. } => {
-            format!("No mistakes after move {plies}. Earlier moves are not solved.")
-        }
+        None => format!("{mark} resigned too soon; best play would have {}.", result(had)),
     }
 }
 
@@ -65,8 +100,10 @@ fn mistake(board: &Board, mistake: &Mistake) -> String {
     let slip = match mistake.slip {
         Slip::MissedBlock => "missed a block",
         Slip::AllowedFork => "allowed a fork",
+        Slip::LeftLineOpen => "left their line open",
         Slip::AllowedForcedWin => "allowed a forced win",
         Slip::LetWinGo => "let a win slip",
+        Slip::Unclear => "seems to have cost the most",
     };
     let mut better: Vec<_> = mistake.better.iter().map(|&square| board.label(square)).collect();
     if board.has_digits() {
@@ -76,6 +113,13 @@ fn mistake(board: &Board, mistake: &Mistake) -> String {
         let others = better.split_off(MOST_LISTED - 1).len();
         better.push(format!("{others} others"));
     }
-    let result = if mistake.had == Value::Win { "won" } else { "drawn" };
-    format!("{} {slip}; {} would have {result}.", board.label(mistake.played), list(better, "or"))
+    let (played, better) = (board.label(mistake.played), list(better, "or"));
+    match mistake.had {
+        Some(had) => format!("{played} {slip}; {better} would have {}.", result(had)),
+        None => format!("{played} {slip}; {better} looks better (an estimate)."),
+    }
+}
+
+fn result(had: Value) -> &'static str {
+    if had == Value::Win { "won" } else { "drawn" }
 }

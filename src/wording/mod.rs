@@ -4,7 +4,7 @@ mod coach;
 mod grid;
 pub mod tables;
 
-pub use coach::{finding, hint, verdict};
+pub use coach::{finding, hint, reason, review, verdict};
 pub use grid::{Column, Grid, fit};
 
 use crate::engine::{Board, ByMark, Mark, Numbering, Outcome, Position, clean};

@@ -144,7 +144,7 @@ fn a_first_line_that_speaks_of_k_is_read_or_refused() {
         "K equals four",
         "k = 4.",
         "k=4, the big one",
-        "# k: 4",
+        "# Note: k = 4",
         "Big (k 4)",
         "ｋ＝４",
         "4 in a row",

@@ -3,9 +3,11 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use tictactoe::engine::{ByMark, Mark, Outcome, Position, Square, builtin};
-use tictactoe::solver::{Budget, Level, Value};
+use tictactoe::solver::grid::Grid;
+use tictactoe::solver::{Budget, Computer, Level, Value};
 
-use crate::support::{Minimax, all_positions, board, marks, position, random_position, rectangle};
+use crate::grid::crowded_position;
+use crate::support::{Minimax, all_positions, board, cases, marks, position, random_position, rectangle};
 
 fn choose(level: Level, position: &Position, seed: u64) -> Square {
     level.choose(position, &Budget::unlimited(), seed).unwrap()
@@ -107,6 +109,49 @@ fn a_fork_beats_medium() {
 }
 
 #[test]
+fn on_gomoku_medium_answers_an_open_three_but_may_miss_a_double_one_coming() {
+    for (moves, answers) in [("8,7 2,2 8,8 2,3 8,9", &["8,6", "8,10"][..]), ("8,6 2,2 8,7 3,3 8,9", &["8,8"])]
+    {
+        for seed in 0..20 {
+            let answer = choose(Level::Medium, &position(board("gomoku"), moves), seed).to_string();
+            assert!(answers.contains(&answer.as_str()), "{moves}: {answer}");
+        }
+    }
+    let crossing = position(board("gomoku"), "8,6 12,12 8,7 12,13 6,8 2,2 7,8");
+    let allows_it = |&seed: &u64| {
+        let next = crossing.after(choose(Level::Medium, &crossing, seed)).unwrap();
+        Grid::new(&next).quick_win().is_some()
+    };
+    assert!((0..20).filter(allows_it).count() >= 5);
+}
+
+#[test]
+fn one_computer_plays_legally_on_any_board_in_turn() {
+    let mut computer = Computer::default();
+    for seed in 0..cases(60) {
+        let mut position = crowded_position(&mut Rng::with_seed(seed));
+        for level in [Level::Hard, Level::Medium, Level::Hard] {
+            match computer.choose(level, &position, &Budget::unlimited().at_most(200), seed) {
+                Some(square) => position.play(square).unwrap(),
+                None => assert!(position.outcome().is_some()),
+            }
+        }
+    }
+}
+
+#[test]
+fn hard_varies_its_play_on_gomoku_and_does_not_search_a_forced_move() {
+    for moves in ["", "8,8", "8,8 7,9"] {
+        let reply = |seed| {
+            Level::Hard.choose(&position(board("gomoku"), moves), &Budget::unlimited().at_most(300), seed)
+        };
+        assert!((0..12).map(reply).collect::<BTreeSet<_>>().len() > 1, "{moves}");
+    }
+    let (four, budget) = (position(board("gomoku"), "8,6 8,5 8,7 1,1 8,8 1,3 8,9"), Budget::unlimited());
+    assert_eq!((Level::Hard.choose(&four, &budget, 0), budget.nodes()), (Some(Square::new(7, 9)), 0));
+}
+
+#[test]
 fn every_level_varies_its_play_and_a_seed_repeats_it() {
     for (level, name) in Level::ALL.into_iter().flat_map(|level| ["classic", "4x4"].map(|name| (level, name)))
     {
@@ -151,6 +196,7 @@ fn margin(name: &str, stronger: Level, weaker: Level, games: u64) -> i32 {
 
 #[test]
 fn the_levels_rank_in_order_on_every_built_in_board() {
+    let mut boards_that_part_them = 0;
     for name in builtin::ALL.map(|builtin| builtin.name) {
         let games = if name == "gomoku" { 4 } else { 40 };
         let margins = [
@@ -158,8 +204,11 @@ fn the_levels_rank_in_order_on_every_built_in_board() {
             margin(name, Level::Hard, Level::Medium, games),
         ];
         println!("{name}: {margins:?} in {games} games");
-        assert!(margins.iter().all(|&margin| margin > 0), "{name}: {margins:?}");
+        // On some boards the opener wins so easily that `medium` seldom throws a game away.
+        assert!(margins[0] > 0 && margins[1] >= 0, "{name}: {margins:?}");
+        boards_that_part_them += u32::from(margins[1] > 0);
     }
+    assert!(boards_that_part_them >= 6, "{boards_that_part_them}");
 }
 
 #[test]

@@ -2,76 +2,67 @@
 
 use fastrand::Rng;
 
-use crate::engine::{Mark, Position, Square};
-use crate::solver::best::best_move;
-use crate::solver::{Budget, Score, Value};
+use super::lines::Lines;
+use super::reason::{Reason, explain};
+use crate::engine::{Position, Square};
+use crate::solver::best::{Choice, best_move, halve_memory};
+use crate::solver::search::{Candidate, Search};
+use crate::solver::{Budget, Score, Solution, Solver, Value};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The share of the budget for finding a move. The rest is for the forced line.
+const CHOICE_SHARE: f64 = 0.85;
+/// The share of what the search left that goes on a proof, if the game seems decided and if it does not.
+const HOPEFUL_SHARE: f64 = 0.7;
+const HOPELESS_SHARE: f64 = 0.1;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hint {
     pub square: Square,
     pub reason: Reason,
     /// The position's score. `None` means that the move is an estimate.
     pub score: Option<Score>,
-}
-
-/// Each reason but the last is a fact about the position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reason {
-    Wins,
-    Blocks,
-    /// It makes two threats at once.
-    Forks,
-    /// The opponent has a fork ready. This move stops it, and some other move would not.
-    StopsFork,
-    LeadsToWin,
-    HoldsDraw,
-    /// Every move loses.
-    Delays,
-    LooksBest,
+    /// The lines that the reason speaks of.
+    pub lines: Lines,
+    /// Both sides' moves, from `square` to the end of a proven win or loss. Otherwise empty.
+    pub forced_line: Vec<Square>,
 }
 
 /// `None` once the game is over.
 pub fn hint(position: &Position, budget: &Budget) -> Option<Hint> {
-    let mark = position.to_move();
-    if let Some(square) = position.threats(mark).next() {
-        return Some(Hint {
-            square,
-            reason: Reason::Wins,
-            score: Some(Score { value: Value::Win, plies: Some(1) }),
-        });
+    let budget = &halve_memory(budget);
+    let solver = Solver::new(position, budget);
+    let for_choice = budget.share(CHOICE_SHARE);
+    // A fixed seed and a fresh search, so that asking twice gives the same hint.
+    let choice = match best_move(&solver, &mut Search::default(), &for_choice, &mut Rng::with_seed(0))? {
+        Choice::Estimated(candidate) => try_to_prove(&solver, candidate, &for_choice),
+        proven => proven,
+    };
+    let (square, score) = match choice {
+        Choice::Proven(square, score) => (square, Some(score)),
+        Choice::Estimated(candidate) => (candidate.square, None),
+    };
+    let (reason, lines) = explain(position, square);
+    let forced_line = score.map(|score| solver.line(Solution { score, best: Some(square) }, budget));
+    Some(Hint { square, reason, score, lines, forced_line: forced_line.unwrap_or_default() })
+}
+
+/// In play a good move is enough, but a hint is worth more if it can say who wins.
+fn try_to_prove(solver: &Solver, candidate: Candidate, budget: &Budget) -> Choice {
+    let proof_budget =
+        budget.share(if candidate.estimate.is_lopsided() { HOPEFUL_SHARE } else { HOPELESS_SHARE });
+    // The search's win is usually shorter than the first that a proof comes upon.
+    let solution = if candidate.estimate.seems_won() {
+        let score =
+            solver.move_value(candidate.square, &proof_budget).filter(|score| score.value == Value::Win);
+        score.map(|score| Solution { score, best: Some(candidate.square) })
+    } else {
+        solver.value(&proof_budget)
+    };
+    match solution.map(|solution| solver.with_distance(solution, budget)) {
+        Some(Solution { score: score @ Score { value: Value::Loss, plies: None }, .. }) => {
+            Choice::Proven(candidate.square, score)
+        }
+        Some(Solution { score, best: Some(square) }) => Choice::Proven(square, score),
+        _ => Choice::Estimated(candidate),
     }
-    // A fixed seed, so that asking twice gives the same hint.
-    let (square, score) = best_move(position, budget, &mut Rng::with_seed(0))?;
-    let allows_fork = |square| position.after(square).is_ok_and(|next| can_fork(&next, mark.other()));
-    let stops_fork = || {
-        can_fork(position, mark.other()) && !allows_fork(square) && position.legal_moves().any(allows_fork)
-    };
-    let reason = match score.map(|score| score.value) {
-        _ if position.wins_at(mark.other(), square) => Reason::Blocks,
-        _ if forks_at(position, mark, square) => Reason::Forks,
-        Some(Value::Win) => Reason::LeadsToWin,
-        Some(Value::Loss) => Reason::Delays,
-        _ if stops_fork() => Reason::StopsFork,
-        Some(Value::Draw) => Reason::HoldsDraw,
-        None => Reason::LooksBest,
-    };
-    Some(Hint { square, reason, score })
-}
-
-/// Whether `mark`, given the move, has a fork that the other side could not answer by winning.
-pub(super) fn can_fork(position: &Position, mark: Mark) -> bool {
-    let must_block: Vec<_> = position.threats(mark.other()).collect();
-    position
-        .legal_moves()
-        .any(|square| must_block.iter().all(|&threat| threat == square) && forks_at(position, mark, square))
-}
-
-/// Whether `mark` on this free square would make two different squares winning ones.
-fn forks_at(position: &Position, mark: Mark, square: Square) -> bool {
-    let board = position.board();
-    let nearly_done = board.lines_through(square).filter(|&line| position.needs(mark, line) == Some(2));
-    let mut threats = nearly_done
-        .flat_map(|line| board.line(line))
-        .filter(|&&other| other != square && position.mark_at(other).is_none());
-    threats.next().is_some_and(|first| threats.any(|other| other != first))
 }

@@ -5,7 +5,6 @@
 
 mod bits;
 mod chain;
-mod estimate;
 mod expand;
 mod goal;
 mod graph;

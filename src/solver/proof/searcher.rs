@@ -3,9 +3,9 @@
 use super::goal::{Answer, Goal, Limit};
 use super::graph::{Graph, Remains};
 use super::moves::{self, Ranker};
+use super::parallel;
 use super::state::State;
 use super::table::Table;
-use super::{estimate, parallel};
 use crate::engine::{Position, Square};
 use crate::solver::Budget;
 
@@ -22,9 +22,6 @@ pub trait Searcher {
 
     /// The moves that could matter, by how promising they look at a glance, with their weights.
     fn weigh(&self) -> Vec<(u64, Square)>;
-
-    /// The moves that could matter, best first, by a heuristic search.
-    fn estimate(&self, budget: &Budget, rng: &mut fastrand::Rng) -> Vec<Square>;
 
     /// Whether the position fits in one word of squares, where a full proof is a fair hope.
     fn is_small(&self) -> bool;
@@ -91,15 +88,8 @@ impl<const S: usize, const L: usize> Searcher for Width<S, L> {
     fn weigh(&self) -> Vec<(u64, Square)> {
         let graph = &self.graph;
         let mut ranker = Ranker::new(graph.squares.len());
-        let ranked = ranker.rank(graph, &graph.start, graph.start.free, estimate::GROWTH);
+        let ranked = ranker.rank(graph, &graph.start, graph.start.free, GROWTH);
         ranked.iter().map(|&(weight, number)| (weight, graph.squares[number])).collect()
-    }
-
-    fn estimate(&self, budget: &Budget, rng: &mut fastrand::Rng) -> Vec<Square> {
-        estimate::rank(&self.graph, budget, rng)
-            .into_iter()
-            .map(|number| self.graph.squares[number])
-            .collect()
     }
 
     fn is_small(&self) -> bool {

@@ -39,8 +39,10 @@ pub struct Candidate {
 }
 
 /// A search that remembers what it has seen from one position to the next, as long as the board is the same.
+#[derive(Default)]
 pub struct Search {
-    network: Arc<Network>,
+    /// `None` stands for the trained one, which a small board never needs to unpack.
+    network: Option<Arc<Network>>,
     /// Nothing is allocated until the first position comes.
     memory: Option<Memory>,
 }
@@ -70,15 +72,9 @@ struct Progress<'a> {
     is_only_move: bool,
 }
 
-impl Default for Search {
-    fn default() -> Search {
-        Search::new(Network::trained())
-    }
-}
-
 impl Search {
     pub fn new(network: Arc<Network>) -> Search {
-        Search { network, memory: None }
+        Search { network: Some(network), memory: None }
     }
 
     /// A move to play, found in as little of the budget as the position needs. `None` once the game is over.
@@ -171,7 +167,7 @@ impl Search {
         self.memory.take_if(|memory| memory.grid.board() != position.board());
         let memory = self.memory.get_or_insert_with(|| Memory {
             grid: Grid::new(position),
-            evaluator: Evaluator::new(Arc::clone(&self.network)),
+            evaluator: Evaluator::new(self.network.clone().unwrap_or_else(Network::trained)),
             table: Table::new(),
         });
         memory.grid.follow(position);

@@ -30,6 +30,11 @@ impl Estimate {
         1.0 / (1.0 + (-self.0 as f32 / SCALE).exp())
     }
 
+    /// Whether one side is so far ahead that a proof is worth a try.
+    pub fn is_lopsided(self) -> bool {
+        !(0.15..=0.85).contains(&self.chance())
+    }
+
     /// Whether the search followed every line that it tried to a win.
     pub fn seems_won(self) -> bool {
         self.0 > DECIDED
