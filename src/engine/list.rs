@@ -23,35 +23,37 @@ impl Position {
     /// Plays a list on an empty board. Each move is a square as [`Board::read_square`] takes it, and may have
     /// a move number before it. Moves in letters need nothing between them: `2,2 1,1`, `1. h8 i9`, `H8I9`.
     pub fn from_list(board: Arc<Board>, list: &str) -> Result<Position, ListError> {
-        let mut position = Position::new(board);
+        Position::new(board).play_list(list)
+    }
+
+    /// [`Position::from_list`], going on from this position. The list's moves count from 1.
+    pub fn play_list(mut self, list: &str) -> Result<Position, ListError> {
         let list = plain_text(&clean(list));
         let mut rest = list.trim_start_matches(SEPARATORS);
+        let mut number = 0;
         while !rest.is_empty() {
-            let (text, after) = split_move(skip_move_number(rest, &position));
-            let number = position.moves().len() + 1;
+            number += 1;
+            let (text, after) = split_move(skip_move_number(rest, number, self.board()));
             let wrong =
                 |reason: String| ListError { number, text: clip(text, QUOTED_WIDTH).to_owned(), reason };
-            let square = position.board().read_square(text).map_err(|error| wrong(error.to_string()))?;
-            position.play(square).map_err(|error| wrong(error.to_string()))?;
+            let square = self.board().read_square(text).map_err(|error| wrong(error.to_string()))?;
+            self.play(square).map_err(|error| wrong(error.to_string()))?;
             rest = after.trim_start_matches(SEPARATORS);
         }
-        Ok(position)
+        Ok(self)
     }
 }
 
 /// A number counts as one only if it is that of the next move or pair of moves, and a move follows it.
 /// Anything else is left to be read as a square, so that no square is ever dropped as a number.
-fn skip_move_number<'a>(text: &'a str, position: &Position) -> &'a str {
+fn skip_move_number<'a>(text: &'a str, due: usize, board: &Board) -> &'a str {
     let (digits, after_digits) = split_digits(text);
     let after_dots = after_digits.trim_start_matches(['.', ')', ':']);
     let next = after_dots.trim_start();
-    let plies = position.moves().len();
-    let is_due = digits.parse().is_ok_and(|number: usize| number == plies + 1 || number == plies / 2 + 1);
+    let is_due = digits.parse().is_ok_and(|number: usize| number == due || number == due.div_ceil(2));
     let is_set_off = match next.chars().next() {
         None => false,
-        Some(first) if after_dots == after_digits => {
-            first.is_ascii_alphabetic() && !position.board().has_digits()
-        }
+        Some(first) if after_dots == after_digits => first.is_ascii_alphabetic() && !board.has_digits(),
         // `1.2` might be meant as a row and a column.
         Some(first) => !first.is_ascii_digit() || next != after_dots || split_digits(next).1.starts_with(','),
     };

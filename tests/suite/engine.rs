@@ -197,6 +197,7 @@ fn every_way_of_writing_a_list_gives_the_same_game() {
         assert_eq!(read("classic", list).as_deref(), Ok("2,2 1,1 3,3"), "{list}");
     }
     assert_eq!(read("classic", "1 b2").as_deref(), Ok("1,1 2,2"));
+    assert_eq!(position(board("classic"), "5").play_list("1. 1 9"), Ok(position(board("classic"), "5 1 9")));
     assert_eq!(read("classic", " ").as_deref(), Ok(""));
     assert_eq!("af32".parse(), Ok(Square::new(31, 31)));
 }
