@@ -36,7 +36,7 @@ impl Budget {
         Budget {
             deadline: Instant::now() + time.min(Budget::LONGEST),
             last_node: u64::MAX,
-            memory: 128 << 20,
+            memory: 64 << 20,
             threads: Threads::AllButOne,
             shared: Arc::default(),
         }

@@ -48,10 +48,7 @@ impl Solver<'_> {
         limit: Limit,
         budget: &Budget,
     ) -> Option<Square> {
-        let longest = match limit {
-            Limit::Moves(_) => self.ask(after, winner, limit.less_one(), budget)?.best,
-            Limit::Unlimited => None,
-        };
+        let longest = self.ask(after, winner, limit.less_one(), budget)?.best;
         longest.or_else(|| self.prover.resistance(after))
     }
 }

@@ -193,7 +193,7 @@ impl<'a> Solver<'a> {
         self.prover.searcher.weigh().into_iter().map(|(_, square)| square).collect()
     }
 
-    fn goal(&self, after: &[Square], attacker: Mark, limit: Limit) -> Goal {
+    pub(super) fn goal(&self, after: &[Square], attacker: Mark, limit: Limit) -> Goal {
         Goal {
             mover: if self.mover_after(after) == attacker { Role::Attacker } else { Role::Defender },
             limit,

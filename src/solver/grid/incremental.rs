@@ -177,6 +177,13 @@ impl Grid {
         self.begin_turn(None);
     }
 
+    pub fn play_or_pass(&mut self, spot: Option<Spot>) {
+        match spot {
+            Some(spot) => self.play(spot),
+            None => self.pass(),
+        }
+    }
+
     pub fn undo(&mut self) {
         let Some(before) = self.earlier.pop() else { return };
         if let Some(spot) = self.now.last_move {

@@ -39,6 +39,7 @@ impl Class {
     pub const DEAD: Class = Class(0);
     /// A line that lacks more than four marks, or four and has no room to spare.
     pub const DISTANT: Class = Class(1);
+    pub const CLOSED_TWO: Class = Class(9);
     pub const CLOSED_THREE: Class = Class(17);
     /// One more mark would make an open four.
     pub const OPEN_THREE: Class = Class(21);

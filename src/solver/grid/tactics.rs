@@ -35,6 +35,20 @@ impl Grid {
         completions
     }
 
+    /// The free squares on which `mark` would leave a line lacking no more than `lacking` marks.
+    /// `None` if that is too many to keep track of, as it is when even an empty line would do.
+    pub fn nearly_lines(&self, mark: Mark, lacking: usize) -> Option<SpotSet> {
+        let least = match lacking {
+            1 => return Some(*self.fours(mark)),
+            _ if lacking + 1 >= self.k() => return None,
+            2 => Class::CLOSED_THREE,
+            3 => Class::CLOSED_TWO,
+            _ => return None,
+        };
+        let is_near = |spot: &Spot| self.classes(mark, *spot).into_iter().any(|class| class >= least);
+        Some(self.active().iter().filter(is_near).collect())
+    }
+
     /// The only moves that stop the opponent from making an open four next, or put it off with a four.
     /// `None` if they have no open four to make. Neither side may have a five to make.
     pub fn defences(&self) -> Option<SpotSet> {

@@ -1,6 +1,7 @@
 //! The question that the proof search answers.
 
 use super::state::State;
+use crate::engine::Mark;
 
 /// The attacker wants a line. The defender only wants to deny them one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +46,8 @@ pub struct Goal {
 #[derive(Clone, Copy, Debug)]
 pub struct Answer<Move> {
     pub attacker_wins: bool,
-    /// The mover's way to win or to hold, if they have one and not every move will do.
+    /// The mover's way to win or to hold, if they have one and not every move will do. For a defender
+    /// who loses, it may be a move that resists well.
     pub best: Option<Move>,
 }
 
@@ -55,6 +57,13 @@ impl Goal {
         match self.mover {
             Role::Attacker => Goal { mover: Role::Defender, limit: self.limit.less_one() },
             Role::Defender => Goal { mover: Role::Attacker, limit: self.limit },
+        }
+    }
+
+    pub fn attacker(self, to_move: Mark) -> Mark {
+        match self.mover {
+            Role::Attacker => to_move,
+            Role::Defender => to_move.other(),
         }
     }
 

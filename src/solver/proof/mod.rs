@@ -10,12 +10,17 @@ mod goal;
 mod graph;
 mod moves;
 mod node;
+#[cfg(test)]
+mod oracle;
 mod pairing;
 mod parallel;
 mod prover;
 pub mod searcher;
 mod state;
 mod table;
+#[cfg(test)]
+mod tests;
+mod threats;
 mod tiling;
 mod worker;
 

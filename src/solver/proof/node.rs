@@ -55,7 +55,7 @@ pub struct Node<const S: usize> {
     pub numbers: ProofNumbers,
     /// The nodes visited here and below so far.
     pub work: u32,
-    /// The nodes held in memory below this one.
+    /// The room for nodes that is held in memory below this one.
     pub size: u32,
     /// The union of the zones of the attacking moves that have failed.
     pub zone: Bits<S>,
@@ -78,11 +78,11 @@ impl<const S: usize> Node<S> {
 
     /// One good move proves a node, but to disprove it every move must fail.
     pub fn update(&mut self) {
-        let (mut proof, mut disproof, mut size) = (INFINITE, 0, 0);
+        let (mut proof, mut disproof, mut size) = (INFINITE, 0, self.children.capacity() as u32);
         for child in &self.children {
             proof = proof.min(child.numbers.disproof);
             disproof += u64::from(child.numbers.proof);
-            size += 1 + child.size;
+            size += child.size;
         }
         self.numbers = ProofNumbers { proof, disproof: disproof.min(u64::from(INFINITE - 1)) as u32 };
         self.size = size;

@@ -22,11 +22,14 @@ const SMALLEST_JOB: u32 = 200;
 const LARGEST_JOB: usize = 50_000;
 const JOBS_IN_SEARCH: u32 = 16;
 /// Memory is only reclaimed between jobs, so one job may use no more than this part of it.
-const JOBS_IN_MEMORY: usize = 16;
+const JOBS_IN_MEMORY: usize = 8;
+/// The nodes by which a tree may stay over its memory. No line on a small board comes near it.
+const LINE_ALLOWANCE: usize = 10_000;
 /// How long an idle thread waits before it looks at the clock again.
 const IDLE_WAIT: Duration = Duration::from_millis(5);
 
-/// Works on the goals side by side, until one is won, all are lost, or the budget is spent.
+/// Works on the goals side by side, until one is won, all are lost, or the budget is spent. The budget's
+/// memory is for the trees.
 pub fn prove<const S: usize, const L: usize>(
     graph: &Graph<S, L>,
     table: &Table<S>,
@@ -127,7 +130,7 @@ impl<const S: usize, const L: usize> ParallelSearch<'_, S, L> {
     }
 
     fn take_back(&self, trees: &mut [Tree<S>], tree: usize, job: Job<S>, result: Option<Settled<S>>) {
-        let most_nodes = self.budget.memory() / 2 / trees.len() / size_of::<Node<S>>();
+        let most_nodes = self.budget.memory() / trees.len() / size_of::<Node<S>>();
         let tree = &mut trees[tree];
         if tree.result.is_some() {
             return;
@@ -139,8 +142,10 @@ impl<const S: usize, const L: usize> ParallelSearch<'_, S, L> {
             let excess = (tree.root.size as usize).saturating_sub(most_nodes);
             evict(&mut tree.root, excess);
         }
+        // The line being followed cannot be evicted, and on the widest boards it alone can outgrow the memory.
+        let is_too_deep = tree.root.size as usize > most_nodes + LINE_ALLOWANCE;
         let won = trees.iter().filter_map(Tree::answer).any(|answer| answer.attacker_wins);
-        self.finished.fetch_or(won || trees.iter().all(|tree| tree.result.is_some()), Relaxed);
+        self.finished.fetch_or(won || is_too_deep || trees.iter().all(|tree| tree.result.is_some()), Relaxed);
     }
 
     /// Puts a subtree back, and brings each node above it up to date.

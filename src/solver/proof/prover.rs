@@ -1,21 +1,46 @@
-//! Picks the method for each question.
+//! Picks the method for each question, and shares the work where two might answer it.
 
-use super::goal::{Answer, Goal, Limit, Role};
+use std::cell::RefCell;
+
+use super::goal::{Answer, Goal, Limit};
 use super::searcher::{self, Searcher};
+use super::threats::{Cost, Progress, ThreatProver};
 use super::tiling;
 use crate::engine::{Position, Square};
 use crate::solver::Budget;
+
+/// The threat search's nodes in the first round. Each round has twice as many as the last.
+const FIRST_ROUND: u64 = 128;
+const LONGEST_ROUND: u64 = 1 << 40;
+/// The less hopeful of two jobs gets one part of the time for this many that the other gets.
+const FAVOUR: u64 = 8;
+/// On a large board, the exhaustive search has this part of the memory.
+const EXHAUSTIVE_PART: usize = 4;
 
 /// Answers questions about one position and those that follow it, and remembers what it has proven.
 /// `after` is always a list of further moves, none of which may win.
 pub struct Prover<'a> {
     position: &'a Position,
     pub(in crate::solver) searcher: Box<dyn Searcher>,
+    memory: usize,
+    /// Made when it is first needed, which on a small board is never.
+    threats: RefCell<Option<ThreatProver>>,
+}
+
+/// A goal, and how far the searches have got with it.
+#[derive(Clone, Copy)]
+struct Task {
+    goal: Goal,
+    answer: Option<Answer<Square>>,
+    /// The threat search's last estimate of the work left, which is infinite once it has failed.
+    threat_cost: Cost,
 }
 
 impl<'a> Prover<'a> {
     pub fn new(position: &'a Position, memory: usize) -> Prover<'a> {
-        Prover { position, searcher: searcher::new(position, memory) }
+        let searcher =
+            searcher::new(position, |is_small| if is_small { memory } else { memory / EXHAUSTIVE_PART });
+        Prover { position, searcher, memory, threats: RefCell::new(None) }
     }
 
     /// Works on the goals side by side, until one is won, all are lost, or the budget is spent.
@@ -25,15 +50,24 @@ impl<'a> Prover<'a> {
         goals: [Goal; N],
         budget: &Budget,
     ) -> [Option<Answer<Square>>; N] {
-        let mut answers = goals.map(|goal| self.by_tiling(after, goal));
-        let open: Vec<_> = (0..N).filter(|&place| answers[place].is_none()).collect();
-        if !open.is_empty() {
-            let goals: Vec<_> = open.iter().map(|&place| goals[place]).collect();
-            for (place, answer) in open.into_iter().zip(self.searcher.prove(after, &goals, budget)) {
-                answers[place] = answer;
+        let mut tasks = goals.map(|goal| Task { goal, answer: None, threat_cost: 0.0 });
+        let is_unlimited = goals.iter().all(|goal| goal.limit == Limit::Unlimited);
+        if is_unlimited
+            && !self.searcher.is_small()
+            && let Some(position) = self.position_after(after)
+        {
+            if tiling::suits(position.board()) {
+                for task in &mut tasks {
+                    task.answer = tiling::holds(&position, task.goal.attacker(position.to_move()));
+                }
+            }
+            self.take_turns(after, &position, &mut tasks, budget);
+            if budget.is_spent() {
+                return tasks.map(|task| task.answer);
             }
         }
-        answers
+        self.exhaust(after, &mut tasks, budget);
+        tasks.map(|task| task.answer)
     }
 
     /// A move that makes the winner work, for when the value does not depend on the move.
@@ -41,16 +75,60 @@ impl<'a> Prover<'a> {
         self.searcher.resistance(after)
     }
 
-    fn by_tiling(&self, after: &[Square], goal: Goal) -> Option<Answer<Square>> {
-        if goal.limit != Limit::Unlimited || !tiling::suits(self.position.board()) {
-            return None;
+    /// The threat search finds wins far sooner, but only the exhaustive search can show that there is none.
+    /// So they take turns, for as long as the threat search has anything to try.
+    fn take_turns(&self, after: &[Square], position: &Position, tasks: &mut [Task], budget: &Budget) {
+        let mut round = FIRST_ROUND;
+        while !are_settled(tasks) && !budget.is_spent() {
+            let mut hopeful: Vec<_> = tasks.iter_mut().filter(|task| task.answer.is_none()).collect();
+            hopeful.retain(|task| task.threat_cost.is_finite());
+            hopeful.sort_by(|one, other| one.threat_cost.total_cmp(&other.threat_cost));
+            if hopeful.is_empty() {
+                return;
+            }
+            for (task, nodes) in hopeful.into_iter().zip([round, round / FAVOUR]) {
+                self.threaten(position, task, &budget.at_most(nodes));
+                if task.answer.is_some() {
+                    return;
+                }
+            }
+            let time = if self.searcher.is_middling() { 2 * round } else { round / FAVOUR };
+            self.exhaust(after, tasks, &budget.at_most(time / self.searcher.node_cost()));
+            round = (2 * round).min(LONGEST_ROUND);
         }
+    }
+
+    fn threaten(&self, position: &Position, task: &mut Task, budget: &Budget) {
+        let mut threats = self.threats.borrow_mut();
+        let memory = self.memory - self.memory / EXHAUSTIVE_PART;
+        let threats = threats.get_or_insert_with(|| ThreatProver::new(position, memory));
+        match threats.prove(position, task.goal.attacker(position.to_move()), budget) {
+            Progress::Proven(best) => task.answer = Some(Answer { attacker_wins: true, best }),
+            Progress::Open(cost) => task.threat_cost = cost,
+            Progress::Failed => task.threat_cost = Cost::INFINITY,
+        }
+    }
+
+    fn exhaust(&self, after: &[Square], tasks: &mut [Task], budget: &Budget) {
+        if are_settled(tasks) {
+            return;
+        }
+        let open: Vec<_> = tasks.iter_mut().filter(|task| task.answer.is_none()).collect();
+        let goals: Vec<_> = open.iter().map(|task| task.goal).collect();
+        for (task, answer) in open.into_iter().zip(self.searcher.prove(after, &goals, budget)) {
+            task.answer = answer;
+        }
+    }
+
+    /// `None` if the game is tied along the way.
+    fn position_after(&self, after: &[Square]) -> Option<Position> {
         let mut position = self.position.clone();
         after.iter().try_for_each(|&square| position.play(square)).ok()?;
-        let attacker = match goal.mover {
-            Role::Attacker => position.to_move(),
-            Role::Defender => position.to_move().other(),
-        };
-        tiling::holds(&position, attacker)
+        Some(position)
     }
+}
+
+fn are_settled(tasks: &[Task]) -> bool {
+    let is_won = |task: &Task| task.answer.is_some_and(|answer| answer.attacker_wins);
+    tasks.iter().any(is_won) || tasks.iter().all(|task| task.answer.is_some())
 }

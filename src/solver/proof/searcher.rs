@@ -25,9 +25,15 @@ pub trait Searcher {
 
     /// Whether the position fits in one word of squares, where a full proof is a fair hope.
     fn is_small(&self) -> bool;
+
+    /// Whether it fits in two, where a draw can often still be proven.
+    fn is_middling(&self) -> bool;
+
+    /// About how many microseconds a node takes.
+    fn node_cost(&self) -> u64;
 }
 
-pub fn new(position: &Position, memory: usize) -> Box<dyn Searcher> {
+pub fn new(position: &Position, memory: impl Fn(bool) -> usize) -> Box<dyn Searcher> {
     let remains = Remains::of(position);
     let build = match remains {
         _ if Graph::<1, 1>::holds(&remains) => Width::<1, 1>::boxed,
@@ -37,17 +43,23 @@ pub fn new(position: &Position, memory: usize) -> Box<dyn Searcher> {
         // 32x32 with three in a row has 1,024 squares and 3,720 lines.
         _ => Width::<16, 60>::boxed,
     };
+    let memory = memory(Graph::<1, 2>::holds(&remains));
     build(position, remains, memory)
 }
 
 struct Width<const S: usize, const L: usize> {
     graph: Graph<S, L>,
     table: Table<S>,
+    tree_memory: usize,
 }
 
 impl<const S: usize, const L: usize> Width<S, L> {
     fn boxed(position: &Position, remains: Remains, memory: usize) -> Box<dyn Searcher> {
-        Box::new(Self { graph: Graph::new(position, remains), table: Table::new(memory / 2) })
+        Box::new(Self {
+            graph: Graph::new(position, remains),
+            table: Table::new(memory / 2),
+            tree_memory: memory / 2,
+        })
     }
 
     fn state_after(&self, moves: &[Square]) -> State<S, L> {
@@ -67,7 +79,7 @@ impl<const S: usize, const L: usize> Searcher for Width<S, L> {
             attacker_wins,
             best: best.map(|number| graph.squares[number]),
         };
-        parallel::prove(graph, &self.table, state, goals, budget)
+        parallel::prove(graph, &self.table, state, goals, &budget.clone().with_memory(self.tree_memory))
             .into_iter()
             .map(|answer| answer.map(on_board))
             .collect()
@@ -94,5 +106,13 @@ impl<const S: usize, const L: usize> Searcher for Width<S, L> {
 
     fn is_small(&self) -> bool {
         S == 1
+    }
+
+    fn is_middling(&self) -> bool {
+        S == 2
+    }
+
+    fn node_cost(&self) -> u64 {
+        L as u64
     }
 }

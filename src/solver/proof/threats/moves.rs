@@ -1,0 +1,124 @@
+//! The moves that the threat search tries: a few for the attacker, and for the defender all that could matter.
+
+use super::costs::{self, Opinion, PROVEN};
+use super::search::Search;
+use super::table::{Edge, NodeId};
+use super::zone;
+use crate::solver::grid::{Spot, SpotSet, Threat};
+
+/// The most steps for finding the zone of a refuted pass. Without one, every square is a defence.
+const PASS_STEPS: u32 = 1_000;
+/// The zone of any other refutation is only worth this many steps, and only while this many defences are open.
+const DEFENCE_STEPS: u32 = 160;
+const MANY_DEFENCES: usize = 14;
+/// Leaving defences out widens this node's own zone, so it is not done for fewer than this.
+const WORTH_LEAVING_OUT: usize = 2;
+
+impl Search<'_> {
+    pub(super) fn list_attacks(&mut self, node: NodeId) {
+        let mut moves = self.grid.defences().unwrap_or(*self.grid.active());
+        if self.grid.active().is_empty() {
+            let centre = self.grid.board().shape().centre().map(Spot::from);
+            moves = centre.into_iter().filter(|&spot| self.grid.is_free(spot)).collect();
+        }
+        let opinions = self.opinions(&moves, costs::ATTACKS);
+        let attacks = opinions.into_iter().map(|(spot, opinion)| {
+            let is_quiet = self.grid.threat(self.attacker, spot) < Threat::Three;
+            Edge { doubt: opinion.doubt(), ..Edge::new(Some(spot), opinion.of_attack(is_quiet)) }
+        });
+        self.table.set_edges(node, attacks);
+    }
+
+    /// An open three has few answers. Otherwise the defender first passes, and the way that loses shows
+    /// which moves could do better.
+    pub(super) fn list_defences(&mut self, node: NodeId) {
+        if let Some(answers) = self.grid.defences() {
+            let defences = self.defences(&answers, usize::MAX);
+            return self.table.set_edges(node, defences);
+        }
+        self.grid.pass();
+        let loses_to_fours = self.wins_by_fours();
+        self.grid.undo();
+        if loses_to_fours {
+            return self.list_defences_in_zone(node);
+        }
+        // If one of the likeliest defences holds, there is no need to refute the pass.
+        let active = *self.grid.active();
+        let mut defences = self.defences(&active, costs::SCOUTS);
+        defences.push(Edge::new(None, costs::PASS));
+        self.table.set_edges(node, defences);
+    }
+
+    /// A refutation also refutes every defence outside its zone.
+    pub(super) fn use_refutation(&mut self, node: NodeId, refuted: usize) {
+        let edges = self.table.edges(node);
+        if edges[refuted].is_pass() {
+            return self.list_defences_in_zone(node);
+        }
+        // The answers to an open three are too few to be worth it, and their zone is found without the table.
+        let follows_pass = edges.iter().any(|edge| edge.is_pass() && edge.cost == PROVEN);
+        if !follows_pass || edges.iter().filter(|edge| edge.cost != PROVEN).count() < MANY_DEFENCES {
+            return;
+        }
+        let Some(zone) = self.zone_after(edges[refuted].spot, DEFENCE_STEPS) else { return };
+        let is_needed = |edge: &Edge| edge.cost == PROVEN || edge.spot.is_none_or(|spot| zone.contains(spot));
+        if self.table.edges(node).iter().filter(|edge| !is_needed(edge)).count() >= WORTH_LEAVING_OUT {
+            self.table.edges_mut(node)[refuted].stands_for_others = true;
+            self.table.retain_edges(node, is_needed);
+        }
+    }
+
+    /// For when the pass is refuted.
+    fn list_defences_in_zone(&mut self, node: NodeId) {
+        let moves = self.zone_after(None, PASS_STEPS).unwrap_or_else(|| {
+            let squares = self.grid.board().shape().squares().map(Spot::from);
+            squares.filter(|&spot| self.grid.is_free(spot)).collect()
+        });
+        debug_assert!(moves.iter().all(|spot| self.grid.is_free(spot)));
+        let mut defences = self.defences(&moves, usize::MAX);
+        for defence in &mut defences {
+            if let Some(scout) = self.table.edges(node).iter().find(|scout| scout.spot == defence.spot) {
+                *defence = *scout;
+            }
+        }
+        defences.push(Edge { stands_for_others: true, ..Edge::new(None, PROVEN) });
+        self.table.set_edges(node, defences);
+    }
+
+    fn zone_after(&mut self, defence: Option<Spot>, most_steps: u32) -> Option<SpotSet> {
+        let mut steps = most_steps;
+        self.grid.play_or_pass(defence);
+        let zone = zone::of_win(self.grid, self.table, &mut steps);
+        self.grid.undo();
+        self.count(most_steps - steps);
+        zone
+    }
+
+    fn defences(&mut self, moves: &SpotSet, most: usize) -> Vec<Edge> {
+        let opinions = self.opinions(moves, most);
+        opinions.into_iter().map(|(spot, opinion)| Edge::new(Some(spot), opinion.of_defence())).collect()
+    }
+
+    /// The `most` likeliest of the moves, likeliest first.
+    fn opinions(&mut self, moves: &SpotSet, most: usize) -> Vec<(Spot, Opinion)> {
+        let judgement = self.evaluator.judge(self.grid);
+        let rated = &mut self.rated;
+        rated.clear();
+        self.evaluator.rate(self.grid, &judgement, moves, rated);
+        if rated.len() > most {
+            rated.select_nth_unstable_by(most, |one, other| other.cmp(one));
+            rated.truncate(most);
+        }
+        rated.sort_unstable_by(|one, other| other.cmp(one));
+
+        // The probabilities are the softmax of the logits.
+        let top = rated.first().map_or(0.0, |rated| rated.logit());
+        let least_surprise = rated.iter().map(|rated| (rated.logit() - top).exp()).sum::<f32>().ln();
+        let opinion = |logit: f32| Opinion {
+            log_odds: judgement.log_odds(),
+            surprise: least_surprise + top - logit,
+            least_surprise,
+        };
+        rated.iter().map(|rated| (rated.spot(), opinion(rated.logit()))).collect()
+    }
+}

@@ -1,0 +1,143 @@
+//! Proofs on boards that are too large to search exhaustively.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+use tictactoe::engine::{Mark, Outcome, Position, Shape, Square};
+use tictactoe::solver::{Budget, Solution, Solver, Value};
+
+use crate::support::{board, cases, custom, position, random_move, rectangle};
+
+fn nodes(nodes: u64) -> Budget {
+    Budget::unlimited().at_most(nodes).on_one_thread()
+}
+
+fn solve(position: &Position, most_nodes: u64) -> Option<Solution> {
+    let budget = nodes(most_nodes);
+    Solver::new(position, &budget).value(&budget)
+}
+
+fn value(position: &Position, most_nodes: u64) -> Option<Value> {
+    solve(position, most_nodes).map(|solution| solution.score.value)
+}
+
+fn tactics() -> impl Iterator<Item = (Position, Value)> {
+    include_str!("../fixtures/gomoku-tactics.jsonl").lines().map(|line| {
+        let case: serde_json::Value = serde_json::from_str(line).unwrap();
+        let value = if case["value"] == "win" { Value::Win } else { Value::Loss };
+        (position(board("gomoku"), case["moves"].as_str().unwrap()), value)
+    })
+}
+
+#[test]
+fn empty_boards_are_won_with_four_in_a_row() {
+    for (rows, cols) in [(6, 6), (6, 11), (9, 9), (32, 6), (15, 15), (20, 20), (32, 32)] {
+        assert_eq!(
+            value(&Position::new(rectangle(rows, cols, 4)), 20_000),
+            Some(Value::Win),
+            "{rows}x{cols}"
+        );
+    }
+}
+
+#[test]
+fn empty_boards_are_drawn_with_nine_or_more_in_a_row() {
+    for k in 9..=16 {
+        for (rows, cols) in [(2, 16), (16, 16), (20, 27), (32, 32)] {
+            assert_eq!(
+                value(&Position::new(rectangle(rows, cols, k)), 1_000),
+                Some(Value::Draw),
+                "{rows}x{cols} k={k}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_draw_by_tiling_survives_a_few_marks_but_not_an_open_line() {
+    let wide = || rectangle(24, 24, 9);
+    assert_eq!(value(&position(wide(), "12,12 3,3 12,13"), 1_000), Some(Value::Draw));
+    let open_seven = "12,9 1,1 12,10 1,3 12,11 1,24 12,12 24,1 12,13 24,24 12,14 3,1 12,15 1,22";
+    assert_eq!(value(&position(wide(), open_seven), 1_000), Some(Value::Win));
+}
+
+#[test]
+fn most_gomoku_tactics_are_proven_however_the_board_is_turned_and_their_lines_win() {
+    let turns: Vec<_> = board("gomoku").shape().symmetries().collect();
+    let mut proven = 0;
+    for ((upright, expected), turn) in tactics().zip(turns.iter().cycle()) {
+        let moves: Vec<_> = upright.moves().iter().map(|&square| turn.apply(square)).collect();
+        let mut position = Position::replay(Arc::clone(upright.board()), &moves).unwrap();
+        let budget = nodes(15_000);
+        let solver = Solver::new(&position, &budget);
+        let Some(solution) = solver.value(&budget) else { continue };
+        assert_eq!(solution.score.value, expected, "{}", Square::list(&moves));
+        proven += 1;
+
+        let winner = if expected == Value::Win { position.to_move() } else { position.to_move().other() };
+        for square in solver.line(solution, &nodes(100_000)) {
+            position.play(square).unwrap();
+        }
+        assert_eq!(position.outcome(), Some(Outcome::Won(winner)), "{}", Square::list(&moves));
+    }
+    assert!(proven >= 36, "{proven} of 60");
+}
+
+#[test]
+fn a_proven_loss_is_lost_after_every_move_on_the_board() {
+    let is_quick_loss = |(position, _): &(Position, Value)| value(position, 1_500) == Some(Value::Loss);
+    let losses: Vec<_> = tactics().filter(is_quick_loss).take(cases(3) as usize).collect();
+    assert!(losses.len() >= 3);
+    for (position, _) in losses {
+        let solver = Solver::new(&position, &Budget::unlimited());
+        for square in position.legal_moves() {
+            let score = solver.move_value(square, &nodes(200_000));
+            assert_eq!(score.map(|score| score.value), Some(Value::Loss), "{square} in {position:?}");
+        }
+    }
+}
+
+#[test]
+fn a_four_from_far_away_can_turn_a_double_three_round() {
+    // X makes two open threes at 8,8. In the far corner, O has either nothing or a win by fours.
+    let harmless = "8,6 1,1 8,7 1,15 6,8 15,1 7,8 15,15 8,8";
+    assert_eq!(value(&position(board("gomoku"), harmless), 10_000), Some(Value::Loss));
+    let armed = "8,6 1,2 8,7 1,3 6,8 1,4 7,8 2,1 1,6 3,1 6,1 4,1 8,8";
+    assert_eq!(value(&position(board("gomoku"), armed), 10_000), Some(Value::Win));
+}
+
+#[test]
+fn proven_wins_on_large_shapes_are_won_against_any_defence() {
+    let mut games = 0;
+    for seed in 0..cases(25) {
+        let mut rng = Rng::with_seed(seed);
+        let shape = Shape::from_fn(rng.usize(9..=14), rng.usize(9..=14), |_| rng.u8(..10) > 0).unwrap();
+        let mut position = Position::new(custom(shape, rng.u8(4..=7)));
+        while position.outcome().is_none() && value(&position, 100).is_none() {
+            position.play(random_move(&position, &mut rng)).unwrap();
+        }
+        if value(&position, 100) != Some(Value::Win) {
+            continue;
+        }
+        let winner: Mark = position.to_move();
+        while position.outcome().is_none() {
+            let square = if position.to_move() == winner {
+                let solution = solve(&position, 500_000).unwrap();
+                assert_eq!(solution.score.value, Value::Win, "{position:?}");
+                solution.best.unwrap()
+            } else {
+                let block = position.threats(winner).next();
+                let defence = if rng.bool() {
+                    solve(&position, 5_000).and_then(|solution| solution.best)
+                } else {
+                    None
+                };
+                block.or(defence).unwrap_or_else(|| random_move(&position, &mut rng))
+            };
+            position.play(square).unwrap();
+        }
+        assert_eq!(position.outcome(), Some(Outcome::Won(winner)));
+        games += 1;
+    }
+    assert!(games >= 5, "{games}");
+}
