@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 pub struct Budget {
     deadline: Instant,
     last_node: u64,
-    /// The bytes that the table and the tree may grow to, between them. Both start empty.
+    /// The bytes for everything that is alive at once. Proofs take up to half, and the heuristic search a
+    /// quarter. Both start empty.
     memory: usize,
     threads: Threads,
     shared: Arc<Shared>,
@@ -36,7 +37,7 @@ impl Budget {
         Budget {
             deadline: Instant::now() + time.min(Budget::LONGEST),
             last_node: u64::MAX,
-            memory: 64 << 20,
+            memory: 128 << 20,
             threads: Threads::AllButOne,
             shared: Arc::default(),
         }
@@ -48,7 +49,7 @@ impl Budget {
 
     /// Allows every core and more memory, for when there is no game to keep responsive.
     pub fn on_whole_machine(self) -> Budget {
-        Budget { threads: Threads::All, ..self.with_memory(1 << 30) }
+        Budget { threads: Threads::All, ..self.with_memory(2 << 30) }
     }
 
     /// Makes a search that is limited by nodes alone come out the same way every time.

@@ -65,8 +65,9 @@ pub struct Solver<'a> {
 }
 
 impl<'a> Solver<'a> {
+    /// Its proofs may grow to half of the budget's memory, which it gives back when it is dropped.
     pub fn new(position: &'a Position, budget: &Budget) -> Solver<'a> {
-        Solver { position, prover: Prover::new(position, budget.memory()) }
+        Solver { position, prover: Prover::new(position, budget.memory() / 2) }
     }
 
     /// Proves the value, and the distance too where that adds little to the time.
@@ -185,15 +186,15 @@ impl<'a> Solver<'a> {
 
     /// Whether so few squares matter that a full proof is a fair hope.
     pub(super) fn is_small(&self) -> bool {
-        self.prover.searcher.is_small()
+        self.prover.is_small()
     }
 
     /// The moves that could matter, the most promising at a glance first.
     pub(super) fn likely_moves(&self) -> Vec<Square> {
-        self.prover.searcher.weigh().into_iter().map(|(_, square)| square).collect()
+        self.prover.likely_moves()
     }
 
-    pub(super) fn goal(&self, after: &[Square], attacker: Mark, limit: Limit) -> Goal {
+    fn goal(&self, after: &[Square], attacker: Mark, limit: Limit) -> Goal {
         Goal {
             mover: if self.mover_after(after) == attacker { Role::Attacker } else { Role::Defender },
             limit,

@@ -1,6 +1,5 @@
 //! The question that the proof search answers.
 
-use super::state::State;
 use crate::engine::Mark;
 
 /// The attacker wants a line. The defender only wants to deny them one.
@@ -80,14 +79,5 @@ impl Goal {
             Role::Attacker => Limit::Unlimited,
             Role::Defender => self.limit,
         }
-    }
-
-    /// Drops the lines that cannot be completed before the attacker's moves run out.
-    pub fn trim<const S: usize, const L: usize>(self, mut state: State<S, L>) -> State<S, L> {
-        if let Limit::Moves(moves) = self.limit {
-            state.mover.keep_within(moves);
-            state.opponent.keep_within(moves.saturating_sub(u16::from(self.mover == Role::Attacker)));
-        }
-        state
     }
 }

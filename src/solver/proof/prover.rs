@@ -2,13 +2,20 @@
 
 use std::cell::RefCell;
 
+use super::exhaustive::{self, Remains, Searcher};
 use super::goal::{Answer, Goal, Limit};
-use super::searcher::{self, Searcher};
 use super::threats::{Cost, Progress, ThreatProver};
 use super::tiling;
 use crate::engine::{Position, Square};
 use crate::solver::Budget;
 
+/// Up to this many squares and lines that matter, the exhaustive search is left to itself.
+const SMALL_SQUARES: usize = 64;
+const SMALL_LINES: usize = 128;
+/// Up to this many squares it can often still prove a draw, so it gets twice the threat search's time.
+const MIDDLING_SQUARES: usize = 128;
+/// For this many lines, a node of the exhaustive search takes about as long as one of the threat search.
+const LINES_PER_NODE: usize = 64;
 /// The threat search's nodes in the first round. Each round has twice as many as the last.
 const FIRST_ROUND: u64 = 128;
 const LONGEST_ROUND: u64 = 1 << 40;
@@ -21,10 +28,30 @@ const EXHAUSTIVE_PART: usize = 4;
 /// `after` is always a list of further moves, none of which may win.
 pub struct Prover<'a> {
     position: &'a Position,
-    pub(in crate::solver) searcher: Box<dyn Searcher>,
-    memory: usize,
+    size: Size,
+    searcher: Box<dyn Searcher>,
+    threat_memory: usize,
     /// Made when it is first needed, which on a small board is never.
     threats: RefCell<Option<ThreatProver>>,
+}
+
+/// How much of the board still matters.
+#[derive(Clone, Copy)]
+struct Size {
+    squares: usize,
+    lines: usize,
+}
+
+impl Size {
+    fn is_small(self) -> bool {
+        self.squares <= SMALL_SQUARES && self.lines <= SMALL_LINES
+    }
+
+    /// The exhaustive search's turn, in its own nodes, in a round of this many for the threat search.
+    fn exhaustive_turn(self, round: u64) -> u64 {
+        let time = if self.squares <= MIDDLING_SQUARES { 2 * round } else { round / FAVOUR };
+        time / (1 + self.lines / LINES_PER_NODE) as u64
+    }
 }
 
 /// A goal, and how far the searches have got with it.
@@ -38,9 +65,26 @@ struct Task {
 
 impl<'a> Prover<'a> {
     pub fn new(position: &'a Position, memory: usize) -> Prover<'a> {
-        let searcher =
-            searcher::new(position, |is_small| if is_small { memory } else { memory / EXHAUSTIVE_PART });
-        Prover { position, searcher, memory, threats: RefCell::new(None) }
+        let remains = Remains::of(position);
+        let size = Size { squares: remains.squares.len(), lines: remains.lines.len() };
+        let exhaustive_memory = if size.is_small() { memory } else { memory / EXHAUSTIVE_PART };
+        Prover {
+            position,
+            size,
+            searcher: exhaustive::searcher(position, remains, exhaustive_memory),
+            threat_memory: memory - exhaustive_memory,
+            threats: RefCell::new(None),
+        }
+    }
+
+    /// Whether so few squares matter that a full proof is a fair hope.
+    pub fn is_small(&self) -> bool {
+        self.size.is_small()
+    }
+
+    /// The moves that could matter, the most promising at a glance first.
+    pub fn likely_moves(&self) -> Vec<Square> {
+        self.searcher.likely_moves()
     }
 
     /// Works on the goals side by side, until one is won, all are lost, or the budget is spent.
@@ -53,7 +97,7 @@ impl<'a> Prover<'a> {
         let mut tasks = goals.map(|goal| Task { goal, answer: None, threat_cost: 0.0 });
         let is_unlimited = goals.iter().all(|goal| goal.limit == Limit::Unlimited);
         if is_unlimited
-            && !self.searcher.is_small()
+            && !self.is_small()
             && let Some(position) = self.position_after(after)
         {
             if tiling::suits(position.board()) {
@@ -92,16 +136,14 @@ impl<'a> Prover<'a> {
                     return;
                 }
             }
-            let time = if self.searcher.is_middling() { 2 * round } else { round / FAVOUR };
-            self.exhaust(after, tasks, &budget.at_most(time / self.searcher.node_cost()));
+            self.exhaust(after, tasks, &budget.at_most(self.size.exhaustive_turn(round)));
             round = (2 * round).min(LONGEST_ROUND);
         }
     }
 
     fn threaten(&self, position: &Position, task: &mut Task, budget: &Budget) {
         let mut threats = self.threats.borrow_mut();
-        let memory = self.memory - self.memory / EXHAUSTIVE_PART;
-        let threats = threats.get_or_insert_with(|| ThreatProver::new(position, memory));
+        let threats = threats.get_or_insert_with(|| ThreatProver::new(position, self.threat_memory));
         match threats.prove(position, task.goal.attacker(position.to_move()), budget) {
             Progress::Proven(best) => task.answer = Some(Answer { attacker_wins: true, best }),
             Progress::Open(cost) => task.threat_cost = cost,

@@ -4,9 +4,10 @@ use fastrand::Rng;
 
 use super::{Progress, ThreatProver, zone};
 use crate::engine::{Mark, Position, Square};
-use crate::solver::proof::Limit;
+use crate::solver::Budget;
+use crate::solver::proof::exhaustive::{self, Remains};
 use crate::solver::proof::oracle::{Oracle, quiet_position, seeds};
-use crate::solver::{Budget, Solver};
+use crate::solver::proof::{Goal, Limit, Role};
 
 const MEMORY: usize = 1 << 20;
 
@@ -21,10 +22,12 @@ fn open_position(rng: &mut Rng) -> Position {
 }
 
 /// Whether the exhaustive search, given some time, shows that there is no such win.
-fn is_refuted(solver: &Solver, after: &[Square], attacker: Mark) -> bool {
-    let goal = solver.goal(after, attacker, Limit::Unlimited);
-    solver.prover.searcher.prove(after, &[goal], &nodes(20_000))[0]
-        .is_some_and(|answer| !answer.attacker_wins)
+fn is_refuted(position: &Position, after: &[Square], attacker: Mark) -> bool {
+    let has_move = position.mover_at(position.moves().len() + after.len()) == attacker;
+    let goal =
+        Goal { mover: if has_move { Role::Attacker } else { Role::Defender }, limit: Limit::Unlimited };
+    let searcher = exhaustive::searcher(position, Remains::of(position), 16 * MEMORY);
+    searcher.prove(after, &[goal], &nodes(20_000))[0].is_some_and(|answer| !answer.attacker_wins)
 }
 
 #[test]
@@ -59,13 +62,12 @@ fn its_wins_are_wins_by_the_exhaustive_search_even_in_a_table_that_keeps_filling
     let mut found = 0;
     for mut rng in seeds(200) {
         let position = open_position(&mut rng);
-        let solver = Solver::new(&position, &Budget::unlimited());
         let mut prover = ThreatProver::new(&position, rng.choice([20_000, MEMORY]).unwrap());
         for attacker in Mark::BOTH {
             if let Progress::Proven(best) = prover.prove(&position, attacker, &nodes(2_000)) {
                 found += 1;
-                assert!(!is_refuted(&solver, best.as_slice(), attacker), "{position:?}");
-                assert!(!is_refuted(&solver, &[], attacker), "{position:?}");
+                assert!(!is_refuted(&position, best.as_slice(), attacker), "{position:?}");
+                assert!(!is_refuted(&position, &[], attacker), "{position:?}");
             }
         }
     }
@@ -86,10 +88,9 @@ fn no_defence_outside_the_zone_of_a_refuted_pass_holds() {
             continue;
         }
         let Some(zone) = zone::of_win(&mut grid, &table, &mut 10_000) else { continue };
-        let solver = Solver::new(&position, &Budget::unlimited());
         for defence in position.legal_moves().filter(|&square| !zone.contains(square.into())) {
             left_out += 1;
-            assert!(!is_refuted(&solver, &[defence], attacker), "{defence} in {position:?}");
+            assert!(!is_refuted(&position, &[defence], attacker), "{defence} in {position:?}");
         }
     }
     assert!(left_out >= 500, "{left_out}");

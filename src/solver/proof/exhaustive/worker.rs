@@ -3,12 +3,12 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::expand::Expander;
-use super::goal::Goal;
 use super::graph::Graph;
 use super::node::{Node, ProofNumbers, Settled};
 use super::state::State;
 use super::table::{Key, Table};
 use crate::solver::Budget;
+use crate::solver::proof::goal::Goal;
 
 pub struct Worker<'a, const S: usize, const L: usize> {
     graph: &'a Graph<S, L>,
@@ -58,7 +58,7 @@ impl<'a, const S: usize, const L: usize> Worker<'a, S, L> {
     ) -> Option<Settled<S>> {
         let first_visit = self.visits;
         self.count_visit();
-        let state = goal.trim(state);
+        let state = state.trimmed(goal);
         let is_new = node.children.is_empty();
         if is_new && let Some(result) = self.expander.obvious(&state, goal) {
             return Some(result);

@@ -1,6 +1,6 @@
 //! Compiles the search for several widths of bit set, and picks the narrowest that a position fits.
 
-use super::goal::{Answer, Goal, Limit};
+use super::bits::Bits;
 use super::graph::{Graph, Remains};
 use super::moves::{self, Ranker};
 use super::parallel;
@@ -8,6 +8,7 @@ use super::state::State;
 use super::table::Table;
 use crate::engine::{Position, Square};
 use crate::solver::Budget;
+use crate::solver::proof::goal::{Answer, Goal, Limit};
 
 /// How much each mark on a line multiplies its weight, for a move that should look sensible to a person.
 const GROWTH: u64 = 6;
@@ -17,24 +18,15 @@ pub trait Searcher {
     /// Answers questions about the position after some further moves, none of which may win.
     fn prove(&self, after: &[Square], goals: &[Goal], budget: &Budget) -> Vec<Option<Answer<Square>>>;
 
-    /// The most promising move after some further moves, of those that might stop what the opponent threatens.
+    /// The moves that could matter, the most promising at a glance first.
+    fn likely_moves(&self) -> Vec<Square>;
+
+    /// After some further moves: the most promising that wins, or that might stop what the opponent threatens.
     fn resistance(&self, after: &[Square]) -> Option<Square>;
-
-    /// The moves that could matter, by how promising they look at a glance, with their weights.
-    fn weigh(&self) -> Vec<(u64, Square)>;
-
-    /// Whether the position fits in one word of squares, where a full proof is a fair hope.
-    fn is_small(&self) -> bool;
-
-    /// Whether it fits in two, where a draw can often still be proven.
-    fn is_middling(&self) -> bool;
-
-    /// About how many microseconds a node takes.
-    fn node_cost(&self) -> u64;
 }
 
-pub fn new(position: &Position, memory: impl Fn(bool) -> usize) -> Box<dyn Searcher> {
-    let remains = Remains::of(position);
+/// `remains` must be this position's.
+pub fn searcher(position: &Position, remains: Remains, memory: usize) -> Box<dyn Searcher> {
     let build = match remains {
         _ if Graph::<1, 1>::holds(&remains) => Width::<1, 1>::boxed,
         _ if Graph::<1, 2>::holds(&remains) => Width::<1, 2>::boxed,
@@ -43,7 +35,6 @@ pub fn new(position: &Position, memory: impl Fn(bool) -> usize) -> Box<dyn Searc
         // 32x32 with three in a row has 1,024 squares and 3,720 lines.
         _ => Width::<16, 60>::boxed,
     };
-    let memory = memory(Graph::<1, 2>::holds(&remains));
     build(position, remains, memory)
 }
 
@@ -60,6 +51,12 @@ impl<const S: usize, const L: usize> Width<S, L> {
             table: Table::new(memory / 2),
             tree_memory: memory / 2,
         })
+    }
+
+    fn ranked(&self, state: &State<S, L>, candidates: Bits<S>) -> Vec<Square> {
+        let mut ranker = Ranker::new(self.graph.squares.len());
+        let ranked = ranker.rank(&self.graph, state, candidates, GROWTH);
+        ranked.iter().map(|&(_, number)| self.graph.squares[number]).collect()
     }
 
     fn state_after(&self, moves: &[Square]) -> State<S, L> {
@@ -93,26 +90,10 @@ impl<const S: usize, const L: usize> Searcher for Width<S, L> {
         } else {
             wins
         };
-        let mut ranker = Ranker::new(graph.squares.len());
-        ranker.rank(graph, &state, candidates, GROWTH).first().map(|&(_, number)| graph.squares[number])
+        self.ranked(&state, candidates).first().copied()
     }
 
-    fn weigh(&self) -> Vec<(u64, Square)> {
-        let graph = &self.graph;
-        let mut ranker = Ranker::new(graph.squares.len());
-        let ranked = ranker.rank(graph, &graph.start, graph.start.free, GROWTH);
-        ranked.iter().map(|&(weight, number)| (weight, graph.squares[number])).collect()
-    }
-
-    fn is_small(&self) -> bool {
-        S == 1
-    }
-
-    fn is_middling(&self) -> bool {
-        S == 2
-    }
-
-    fn node_cost(&self) -> u64 {
-        L as u64
+    fn likely_moves(&self) -> Vec<Square> {
+        self.ranked(&self.graph.start, self.graph.start.free)
     }
 }

@@ -1,6 +1,7 @@
 //! A position as the search sees it: not where the marks are, but what each line still needs.
 
 use super::bits::Bits;
+use crate::solver::proof::goal::{Goal, Limit, Role};
 
 /// Enough binary digits for needs from 1 to 16.
 const PLANES: usize = 4;
@@ -45,7 +46,7 @@ impl<const S: usize, const L: usize> Prospects<S, L> {
     }
 
     /// Gives up the lines that cannot be completed in `moves` moves.
-    pub fn keep_within(&mut self, moves: u16) {
+    fn keep_within(&mut self, moves: u16) {
         if moves < 1 << PLANES {
             self.live = (1..=moves as u8).fold(Bits::EMPTY, |lines, need| lines | self.needing(need));
         }
@@ -80,6 +81,15 @@ impl<const S: usize, const L: usize> State<S, L> {
     /// The position if the mover could pass. A mark never hurts its owner, so passing is the worst move.
     pub fn passed(&self) -> Self {
         State { free: self.free, mover: self.opponent, opponent: self.mover }
+    }
+
+    /// Without the lines that cannot be completed before the attacker's moves run out.
+    pub fn trimmed(mut self, goal: Goal) -> Self {
+        if let Limit::Moves(moves) = goal.limit {
+            self.mover.keep_within(moves);
+            self.opponent.keep_within(moves.saturating_sub(u16::from(goal.mover == Role::Attacker)));
+        }
+        self
     }
 
     pub fn live_lines(&self) -> Bits<L> {

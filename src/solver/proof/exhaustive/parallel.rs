@@ -5,13 +5,13 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use super::goal::{Answer, Goal, Role};
 use super::graph::Graph;
 use super::node::{Node, ProofNumbers, Settled};
 use super::state::State;
 use super::table::{Key, Table};
 use super::worker::Worker;
 use crate::solver::Budget;
+use crate::solver::proof::goal::{Answer, Goal, Role};
 
 /// A search shorter than this is over before another thread could start.
 const SOLO_NODES: u64 = 2_000;
@@ -165,7 +165,7 @@ impl<const S: usize, const L: usize> ParallelSearch<'_, S, L> {
         // Another thread's result may have made this move pointless in the meantime.
         let place = node.children.iter().position(|child| child.square == square)?;
         let child = &mut node.children[place];
-        let (state, work_before) = (goal.trim(state), child.work);
+        let (state, work_before) = (state.trimmed(goal), child.work);
         let result = self.restore(child, self.graph.play(&state, square.into()), goal.next(), job, result);
         node.work = node.work.saturating_add(child.work - work_before);
         let Some(result) = result.and_then(|result| node.absorb(place, result, goal)) else {

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use super::bits::Bits;
 use super::chain;
-use super::goal::Limit;
 use super::graph::Graph;
 use super::state::State;
+use crate::solver::proof::goal::Limit;
 
 /// The only moves that do not lose by force, or `None` if the opponent threatens nothing.
 ///

@@ -3,10 +3,8 @@
 use std::sync::atomic::AtomicBool;
 
 use super::bits::Bits;
-use super::goal::{Goal, Limit, Role};
 use super::graph::{Graph, Remains};
 use super::node::{Node, ProofNumbers, Settled};
-use super::oracle::{Oracle, quiet_position, seeds};
 use super::pairing::Matcher;
 use super::state::{Prospects, State};
 use super::table::Table;
@@ -14,6 +12,8 @@ use super::worker::Worker;
 use super::{chain, moves};
 use crate::engine::{Position, Square};
 use crate::solver::Budget;
+use crate::solver::proof::goal::{Goal, Limit, Role};
+use crate::solver::proof::oracle::{Oracle, quiet_position, seeds};
 
 type Narrow = Graph<1, 2>;
 

@@ -2,12 +2,12 @@
 
 use super::bits::Bits;
 use super::chain;
-use super::goal::{Goal, Limit, Role};
 use super::graph::Graph;
 use super::moves::{self, Ranker};
 use super::node::{Node, ProofNumbers, Settled};
 use super::pairing::Matcher;
 use super::state::State;
+use crate::solver::proof::goal::{Goal, Limit, Role};
 
 /// How much each mark on a line multiplies its weight in the order of moves.
 const GROWTH: u64 = 2;

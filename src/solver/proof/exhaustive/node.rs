@@ -1,7 +1,7 @@
 //! The open part of the proof tree, and the arithmetic of proof numbers.
 
 use super::bits::Bits;
-use super::goal::{Goal, Role};
+use crate::solver::proof::goal::{Goal, Role};
 
 const INFINITE: u32 = u32::MAX / 2;
 

@@ -5,9 +5,9 @@ use std::hash::{BuildHasherDefault, Hash, Hasher};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::bits::Bits;
-use super::goal::{Goal, Limit};
 use super::node::Settled;
 use super::state::State;
+use crate::solver::proof::goal::{Goal, Limit};
 
 /// Many small maps, so that threads seldom meet and growing one is a short pause.
 const SHARDS: usize = 64;

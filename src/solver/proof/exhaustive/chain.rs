@@ -4,9 +4,9 @@
 //! the proof search gets the rest.
 
 use super::bits::Bits;
-use super::goal::Limit;
 use super::graph::Graph;
 use super::state::State;
+use crate::solver::proof::goal::Limit;
 
 /// The most threats that one search tries. It runs at every node, so it has to stay cheap.
 const EFFORT: u32 = 32;
