@@ -12,39 +12,68 @@ use serde::{Serialize, Serializer};
 use super::args::SolveArgs;
 use super::{plain, write_json};
 use crate::engine::{Mark, Outcome, Position, Square};
+use crate::solver::search::Search;
 use crate::solver::{Analysis, Budget, Score, Solver, Value};
 use crate::store::Store;
 use crate::wording::{self, Column, Grid};
+
+/// The proof leaves this part of the time, up to a limit, for the winning line or the estimate.
+const RESERVE_PART: u32 = 25;
+const LONGEST_RESERVE: Duration = Duration::from_secs(1);
+
+struct Findings {
+    analysis: Analysis,
+    /// Empty unless a win or a loss is proven.
+    line: Vec<Square>,
+    /// The heuristic search's move, where the value is unknown.
+    estimate: Option<Square>,
+}
 
 pub fn run(args: &SolveArgs, store: &Store, out: &mut impl Write) -> Result<()> {
     let position = Position::from_list(Arc::new(store.find_board(&args.board, args.k)?), &args.moves)?;
     let started = Instant::now();
     let budget = Budget::new(args.time).on_whole_machine();
+    let for_proof = budget.within(args.time - (args.time / RESERVE_PART).min(LONGEST_RESERVE));
     let solver = Solver::new(&position, &budget);
-    let analysis = with_progress(&budget, || match args.all {
-        true => solver.analyse(&budget),
-        false => Analysis { solution: solver.solve(&budget), moves: Vec::new() },
+    let findings = with_progress(&budget, || {
+        let analysis = match args.all {
+            true => solver.analyse(&for_proof),
+            false => Analysis { solution: solver.solve(&for_proof), moves: Vec::new() },
+        };
+        let (line, estimate) = match analysis.solution {
+            Some(solution) => (solver.line(solution, &budget), None),
+            None => (Vec::new(), Search::default().choose(&position, &budget, 0)),
+        };
+        Findings { analysis, line, estimate: estimate.map(|candidate| candidate.square) }
     });
     let (nodes, seconds) = (budget.nodes(), started.elapsed().as_secs_f64());
     // The process is about to end, and freeing a large table would only keep the caller waiting.
     std::mem::forget(solver);
 
+    let board = position.board();
     if args.json {
+        let Findings { analysis, line, estimate } = findings;
         let score = JsonScore::from(analysis.solution.map(|solution| solution.score));
         write_json(
             out,
             &Json {
+                title: board.name().to_string(),
+                size: board.shape().size(),
+                k: board.k(),
                 to_move: position.to_move(),
                 value: score.value,
                 best: analysis.solution.and_then(|solution| solution.best).map(|square| square.to_string()),
                 plies: score.plies,
+                line: (!line.is_empty()).then(|| line.iter().map(Square::to_string).collect()),
+                estimate: estimate.map(|square| square.to_string()),
                 nodes,
                 seconds,
                 moves: args.all.then_some(JsonMoves(analysis.moves)),
             },
         )?;
     } else {
-        write_text(out, &position, &analysis)?;
+        write_text(out, &position, &findings)?;
+        writeln!(out, "Board: {} ({}, k = {}).", board.name(), board.shape().size(), board.k())?;
         writeln!(out, "Searched {} positions in {seconds:.3} s.", HumanCount(nodes))?;
     }
     Ok(())
@@ -72,7 +101,8 @@ fn with_progress<T>(budget: &Budget, work: impl FnOnce() -> T) -> T {
     })
 }
 
-fn write_text(out: &mut impl Write, position: &Position, analysis: &Analysis) -> io::Result<()> {
+fn write_text(out: &mut impl Write, position: &Position, findings: &Findings) -> io::Result<()> {
+    let Findings { analysis, line, estimate } = findings;
     let mover = position.to_move();
     let best = analysis.solution.and_then(|solution| solution.best);
     match (analysis.solution, position.outcome()) {
@@ -88,6 +118,13 @@ fn write_text(out: &mut impl Write, position: &Position, analysis: &Analysis) ->
     }
     if let Some(best) = best {
         write!(out, " Play {}, marked *.", position.board().label(best))?;
+    }
+    if let Some(estimate) = *estimate {
+        write!(out, " As an estimate, {} looks best.", position.board().label(estimate))?;
+    }
+    if !line.is_empty() {
+        let labels: Vec<_> = line.iter().map(|&square| position.board().label(square)).collect();
+        write!(out, "\nThe winning line of play: {}", labels.join(" "))?;
     }
     writeln!(out, "\n\n{}", plain::draw(position, |square| (Some(square) == best).then_some('*')))?;
     let row = |(square, score): &(Square, Option<Score>)| {
@@ -105,10 +142,15 @@ fn write_text(out: &mut impl Write, position: &Position, analysis: &Analysis) ->
 
 #[derive(Serialize)]
 struct Json {
+    title: String,
+    size: String,
+    k: u8,
     to_move: Mark,
     value: &'static str,
     best: Option<String>,
     plies: Option<u16>,
+    line: Option<Vec<String>>,
+    estimate: Option<String>,
     nodes: u64,
     seconds: f64,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -36,12 +36,29 @@ fn solve_gives_the_value_a_best_move_and_with_all_every_distance() {
 }
 
 #[test]
-fn out_of_time_solve_says_unknown_and_suggests_nothing() {
+fn solve_gives_the_board_that_it_used_and_a_line_that_wins() {
+    let won = solve(&["9x12", "-k", "4", "--moves", "5,5 1,1"]);
+    assert_eq!([&won["size"], &won["k"], &won["estimate"]], [&json!("9x12"), &json!(4), &Value::Null]);
+    let line: Vec<String> = serde_json::from_value(won["line"].clone()).unwrap();
+    assert_eq!(line[0], won["best"]);
+    let end = solve(&["9x12", "-k", "4", "--moves", &format!("5,5 1,1 {}", line.join(" "))]);
+    assert_eq!([&end["to_move"], &end["plies"], &end["line"]], [&json!("O"), &json!(0), &Value::Null]);
+
+    let draw = solve(&["classic"]);
+    assert_eq!([&draw["title"], &draw["line"]], [&json!("classic"), &Value::Null]);
+    let text = run(&["solve", "classic", "--moves", "1 2 5 9"]);
+    assert!(text.contains("\nThe winning line of play: "), "{text}");
+    assert!(text.contains("\nBoard: classic (3x3, k = 3).\n"), "{text}");
+}
+
+#[test]
+fn out_of_time_solve_says_unknown_and_gives_a_move_only_as_an_estimate() {
     let unknown = solve(&["gomoku", "--time", "0.05", "--all"]);
     assert_eq!(
         [&unknown["value"], &unknown["best"], &unknown["plies"]],
         [&json!("unknown"), &Value::Null, &Value::Null]
     );
+    assert!(unknown["estimate"].is_string() && unknown["line"].is_null());
     assert_eq!(unknown["moves"]["8,8"], json!({"value": "unknown", "plies": null}));
 }
 
