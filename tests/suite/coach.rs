@@ -219,7 +219,7 @@ fn a_review_knows_about_resignation() {
 #[test]
 fn where_nothing_is_proven_a_review_names_the_greatest_fall_as_an_estimate() {
     // O leaves an open three alone.
-    let game = position(board("gomoku"), "3,3 3,4 4,4 4,3 5,5 15,15 6,6 7,7 2,2");
+    let game = position(board("gomoku"), "1,5 8,8 1,6 14,3 1,7 15,15 1,8 1,9 1,4");
     let finding = solver::review_game(&game, None, &Budget::unlimited().at_most(20_000));
     let Finding::Doubt(doubt) = &finding else { panic!("{finding:?}") };
     assert_eq!((doubt.ply, doubt.had, doubt.slip), (5, None, Slip::LeftLineOpen));

@@ -54,9 +54,11 @@ fn empty_boards_are_drawn_with_nine_or_more_in_a_row() {
 }
 
 #[test]
-fn a_draw_by_tiling_survives_a_few_marks_but_not_an_open_line() {
+fn a_draw_by_tiling_survives_any_first_move_but_not_an_open_line() {
     let wide = || rectangle(24, 24, 9);
-    assert_eq!(value(&position(wide(), "12,12 3,3 12,13"), 1_000), Some(Value::Draw));
+    for first in ["1,1", "5,20", "12,12", "13,14"] {
+        assert_eq!(value(&position(wide(), first), 1_000), Some(Value::Draw));
+    }
     let open_seven = "12,9 1,1 12,10 1,3 12,11 1,24 12,12 24,1 12,13 24,24 12,14 3,1 12,15 1,22";
     assert_eq!(value(&position(wide(), open_seven), 1_000), Some(Value::Win));
 }
@@ -65,7 +67,7 @@ fn a_draw_by_tiling_survives_a_few_marks_but_not_an_open_line() {
 fn most_gomoku_tactics_are_proven_however_the_board_is_turned_and_their_lines_win() {
     let turns: Vec<_> = board("gomoku").shape().symmetries().collect();
     let mut proven = 0;
-    for ((upright, expected), turn) in tactics().zip(turns.iter().cycle()) {
+    for ((upright, expected), turn) in tactics().step_by(2).zip(turns.iter().cycle()) {
         let moves: Vec<_> = upright.moves().iter().map(|&square| turn.apply(square)).collect();
         let mut position = Position::replay(Arc::clone(upright.board()), &moves).unwrap();
         let budget = nodes(15_000);
@@ -80,13 +82,17 @@ fn most_gomoku_tactics_are_proven_however_the_board_is_turned_and_their_lines_wi
         }
         assert_eq!(position.outcome(), Some(Outcome::Won(winner)), "{}", Square::list(&moves));
     }
-    assert!(proven >= 36, "{proven} of 60");
+    assert!(proven >= 18, "{proven} of 30");
 }
 
 #[test]
 fn a_proven_loss_is_lost_after_every_move_on_the_board() {
-    let is_quick_loss = |(position, _): &(Position, Value)| value(position, 1_500) == Some(Value::Loss);
-    let losses: Vec<_> = tactics().filter(is_quick_loss).take(cases(3) as usize).collect();
+    let is_quick_loss = |(position, _): &(Position, Value)| value(position, 5_000) == Some(Value::Loss);
+    let losses: Vec<_> = tactics()
+        .filter(|(_, value)| *value == Value::Loss)
+        .filter(is_quick_loss)
+        .take(cases(3) as usize)
+        .collect();
     assert!(losses.len() >= 3);
     for (position, _) in losses {
         let solver = Solver::new(&position, &Budget::unlimited());

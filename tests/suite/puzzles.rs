@@ -151,7 +151,7 @@ fn a_wrong_move_is_told_its_flaw() {
         (classic("1 5 2 9"), 1, "7", Flaw::MissedWin),
         (classic("1 5 9 3"), 2, "2", Flaw::Loses),
         (classic("1 2"), 3, "3", Flaw::Countered),
-        (open_three.clone(), 2, "9,9", Flaw::TooQuiet),
+        (position(rectangle(3, 12, 5), "2,4 1,1 2,5 1,12 2,6 3,1"), 2, "3,12", Flaw::TooQuiet),
         (classic("1 2"), 3, "9", Flaw::Blocked),
         (open_three, 2, "4,5", Flaw::TooSlow),
     ] {

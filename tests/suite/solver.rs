@@ -181,8 +181,13 @@ fn the_fair_boards_are_drawn_and_punish_a_careless_reply() {
         let children = |position: &Position| {
             position.legal_moves().map(|at| position.after(at).unwrap()).collect::<Vec<_>>()
         };
-        let has_trap =
-            children(&empty).iter().flat_map(children).any(|replied| value(&replied) == Value::Win);
+        let is_soon_won = |position: Position| {
+            let budget = Budget::unlimited().at_most(1_000);
+            Solver::new(&position, &budget)
+                .value(&budget)
+                .is_some_and(|found| found.score.value == Value::Win)
+        };
+        let has_trap = children(&empty).iter().flat_map(children).any(is_soon_won);
         assert!(has_trap, "{}", builtin.name);
     }
 }

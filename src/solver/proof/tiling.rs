@@ -107,3 +107,23 @@ fn cover(fitting: &[Domino], laid: &mut [Squares; 64]) -> bool {
     }
     false
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_dominoes_do_not_overlap_and_any_nine_squares_in_a_row_hold_one() {
+        for (square, &domino) in DOMINOES.iter().enumerate() {
+            let holders = (0..64).filter(|&other| DOMINOES[other] >> square & 1 == 1);
+            assert_eq!(holders.map(|other| DOMINOES[other]).collect::<Vec<_>>(), [domino, domino]);
+        }
+        for direction in Direction::OF_LINES {
+            for start in tile() {
+                let line = Square::new(start.row, start.col + SIDE).ray(direction).take(9);
+                let places: Vec<_> = line.map(|square| bit(square.row, square.col)).collect();
+                assert!(places.windows(2).any(|pair| DOMINOES.contains(&(pair[0] | pair[1]))));
+            }
+        }
+    }
+}
