@@ -35,7 +35,7 @@ pub struct Ledger {
     /// Why saving does not work, if it does not.
     failure: Option<String>,
     has_scores: bool,
-    saves: u64,
+    revision: u64,
     news: Vec<String>,
     /// The problems that have been reported, so that none is reported twice.
     reported: Vec<String>,
@@ -54,7 +54,7 @@ impl Ledger {
             stale: Vec::new(),
             failure: None,
             has_scores: scope == Scope::Nothing,
-            saves: 0,
+            revision: 0,
             news: Vec::new(),
             reported: Vec::new(),
         };
@@ -87,9 +87,9 @@ impl Ledger {
         !self.unsaved.is_empty() && self.is_saving()
     }
 
-    /// Rises with every save, so that whatever was read before can be read again.
-    pub fn saves(&self) -> u64 {
-        self.saves
+    /// Rises with every command, save and count, so that whatever was read before can be read again.
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     /// `wake` is called from another thread whenever [`Ledger::catch_up`] has something to do.
@@ -112,6 +112,7 @@ impl Ledger {
     pub fn apply(&mut self, command: Command) -> Result<(), Refusal> {
         self.look_up(&command)?;
         let mut changes = self.session.apply(command)?;
+        self.revision += 1;
         let is_about_place = |change: &Change| {
             matches!(change, Change::Opened(_) | Change::Setup(..) | Change::Bookmarks(..) | Change::Seats(_))
         };
@@ -235,11 +236,11 @@ impl Ledger {
     }
 
     fn receive(&mut self, report: Report) {
+        self.revision += 1;
         match report {
             Report::Saved { changes, stale } => {
                 self.unsaved.drain(..changes);
                 self.stale.extend(stale);
-                self.saves += 1;
                 if self.failure.take().is_some() || self.database.is_none() {
                     self.reported.clear();
                     self.connect();

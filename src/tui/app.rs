@@ -3,24 +3,29 @@
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
-use crossterm::event::{Event as TerminalEvent, KeyCode, MouseButton, MouseEvent, MouseEventKind};
-use ratatui::buffer::Buffer;
-use ratatui::layout::Position;
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Position};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::Clear;
+use tui_input::InputRequest;
 
-use super::canvas::{Canvas, Layout};
-use super::jobs::{Answer, Jobs, Request};
-use super::keyboard::{Key, Keyboard};
+use super::clicks::Clicks;
+use super::input::Input;
+use super::jobs::{Jobs, Request, Update};
+use super::keyboard::{self, Keyboard};
 use super::keys::{Action, Context};
-use super::screens::{Effect, Help, Input, Notice, Play, Screen};
-use super::theme::Theme;
-use super::widgets::chrome::{self, Chrome};
+use super::notice::Notice;
+use super::screens::{Effect, Help, Page, Play, Screen, Typing};
+use super::theme::{SELECTED, Theme};
+use super::widgets::{Footer, StatusLine, TooSmall, spread_clusters};
 use crate::engine::Direction;
 use crate::play::Session;
 use crate::store::Ledger;
 use crate::wording::sentence;
 
-/// No field takes more than this, so the rest of a paste need not be looked at.
-const LONGEST_PASTE: usize = 256;
+/// A window this high has a row to spare for the status.
+const TALL: u16 = 28;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
@@ -30,9 +35,9 @@ pub struct Options {
 
 #[derive(Debug)]
 pub enum Message {
-    Terminal(TerminalEvent),
+    Terminal(Event),
     /// From the job with this id.
-    Answer(u64, Answer),
+    Update(u64, Update),
     /// The ledger has something to catch up on.
     Ledger,
     Resumed,
@@ -59,7 +64,8 @@ pub struct App {
     alert: Option<String>,
     jobs: Jobs,
     keyboard: Keyboard,
-    layout: Layout,
+    /// The buttons of the frame that is on show.
+    clicks: Clicks,
     theme: Theme,
 }
 
@@ -74,9 +80,9 @@ impl App {
             question: None,
             notice: None,
             alert: None,
-            jobs: Jobs::new(sender, options.think),
+            jobs: Jobs::new(options.think, move |id, update| drop(sender.send(Message::Update(id, update)))),
             keyboard: Keyboard::default(),
-            layout: Layout::default(),
+            clicks: Clicks::default(),
             theme: options.theme,
         }
     }
@@ -93,7 +99,6 @@ impl App {
     /// must not delay.
     pub fn read_record(&mut self) {
         self.ledger.count();
-        self.catch_up();
     }
 
     /// Whether the record is being read or saved, or a search has more to say.
@@ -104,19 +109,16 @@ impl App {
     pub fn handle(&mut self, message: Message) -> Option<Exit> {
         let exit = match message {
             Message::Terminal(event) => self.terminal_event(event),
-            Message::Answer(id, answer) if self.jobs.is_current(id) => {
+            Message::Update(id, update) if self.jobs.is_current(id) => {
                 let (screen, ledger) = self.screen_mut();
-                let effects = screen.receive(answer, ledger);
+                let effects = screen.receive(update, ledger);
                 self.apply(effects)
             }
-            Message::Ledger => {
-                self.catch_up();
-                None
-            }
+            Message::Ledger => self.catch_up(),
             Message::Exit(exit) => Some(exit),
-            Message::Answer(..) | Message::Resumed => None,
+            Message::Update(..) | Message::Resumed => None,
         };
-        // Whatever has changed, an answer to an older question must now go unheard.
+        // Whatever has changed, an update on an older question must now go unheard.
         self.jobs.keep_only(self.request().as_ref());
         exit
     }
@@ -128,40 +130,57 @@ impl App {
         }
     }
 
-    /// Returns where things were drawn, for [`App::set_layout`].
-    pub fn draw(&mut self, buffer: &mut Buffer) -> Layout {
-        let area = buffer.area;
-        let mut canvas = Canvas::new(buffer, self.theme, &self.layout);
-        if !chrome::has_room(&mut canvas, area) {
-            return canvas.finish();
+    pub fn render(&mut self, frame: &mut Frame) {
+        let (area, theme) = (frame.area(), self.theme);
+        self.clicks = Clicks::default();
+        if TooSmall::applies_to(area) {
+            return frame.render_widget(TooSmall, area);
         }
-        let screen = self.screen();
-        let (status, footer) = match &self.question {
-            Some((question, _)) => (Notice::warning(question.clone()), vec![Action::Select, Action::Back]),
-            None => {
-                let notice = self.alert.clone().map(Notice::warning).or_else(|| self.notice.clone());
-                (notice.unwrap_or_else(|| screen.status(&self.ledger)), screen.footer(&self.ledger))
-            }
-        };
-        let chrome = Chrome::new(area, status);
+        // The same whatever the status says, so that the board never jumps.
+        let rows_below = Constraint::Length(if area.height >= TALL { 3 } else { 2 });
+        let [header, body, below] =
+            Layout::vertical([Constraint::Length(1), Constraint::Fill(1), rows_below]).areas(area);
+        let mut page = Page { header, body, theme, clicks: Clicks::default() };
         let (screen, ledger) = self.screen_mut();
-        screen.draw(&mut canvas, chrome.header, chrome.body, ledger);
-        if self.question.is_some() {
-            canvas.disable_clicks();
+        screen.render(frame, &mut page, ledger);
+        if self.question.is_none() {
+            self.clicks = page.clicks;
         }
-        chrome.draw(&mut canvas, self.context(), &footer, self.ledger.is_saving());
-        canvas.finish()
+        if !self.ledger.is_saving() {
+            let badge = Span::styled(" not saving ", theme.warning().patch(SELECTED));
+            frame.render_widget(Line::from(badge).right_aligned(), header);
+        }
+
+        // A long status takes the footer's row, and then rows of the screen, rather than lose its end.
+        let (notice, actions) = self.status();
+        let status = StatusLine { notice: &notice, theme };
+        let rows = status.height(area.width);
+        let [_, mut below] =
+            Layout::vertical([Constraint::Fill(1), Constraint::Length(rows.max(below.height))]).areas(area);
+        frame.render_widget(Clear, below);
+        frame.render_widget(status, below);
+        if rows < below.height {
+            (below.y, below.height) = (below.bottom() - 1, 1);
+            let bindings = actions.into_iter().filter_map(|action| self.context().binding(action)).collect();
+            frame.render_stateful_widget(Footer { bindings, theme }, below, &mut self.clicks);
+        }
+        spread_clusters(frame.buffer_mut());
     }
 
-    /// Says what is on the screen now, so that clicks can be read against it.
-    pub fn set_layout(&mut self, layout: Layout) {
-        self.layout = layout;
+    /// The status line, and the keys of the footer.
+    fn status(&self) -> (Notice, Vec<Action>) {
+        if let Some((question, _)) = &self.question {
+            return (Notice::warning(question), vec![Action::Select, Action::Back]);
+        }
+        let notice = self.alert.clone().map(Notice::warning).or_else(|| self.notice.clone());
+        (notice.unwrap_or_else(|| self.screen().status(&self.ledger)), self.screen().footer(&self.ledger))
     }
 
     /// A new alert joins any that is still on show.
-    fn catch_up(&mut self) {
+    fn catch_up(&mut self) -> Option<Exit> {
         let news = self.ledger.catch_up().into_iter().map(sentence);
         self.alert = self.alert.take().into_iter().chain(news).reduce(|all, next| format!("{all} {next}"));
+        None
     }
 
     fn screen(&self) -> &dyn Screen {
@@ -181,49 +200,61 @@ impl App {
         self.screen().request(&self.ledger).filter(|_| self.question.is_none())
     }
 
-    fn takes_text(&self, letter: char) -> bool {
-        self.question.is_none() && self.screen().takes_text(letter)
-    }
-
-    fn terminal_event(&mut self, event: TerminalEvent) -> Option<Exit> {
+    fn terminal_event(&mut self, event: Event) -> Option<Exit> {
         match event {
-            TerminalEvent::Key(event) => {
-                self.keyboard.read(event, Instant::now()).into_iter().find_map(|key| self.key(key))
-            }
-            TerminalEvent::Mouse(event) => self.mouse(event).and_then(|input| self.input(input)),
-            // Pasted text goes into a field, and never plays a move.
-            TerminalEvent::Paste(text) if self.context() != Context::Play => {
-                let mut letters = text.chars().take(LONGEST_PASTE);
-                letters.find_map(|letter| self.takes_text(letter).then(|| self.input(Input::Type(letter)))?)
-            }
+            Event::Key(event) => self.keyboard.read(event, Instant::now()).and_then(|key| self.key(key)),
+            Event::Mouse(event) => self.mouse(event).and_then(|input| self.input(input)),
+            Event::Paste(text) => self.input(Input::Paste(text)),
             _ => None,
         }
     }
 
-    fn key(&mut self, key: Key) -> Option<Exit> {
-        let input = match key {
-            Key::Control('c') => return Some(Exit::Quit),
-            Key::Control('z') => return Some(Exit::Suspend),
-            Key::Control(_) => return None,
-            Key::Plain(KeyCode::Char(letter)) if self.takes_text(letter) => Input::Type(letter),
-            Key::Plain(KeyCode::Backspace) => Input::Backspace,
-            Key::Plain(code) => self.context().action(code)?.into(),
+    fn key(&mut self, key: KeyEvent) -> Option<Exit> {
+        let typing = if self.question.is_some() { Typing::Nothing } else { self.screen().typing() };
+        let is_steering = matches!(
+            key.code,
+            KeyCode::Enter
+                | KeyCode::Esc
+                | KeyCode::Tab
+                | KeyCode::BackTab
+                | KeyCode::Up
+                | KeyCode::Down
+                | KeyCode::PageUp
+                | KeyCode::PageDown
+                | KeyCode::F(_)
+        );
+        let input = match (key.code, key.modifiers, keyboard::edit_for(key)) {
+            (KeyCode::Char('c'), KeyModifiers::CONTROL, _) => return Some(Exit::Quit),
+            (KeyCode::Char('z'), KeyModifiers::CONTROL, _) => return Some(Exit::Suspend),
+            (.., Some(edit)) if typing.takes(edit) => Input::Edit(edit),
+            // No key in a field runs a command of the game.
+            _ if matches!(typing, Typing::Everything) && !is_steering => return None,
+            // Esc with another key hard on its heels.
+            (code @ (KeyCode::Char(_) | KeyCode::Enter), KeyModifiers::ALT, _)
+                if !matches!(typing, Typing::Everything) =>
+            {
+                return self.key(KeyCode::Esc.into()).or_else(|| self.key(code.into()));
+            }
+            (KeyCode::Char(_), KeyModifiers::CONTROL, _) | (.., Some(InputRequest::DeletePrevChar)) => {
+                return None;
+            }
+            (code, ..) => self.context().action(code)?.into(),
         };
         self.input(input)
     }
 
     fn mouse(&self, event: MouseEvent) -> Option<Input> {
-        let scrolls = !matches!(self.context(), Context::Prompt | Context::Question);
-        match event.kind {
+        let direction = match event.kind {
             MouseEventKind::Down(MouseButton::Left) => {
-                self.layout.input_at(Position::new(event.column, event.row))
+                return Some(self.clicks.at(Position::new(event.column, event.row)));
             }
-            MouseEventKind::ScrollUp if scrolls => Some(Action::Move(Direction::UP).into()),
-            MouseEventKind::ScrollDown if scrolls => Some(Action::Move(Direction::DOWN).into()),
-            MouseEventKind::ScrollLeft if scrolls => Some(Action::Move(Direction::LEFT).into()),
-            MouseEventKind::ScrollRight if scrolls => Some(Action::Move(Direction::RIGHT).into()),
-            _ => None,
-        }
+            MouseEventKind::ScrollUp => Direction::UP,
+            MouseEventKind::ScrollDown => Direction::DOWN,
+            MouseEventKind::ScrollLeft => Direction::LEFT,
+            MouseEventKind::ScrollRight => Direction::RIGHT,
+            _ => return None,
+        };
+        Some(Action::Move(direction).into())
     }
 
     fn input(&mut self, input: Input) -> Option<Exit> {

@@ -99,26 +99,26 @@ impl Geometry {
     }
 
     /// Every square and hole in view.
-    pub fn places(&self) -> impl Iterator<Item = Square> {
+    pub fn cells(&self) -> impl Iterator<Item = Square> {
         self.rows.clone().flat_map(|row| self.cols.clone().map(move |col| Square::new(row, col)))
     }
 
-    /// The top left corner of a place that is in view, or one past it.
-    pub fn corner(&self, place: Square) -> Position {
+    /// The top left corner of a cell that is in view, or one past it.
+    pub fn corner(&self, cell: Square) -> Position {
         let pitch = self.scale.pitch();
-        let (down, across) = (u16::from(place.row - self.rows.start), u16::from(place.col - self.cols.start));
+        let (down, across) = (u16::from(cell.row - self.rows.start), u16::from(cell.col - self.cols.start));
         Position::new(self.origin.x + across * pitch.width, self.origin.y + down * pitch.height)
     }
 
-    /// The inside of a place that is in view.
-    pub fn inside(&self, place: Square) -> Rect {
-        let (corner, wall) = (self.corner(place), self.scale.wall());
+    /// The inside of a cell that is in view.
+    pub fn inside(&self, cell: Square) -> Rect {
+        let (corner, wall) = (self.corner(cell), self.scale.wall());
         Rect::new(corner.x + wall, corner.y + wall, self.scale.width, self.scale.height)
     }
 
     /// A click on a wall is between squares, and counts for neither.
-    pub fn place_at(&self, point: Position) -> Option<Square> {
-        self.places().find(|&place| self.inside(place).contains(point))
+    pub fn cell_at(&self, point: Position) -> Option<Square> {
+        self.cells().find(|&cell| self.inside(cell).contains(point))
     }
 }
 
@@ -126,4 +126,11 @@ fn window(length: u8, room: u16, focus: u8, start: u8) -> Range<u8> {
     let shown = room.min(length.into()) as u8;
     let start = start.min(focus).max((focus + 1).saturating_sub(shown)).min(length - shown);
     start..start + shown
+}
+
+/// A box of this size in the middle of an area, or as much of it as fits. It needs no constraint solver,
+/// which matters for something done to every square.
+pub fn centred(area: Rect, width: u16, height: u16) -> Rect {
+    let (width, height) = (width.min(area.width), height.min(area.height));
+    Rect::new(area.x + (area.width - width) / 2, area.y + (area.height - height) / 2, width, height)
 }

@@ -4,7 +4,6 @@ use std::sync::mpsc::{self, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::Message;
 use crate::engine::{Position, Square};
 use crate::solver::{self, Budget, Computer, Finding, Hint, Level, Score, Solver};
 
@@ -32,7 +31,7 @@ pub enum Task {
 }
 
 #[derive(Clone, Debug)]
-pub enum Answer {
+pub enum Update {
     Reply(Square),
     Hint(Hint),
     /// A square's score may come twice: first the value, then with its distance.
@@ -47,13 +46,14 @@ pub enum Answer {
 pub struct Jobs {
     queue: Sender<(u64, Request, Budget)>,
     think: Duration,
-    /// The id of the latest job. Answers from any other are stale.
+    /// The id of the latest job. Updates from any other are stale.
     id: u64,
     running: Option<(Request, Budget)>,
 }
 
 impl Jobs {
-    pub fn new(sender: Sender<Message>, think: Duration) -> Jobs {
+    /// `send` is given each update, with the id of its job.
+    pub fn new(think: Duration, send: impl Fn(u64, Update) + Send + 'static) -> Jobs {
         let (queue, jobs) = mpsc::channel::<(u64, Request, Budget)>();
         // One thread takes the jobs in turn, so that two searches never hold their memory at once.
         thread::spawn(move || {
@@ -63,9 +63,7 @@ impl Jobs {
             let _ = rustix::process::nice(5);
             let mut computer = Computer::default();
             for (id, request, budget) in jobs {
-                work(&request, &budget, &mut computer, |answer| {
-                    drop(sender.send(Message::Answer(id, answer)))
-                });
+                work(&request, &budget, &mut computer, |update| send(id, update));
             }
         });
         Jobs { queue, think, id: 0, running: None }
@@ -108,29 +106,29 @@ fn work(
     Request { position, task }: &Request,
     budget: &Budget,
     computer: &mut Computer,
-    send: impl Fn(Answer),
+    send: impl Fn(Update),
 ) {
     match *task {
         Task::Reply { level, seed, pace } => {
             let started = Instant::now();
             let square = computer.choose(level, position, budget, seed);
             thread::sleep(pace.saturating_sub(started.elapsed()));
-            square.into_iter().for_each(|square| send(Answer::Reply(square)));
+            square.into_iter().for_each(|square| send(Update::Reply(square)));
         }
-        Task::Hint => solver::hint(position, budget).into_iter().for_each(|hint| send(Answer::Hint(hint))),
-        Task::Review => send(Answer::Review(solver::review(position, budget))),
+        Task::Hint => solver::hint(position, budget).into_iter().for_each(|hint| send(Update::Hint(hint))),
+        Task::Review => send(Update::Review(solver::review(position, budget))),
         Task::Analysis => {
             Solver::new(position, budget)
-                .score_moves(budget, |square, score| send(Answer::MoveScore(square, score)));
-            send(Answer::Done);
+                .score_moves(budget, |square, score| send(Update::MoveScore(square, score)));
+            send(Update::Done);
         }
         Task::Verdict => {
             let solver = Solver::new(position, budget);
             if let Some(solution) = solver.value(budget) {
-                send(Answer::Verdict(solution.score));
-                send(Answer::Verdict(solver.with_distance(solution, budget).score));
+                send(Update::Verdict(solution.score));
+                send(Update::Verdict(solver.with_distance(solution, budget).score));
             }
-            send(Answer::Done);
+            send(Update::Done);
         }
     }
 }

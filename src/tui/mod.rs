@@ -1,12 +1,16 @@
 //! The full-screen game. [`App`] holds the state; `run` feeds it messages and draws it.
+//!
+//! Imports point one way: `run`, `app`, `screens`, `widgets`, and then the modules that stand alone.
 
 mod app;
-mod canvas;
+mod clicks;
 mod cursor;
 mod geometry;
+mod input;
 mod jobs;
 mod keyboard;
 mod keys;
+mod notice;
 mod run;
 mod screens;
 mod terminal;
@@ -14,7 +18,6 @@ mod theme;
 mod widgets;
 
 pub use app::{App, Exit, Message, Options};
-pub use canvas::Layout;
-pub use jobs::Answer;
+pub use jobs::Update;
 pub use run::run;
 pub use theme::{Palette, Theme};

@@ -80,10 +80,7 @@ fn render_loop(app: &mut App, screen: &mut FullScreen, inbox: &Receiver<Message>
 
 fn draw(app: &mut App, screen: &mut FullScreen) -> io::Result<()> {
     app.start_search();
-    screen.draw(|frame| {
-        let layout = app.draw(frame.buffer_mut());
-        app.set_layout(layout);
-    })
+    screen.draw(|frame| app.render(frame))
 }
 
 fn wait(inbox: &Receiver<Message>) -> Message {

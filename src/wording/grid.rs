@@ -138,6 +138,10 @@ impl Slot {
 }
 
 impl Fit {
+    pub fn width(&self) -> usize {
+        self.slots.iter().map(|slot| slot.width + self.gap).sum::<usize>().saturating_sub(self.gap)
+    }
+
     /// The cells of a row that show, each exactly as wide as its slot.
     pub fn cells(&self, row: &[String]) -> impl Iterator<Item = String> {
         self.slots.iter().map(|&Slot { column, width, is_number }| {

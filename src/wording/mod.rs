@@ -5,7 +5,7 @@ mod grid;
 pub mod tables;
 
 pub use coach::{finding, hint, reason, review, verdict};
-pub use grid::{Column, Grid, fit};
+pub use grid::{Column, Fit, Grid, fit};
 
 use crate::engine::{Board, ByMark, Mark, Numbering, Outcome, Position, clean};
 use crate::play::Player;

@@ -5,6 +5,8 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use ratatui::Terminal;
+use ratatui::backend::TestBackend;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use tempfile::TempDir;
@@ -19,6 +21,8 @@ pub const COLOURED: Theme = Theme { palette: Palette::Full, ascii: false };
 pub struct Driver {
     pub app: App,
     pub inbox: Receiver<Message>,
+    pub terminal: Terminal<TestBackend>,
+    /// The last frame.
     pub buffer: Buffer,
     pub data: TempDir,
     pub exit: Option<Exit>,
@@ -35,8 +39,15 @@ impl Driver {
         ledger.apply(Command::Open(board)).unwrap();
         let mut app = App::new(ledger, options, sender);
         app.read_record();
-        let mut driver =
-            Driver { app, inbox, buffer: Buffer::empty(Rect::new(0, 0, width, height)), data, exit: None };
+        let terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
+        let mut driver = Driver {
+            app,
+            inbox,
+            terminal,
+            buffer: Buffer::empty(Rect::new(0, 0, width, height)),
+            data,
+            exit: None,
+        };
         driver.settle();
         driver
     }
@@ -57,9 +68,9 @@ impl Driver {
 
     pub fn draw(&mut self) {
         self.app.start_search();
-        self.buffer.reset();
-        let layout = self.app.draw(&mut self.buffer);
-        self.app.set_layout(layout);
+        let Rect { width, height, .. } = self.buffer.area;
+        self.terminal.backend_mut().resize(width, height);
+        self.buffer.clone_from(self.terminal.draw(|frame| self.app.render(frame)).unwrap().buffer);
     }
 
     pub fn settle(&mut self) {

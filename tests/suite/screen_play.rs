@@ -123,7 +123,7 @@ fn a_late_answer_never_lands_in_another_game() {
     for interruption in ['n', 'u', 'v'] {
         let mut driver = Driver::new(board("classic"), 80, 24);
         driver.press('1');
-        let late = driver.inbox.iter().find(|message| matches!(message, Message::Answer(..))).unwrap();
+        let late = driver.inbox.iter().find(|message| matches!(message, Message::Update(..))).unwrap();
         driver.press(interruption);
         driver.press(if interruption == 'v' { '\n' } else { '9' });
         driver.send(late);

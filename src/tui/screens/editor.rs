@@ -2,21 +2,21 @@
 
 use std::sync::Arc;
 
-use ratatui::layout::Rect;
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout};
 use ratatui::text::Span;
 
 use super::verdict::Verdict;
-use super::{Effect, Input, Notice, Screen};
+use super::{Effect, Page, Screen, Typing};
 use crate::engine::{Board, BoardError, K_RANGE, Name, Shape, Square};
 use crate::play::Command;
 use crate::store::Ledger;
-use crate::tui::canvas::{Canvas, take_top};
-use crate::tui::jobs::{Answer, Request};
+use crate::tui::input::Input;
+use crate::tui::jobs::{Request, Update};
 use crate::tui::keys::{Action, Context};
+use crate::tui::notice::Notice;
 use crate::tui::theme::{FAINT, STRONG};
-use crate::tui::widgets::board::{BoardView, beside_pane};
-use crate::tui::widgets::field::Field;
-use crate::tui::widgets::tabs;
+use crate::tui::widgets::{BoardView, Field, Viewport, beside_pane, wrapped};
 use crate::wording::count;
 
 const UNNAMED: &str = "my board";
@@ -36,6 +36,7 @@ pub struct Editor {
     /// What the board is called, once it has a file.
     name: Option<Name>,
     cursor: Square,
+    viewport: Viewport,
     /// `None` if no line fits.
     verdict: Option<Verdict>,
     /// The name being typed, while saving.
@@ -51,6 +52,7 @@ impl Editor {
             cursor: board.shape().centre().unwrap_or_default(),
             verdict: Some(Verdict::new(board.clone())),
             naming: None,
+            viewport: Viewport::default(),
             kept: board,
         }
     }
@@ -156,8 +158,8 @@ impl Screen for Editor {
         if self.naming.is_some() { Context::Prompt } else { Context::Editor }
     }
 
-    fn takes_text(&self, _: char) -> bool {
-        self.naming.is_some()
+    fn typing(&self) -> Typing {
+        if self.naming.is_some() { Typing::Everything } else { Typing::Nothing }
     }
 
     fn has_unsaved_work(&self) -> bool {
@@ -175,42 +177,54 @@ impl Screen for Editor {
                 ];
             }
             (Some(_), Input::Action(Action::Back)) => self.naming = None,
-            (Some(field), input) => _ = field.handle(input),
+            (Some(field), input) => _ = field.handle(&input),
             (None, Input::Action(action)) => return self.act(action),
-            (None, Input::Square(place)) => return self.toggle(place),
+            (None, Input::Point(point)) => {
+                return self.viewport.cell_at(point).map(|cell| self.toggle(cell)).unwrap_or_default();
+            }
             (None, _) => {}
         }
         Vec::new()
     }
 
-    fn draw(&mut self, canvas: &mut Canvas, header: Rect, body: Rect, _: &Ledger) {
+    fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Ledger) {
         let Draft { shape, k } = &self.draft;
         let state = if self.has_unsaved_work() { " (edited)" } else { "" };
-        tabs::title(canvas, header, &format!("Board editor: {}{state}", self.kept.name()));
-        let (board, pane) = beside_pane(shape, body);
-        BoardView::of_shape(shape).cursor(Some(self.cursor)).draw(canvas, board);
+        page.title(frame, &format!("Board editor: {}{state}", self.kept.name()));
+        let [board, pane] = beside_pane(shape, page.body);
+        frame.render_stateful_widget(
+            BoardView::of_shape(shape, page.theme).cursor(Some(self.cursor)),
+            board,
+            &mut self.viewport,
+        );
 
-        let mut inside = canvas.pane(pane, "Design");
+        let inside = page.pane(frame, pane, "Design");
+        let lines = self.verdict.as_ref().map_or(0, |verdict| verdict.position().board().lines().len());
+        let summary =
+            format!("{}, {}", count(shape.square_count() as u64, "square"), count(lines as u64, "line"));
+        let (summary, rows) = wrapped(Span::styled(summary, FAINT), inside.width);
+        let [dials_area, summary_area, label, field] =
+            Layout::vertical([3, rows + 1, 1, 1].map(Constraint::Length)).areas(inside);
         let dials = [
             ("Rows", shape.rows(), [-1, 1].map(|step| Action::Resize(step, 0))),
             ("Columns", shape.cols(), [-1, 1].map(|step| Action::Resize(0, step))),
             ("In a row", *k, [-1, 1].map(Action::LineLength)),
         ];
-        for (label, value, [less, more]) in dials {
-            let mut row = take_top(&mut inside, 1);
-            canvas.next_span(&mut row, Span::raw(format!("{label:9}")));
-            dial_button(canvas, &mut row, less);
-            canvas.next_span(&mut row, Span::styled(format!("{value:>2}"), STRONG));
-            dial_button(canvas, &mut row, more);
+        for ((name, value, actions), row) in dials.into_iter().zip(dials_area.rows()) {
+            let [label, less, number, more] =
+                Layout::horizontal([9, 3, 2, 3].map(Constraint::Length)).areas(row);
+            frame.render_widget(name, label);
+            frame.render_widget(Span::styled(format!("{value:>2}"), STRONG), number);
+            for (action, button) in actions.into_iter().zip([less, more]) {
+                let key = Context::Editor.binding(action).map_or("", |binding| binding.label);
+                frame.render_widget(Span::styled(format!(" {key} "), page.theme.highlight()), button);
+                page.clicks.add(button, action);
+            }
         }
-        let lines = self.verdict.as_ref().map_or(0, |verdict| verdict.position().board().lines().len());
-        let summary =
-            format!("{}, {}", count(shape.square_count() as u64, "square"), count(lines as u64, "line"));
-        canvas.paragraph(&mut inside, &summary, FAINT);
-        take_top(&mut inside, 1);
-        if let Some(field) = &self.naming {
-            canvas.next_line(&mut inside, Span::styled("Save as", STRONG));
-            field.draw(canvas, take_top(&mut inside, 1), true);
+        frame.render_widget(summary, summary_area);
+        if let Some(naming) = &self.naming {
+            frame.render_widget(Span::styled("Save as", STRONG), label);
+            page.field(frame, field, naming, true);
         }
     }
 
@@ -235,15 +249,8 @@ impl Screen for Editor {
         self.verdict.as_ref()?.request()
     }
 
-    fn receive(&mut self, answer: Answer, _: &Ledger) -> Vec<Effect> {
-        self.verdict.iter_mut().for_each(|verdict| verdict.receive(&answer));
+    fn receive(&mut self, update: Update, _: &Ledger) -> Vec<Effect> {
+        self.verdict.iter_mut().for_each(|verdict| verdict.receive(&update));
         Vec::new()
     }
-}
-
-/// A button that shows its own key.
-fn dial_button(canvas: &mut Canvas, row: &mut Rect, action: Action) {
-    let key = Context::Editor.binding(action).map_or("", |binding| binding.label);
-    let area = canvas.next_span(row, Span::styled(format!(" {key} "), canvas.theme.highlight()));
-    canvas.button(area, action);
 }

@@ -2,21 +2,22 @@
 
 use std::sync::Arc;
 
-use ratatui::layout::Rect;
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Style;
-use ratatui::text::Span;
+use ratatui::text::{Line, Span};
 
-use super::{Effect, Input, Notice, Screen, picker};
+use super::{Effect, Page, Screen, Typing, picker};
 use crate::engine::{Board, Direction};
 use crate::play::{Command, ENTRANTS, Entry, GAMES_A_PAIRING, Plan, TournamentError};
 use crate::solver::Level;
 use crate::store::Ledger;
-use crate::tui::canvas::{Canvas, centred, take_right};
+use crate::tui::geometry::centred;
+use crate::tui::input::Input;
 use crate::tui::keys::{Action, Context};
+use crate::tui::notice::Notice;
 use crate::tui::theme::{FAINT, SELECTED};
-use crate::tui::widgets::field::Field;
-use crate::tui::widgets::list::{self, List};
-use crate::tui::widgets::tabs;
+use crate::tui::widgets::{Field, Selection};
 use crate::wording::{count, tables};
 
 pub struct Form {
@@ -175,7 +176,7 @@ impl Form {
         }
     }
 
-    fn draw_row(&self, canvas: &mut Canvas, place: usize, row: Row, mut area: Rect) {
+    fn draw_row(&self, frame: &mut Frame, page: &mut Page, place: usize, row: Row, area: Rect) {
         let is_selected = place == self.selected;
         let style = if is_selected { SELECTED } else { Style::new() };
         let (label, value) = match row {
@@ -191,29 +192,36 @@ impl Form {
                     Row::AddComputer => "[ Add the computer ]",
                     _ => "[ Start ]",
                 };
-                canvas.button(area, Input::OnRow(place, Action::Select));
-                return canvas.line(area, Span::styled(text, style));
+                page.clicks.add(area, Input::OnRow(place, Action::Select));
+                return frame.render_widget(Span::styled(text, style), area);
             }
         };
-        canvas.next_span(&mut area, Span::styled(format!("{label:6}"), FAINT));
+        let [label_area, area, left, right, remove] = Layout::horizontal([
+            Constraint::Length(6),
+            Constraint::Fill(1),
+            Constraint::Length(2),
+            Constraint::Length(2),
+            Constraint::Length(2),
+        ])
+        .areas(area);
+        frame.render_widget(Span::styled(label, FAINT), label_area);
         let is_entrant = matches!(row, Row::Entrant(_));
         let buttons = [
             (" x", Action::Remove),
             (" >", Action::Move(Direction::RIGHT)),
             (" <", Action::Move(Direction::LEFT)),
         ];
-        for (text, action) in buttons {
-            let button = take_right(&mut area, 2);
+        for ((text, action), button) in buttons.into_iter().zip([remove, right, left]) {
             if is_entrant || action != Action::Remove {
-                canvas.line(button, Span::styled(text, canvas.theme.highlight()));
-                canvas.button(button, Input::OnRow(place, action));
+                frame.render_widget(Span::styled(text, page.theme.highlight()), button);
+                page.clicks.add(button, Input::OnRow(place, action));
             }
         }
         match row {
             Row::Entrant(entrant) if self.entrants[entrant].level.is_none() => {
-                self.entrants[entrant].name.draw(canvas, area, is_selected)
+                page.field(frame, area, &self.entrants[entrant].name, is_selected)
             }
-            _ => canvas.line(area, Span::styled(value, style)),
+            _ => frame.render_widget(Span::styled(value, style), area),
         }
     }
 }
@@ -223,8 +231,8 @@ impl Screen for Form {
         Context::Form
     }
 
-    fn takes_text(&self, _: char) -> bool {
-        matches!(self.row(), Row::Entrant(_))
+    fn typing(&self) -> Typing {
+        if matches!(self.row(), Row::Entrant(_)) { Typing::Only(|_| true) } else { Typing::Nothing }
     }
 
     fn has_unsaved_work(&self) -> bool {
@@ -233,7 +241,7 @@ impl Screen for Form {
 
     fn handle(&mut self, input: Input, _: &Ledger) -> Vec<Effect> {
         let length = self.rows().len();
-        match (list::moved(self.selected, length, input), input, self.row()) {
+        match (Selection::new(self.selected, length).after(&input), input, self.row()) {
             (Some(row), ..) => self.selected = row,
             (_, Input::Action(action), _) => return self.act(action),
             (_, Input::OnRow(row, action), _) if row < length => {
@@ -241,23 +249,25 @@ impl Screen for Form {
                 return self.act(action);
             }
             // Typing over the computer puts a person in its place.
-            (_, Input::Type(_) | Input::Backspace, Row::Entrant(entrant)) => {
+            (_, input @ (Input::Edit(_) | Input::Paste(_)), Row::Entrant(entrant)) => {
                 self.entrants[entrant].level = None;
-                self.entrants[entrant].name.handle(input);
+                self.entrants[entrant].name.handle(&input);
             }
             _ => {}
         }
         Vec::new()
     }
 
-    fn draw(&mut self, canvas: &mut Canvas, header: Rect, body: Rect, _: &Ledger) {
-        tabs::title(canvas, header, "New tournament");
+    fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Ledger) {
+        page.title(frame, "New tournament");
         let rows = self.rows();
         // Sized for a full field, so that rows stay under the mouse as entrants are added.
         let most_rows = rows.len() - self.entrants.len() + 8;
-        let inside = canvas.pane(centred(body, 46, most_rows as u16 + 2), "Round-robin");
-        for (place, area) in List::new(inside, rows.len(), self.selected).rows(canvas) {
-            self.draw_row(canvas, place, rows[place], area);
+        let inside = page.pane(frame, centred(page.body, 46, most_rows as u16 + 2), "Round-robin");
+        let selection = Selection::new(self.selected, rows.len());
+        page.rows(frame, inside, selection, |_| Line::default());
+        for (place, area) in selection.areas(inside) {
+            self.draw_row(frame, page, place, rows[place], area);
         }
     }
 

@@ -1,14 +1,15 @@
 //! Every key of the screen underneath. Choosing a row does what it says, so the mouse can reach it all.
 
-use ratatui::layout::Rect;
+use ratatui::Frame;
 use ratatui::text::{Line, Span};
 
-use super::{Effect, Input, Notice, Screen};
+use super::{Effect, Page, Screen};
 use crate::store::Ledger;
-use crate::tui::canvas::{Canvas, centred};
+use crate::tui::geometry::centred;
+use crate::tui::input::Input;
 use crate::tui::keys::{Action, Binding, Context};
-use crate::tui::widgets::list::{self, List};
-use crate::tui::widgets::tabs;
+use crate::tui::notice::Notice;
+use crate::tui::widgets::Selection;
 use crate::wording;
 
 pub struct Help {
@@ -44,25 +45,20 @@ impl Screen for Help {
             Input::Row(row) => return self.choose(row),
             _ => {
                 self.selected =
-                    list::moved(self.selected, self.bindings.len(), input).unwrap_or(self.selected)
+                    Selection::new(self.selected, self.bindings.len()).after(&input).unwrap_or(self.selected)
             }
         }
         Vec::new()
     }
 
-    fn draw(&mut self, canvas: &mut Canvas, header: Rect, body: Rect, _: &Ledger) {
-        tabs::title(canvas, header, "Help");
+    fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Ledger) {
+        page.title(frame, "Help");
         let width = self.bindings.iter().map(|binding| binding.label.len()).max().unwrap_or(0);
-        let key_style = canvas.theme.highlight();
-        let line = |binding: &&Binding| {
-            Line::from(vec![
-                Span::styled(format!("{:width$} ", binding.label), key_style),
-                binding.help.into(),
-            ])
-        };
-        let list =
-            List::new(centred(body, 52, self.bindings.len() as u16), self.bindings.len(), self.selected);
-        list.draw(canvas, self.bindings[list.visible()].iter().map(line));
+        let (area, key_style) = (centred(page.body, 52, self.bindings.len() as u16), page.theme.highlight());
+        page.rows(frame, area, Selection::new(self.selected, self.bindings.len()), |row| {
+            let Binding { label, help, .. } = self.bindings[row];
+            Line::from_iter([Span::styled(format!("{label:width$} "), key_style), Span::raw(*help)])
+        });
     }
 
     fn status(&self, ledger: &Ledger) -> Notice {

@@ -1,27 +1,30 @@
-//! The screens. Each owns its state, reads the session, and changes it only through effects.
+//! The screens. Each owns its state, reads the ledger, and changes anything else only through effects.
 
 mod editor;
 mod form;
 mod help;
 mod names;
 mod overlay;
+mod page;
 mod picker;
 mod play;
 mod prompt;
 mod review;
+mod score_pane;
 mod scores;
 mod standings;
 mod verdict;
 
 pub use help::Help;
-pub use overlay::Overlay;
+pub use page::Page;
 pub use play::Play;
-use ratatui::layout::Rect;
+use ratatui::Frame;
+use tui_input::InputRequest;
 
-use super::canvas::Canvas;
-use super::jobs::{Answer, Request};
+use super::input::Input;
+use super::jobs::{Request, Update};
 use super::keys::{Action, Context};
-use crate::engine::Square;
+use super::notice::Notice;
 use crate::play::Command;
 use crate::store::Ledger;
 use crate::wording::sentence;
@@ -31,25 +34,24 @@ pub trait Screen {
 
     fn handle(&mut self, input: Input, ledger: &Ledger) -> Vec<Effect>;
 
-    fn draw(&mut self, canvas: &mut Canvas, header: Rect, body: Rect, ledger: &Ledger);
+    fn render(&mut self, frame: &mut Frame, page: &mut Page, ledger: &Ledger);
 
     fn status(&self, ledger: &Ledger) -> Notice;
 
     /// The keys that matter now, most needed first. The last two show however narrow the window is.
     fn footer(&self, ledger: &Ledger) -> Vec<Action>;
 
-    /// Whether this character is text here, rather than a command.
-    fn takes_text(&self, _letter: char) -> bool {
-        false
+    fn typing(&self) -> Typing {
+        Typing::Nothing
     }
 
     /// The search that the screen is waiting for. When this changes, the old one is cancelled.
-    fn request(&self, _env: &Ledger) -> Option<Request> {
+    fn request(&self, _ledger: &Ledger) -> Option<Request> {
         None
     }
 
-    /// Takes an answer to the current request.
-    fn receive(&mut self, _answer: Answer, _env: &Ledger) -> Vec<Effect> {
+    /// Takes an update on the current request.
+    fn receive(&mut self, _update: Update, _ledger: &Ledger) -> Vec<Effect> {
         Vec::new()
     }
 
@@ -58,23 +60,24 @@ pub trait Screen {
     }
 }
 
-/// What a key or a click means.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Input {
-    Action(Action),
-    Type(char),
-    Backspace,
-    Square(Square),
-    Tab(usize),
-    Row(usize),
-    /// A button within a row of a list.
-    OnRow(usize, Action),
+/// Which keys are text on a screen, rather than commands.
+#[derive(Clone, Copy)]
+pub enum Typing {
     Nothing,
+    /// The characters that pass this test, and the keys that delete.
+    Only(fn(char) -> bool),
+    /// A field has the focus.
+    Everything,
 }
 
-impl From<Action> for Input {
-    fn from(action: Action) -> Input {
-        Input::Action(action)
+impl Typing {
+    pub fn takes(self, edit: InputRequest) -> bool {
+        use InputRequest::{DeleteLine, DeletePrevChar, DeletePrevWord, InsertChar};
+        match (self, edit) {
+            (Typing::Everything, _) | (Typing::Only(_), DeletePrevChar | DeletePrevWord | DeleteLine) => true,
+            (Typing::Only(is_text), InsertChar(letter)) => is_text(letter),
+            _ => false,
+        }
     }
 }
 
@@ -105,35 +108,7 @@ impl Effect {
         Effect::Say(Notice::plain(text))
     }
 
-    pub fn refuse(reason: impl ToString) -> Effect {
-        Effect::Say(Notice::warning(sentence(reason)))
-    }
-}
-
-/// What the status line says.
-#[derive(Clone, Debug)]
-pub struct Notice {
-    pub text: String,
-    pub tone: Tone,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum Tone {
-    Plain,
-    Result,
-    Warning,
-}
-
-impl Notice {
-    pub fn plain(text: impl Into<String>) -> Notice {
-        Notice { text: text.into(), tone: Tone::Plain }
-    }
-
-    pub fn result(text: impl Into<String>) -> Notice {
-        Notice { text: text.into(), tone: Tone::Result }
-    }
-
-    pub fn warning(text: impl Into<String>) -> Notice {
-        Notice { text: text.into(), tone: Tone::Warning }
+    pub fn refuse(reason: impl std::fmt::Display) -> Effect {
+        Effect::Say(Notice::warning(sentence(format!("{reason:#}"))))
     }
 }

@@ -1,17 +1,18 @@
 //! Choosing who sits down.
 
-use ratatui::layout::Rect;
-use ratatui::text::Span;
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout};
+use ratatui::text::Line;
 
-use super::{Effect, Input, Notice, Screen};
+use super::{Effect, Page, Screen, Typing};
 use crate::engine::Name;
 use crate::play::{Command, Names, Seats};
 use crate::store::Ledger;
-use crate::tui::canvas::{Canvas, centred};
+use crate::tui::geometry::centred;
+use crate::tui::input::Input;
 use crate::tui::keys::{Action, Context};
-use crate::tui::widgets::field::Field;
-use crate::tui::widgets::list::{self, List};
-use crate::tui::widgets::tabs;
+use crate::tui::notice::Notice;
+use crate::tui::widgets::{Field, Selection};
 
 pub struct NamesPrompt {
     fields: [Field; 2],
@@ -43,28 +44,32 @@ impl Screen for NamesPrompt {
         Context::Prompt
     }
 
-    fn takes_text(&self, _: char) -> bool {
-        true
+    fn typing(&self) -> Typing {
+        Typing::Everything
     }
 
     fn handle(&mut self, input: Input, _: &Ledger) -> Vec<Effect> {
         match input {
             Input::Action(Action::Back) => return vec![Effect::Close],
             Input::Action(Action::Select) => return self.accept(),
-            _ if self.fields[self.selected].handle(input) => {}
+            _ if self.fields[self.selected].handle(&input) => {}
             _ => {
-                self.selected = list::moved(self.selected, self.fields.len(), input).unwrap_or(self.selected)
+                self.selected =
+                    Selection::new(self.selected, self.fields.len()).after(&input).unwrap_or(self.selected)
             }
         }
         Vec::new()
     }
 
-    fn draw(&mut self, canvas: &mut Canvas, header: Rect, body: Rect, _: &Ledger) {
-        tabs::title(canvas, header, "Players' names");
-        let inside = canvas.pane(centred(body, 40, 4), "Names");
-        for (place, mut row) in List::new(inside, self.fields.len(), self.selected).rows(canvas) {
-            canvas.next_span(&mut row, Span::raw(["First   ", "Second  "][place]));
-            self.fields[place].draw(canvas, row, place == self.selected);
+    fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Ledger) {
+        page.title(frame, "Players' names");
+        let inside = page.pane(frame, centred(page.body, 40, 4), "Names");
+        let selection = Selection::new(self.selected, self.fields.len());
+        page.rows(frame, inside, selection, |_| Line::default());
+        for (seat, row) in selection.areas(inside) {
+            let [label, field] = Layout::horizontal([Constraint::Length(8), Constraint::Fill(1)]).areas(row);
+            frame.render_widget(["First", "Second"][seat], label);
+            page.field(frame, field, &self.fields[seat], seat == self.selected);
         }
     }
 

@@ -1,21 +1,15 @@
-//! The score of every free square, as the answers come in.
+//! The score of every free square, as the updates come in.
 
 use std::collections::HashMap;
 
 use crate::engine::{Position, Square};
 use crate::solver::Score;
-use crate::tui::jobs::{Answer, Request, Task};
+use crate::tui::jobs::{Request, Task, Update};
 
 #[derive(Default)]
 pub struct Overlay {
-    scores: HashMap<Square, Score>,
+    pub scores: HashMap<Square, Score>,
     is_done: bool,
-}
-
-impl Overlay {
-    pub fn score(&self, square: Square) -> Option<Score> {
-        self.scores.get(&square).copied()
-    }
 }
 
 /// Keeps an overlay for one position, so that an old one is never shown on a new position.
@@ -42,11 +36,11 @@ impl Analyst {
             .then(|| Request { position: position.clone(), task: Task::Analysis })
     }
 
-    pub fn receive(&mut self, position: &Position, answer: &Answer) {
+    pub fn receive(&mut self, position: &Position, update: &Update) {
         self.known.take_if(|(analysed, _)| analysed != position);
         let (_, overlay) = self.known.get_or_insert_with(|| (position.clone(), Overlay::default()));
-        match *answer {
-            Answer::MoveScore(square, score) => _ = overlay.scores.insert(square, score),
+        match *update {
+            Update::MoveScore(square, score) => _ = overlay.scores.insert(square, score),
             _ => overlay.is_done = true,
         }
     }

@@ -2,23 +2,24 @@
 
 use std::sync::Arc;
 
-use ratatui::layout::Rect;
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Margin};
 use ratatui::text::{Line, Span};
+use tui_input::InputRequest;
 
 use super::editor::Editor;
 use super::verdict::Verdict;
-use super::{Effect, Input, Notice, Screen};
+use super::{Effect, Page, Screen, Typing};
 use crate::engine::{Board, BoardError};
 use crate::play::{Command, Venue};
 use crate::store::{Ledger, Listed, board_of_size};
-use crate::tui::canvas::{Canvas, centred, take_right, take_top};
-use crate::tui::jobs::{Answer, Request};
+use crate::tui::geometry::centred;
+use crate::tui::input::Input;
+use crate::tui::jobs::{Request, Update};
 use crate::tui::keys::{Action, Context};
-use crate::tui::theme::{FAINT, SELECTED};
-use crate::tui::widgets::board::BoardView;
-use crate::tui::widgets::field::Field;
-use crate::tui::widgets::list::{self, List};
-use crate::tui::widgets::tabs;
+use crate::tui::notice::Notice;
+use crate::tui::theme::FAINT;
+use crate::tui::widgets::{BoardView, Field, Selection, Viewport, wrapped};
 use crate::wording::{self, sentence, tables};
 
 /// How many of the boards opened last are looked at.
@@ -32,6 +33,7 @@ pub struct Picker {
     /// The row after the boards takes a size.
     selected: usize,
     size: Field,
+    viewport: Viewport,
     /// The selected board, or why there is none.
     preview: Result<Verdict, String>,
 }
@@ -60,8 +62,14 @@ impl Picker {
         let recent = ledger.read(|database| database.recent(RECENT)).unwrap_or_default();
         let in_use =
             recent.into_iter().filter(|recent| recent.is_in_use).map(|recent| recent.board).collect();
-        let mut picker =
-            Picker { boards, in_use, selected, size: Field::default(), preview: Err(String::new()) };
+        let mut picker = Picker {
+            boards,
+            in_use,
+            selected,
+            size: Field::default(),
+            viewport: Viewport::default(),
+            preview: Err(String::new()),
+        };
         picker.refresh();
         picker
     }
@@ -103,9 +111,8 @@ impl Screen for Picker {
         Context::Picker
     }
 
-    fn takes_text(&self, letter: char) -> bool {
-        letter.is_ascii_digit()
-            || self.is_on_size() && !self.size.text().is_empty() && "xX×kK =,:-".contains(letter)
+    fn typing(&self) -> Typing {
+        if self.is_on_size() { Typing::Everything } else { Typing::Only(|letter| letter.is_ascii_digit()) }
     }
 
     fn handle(&mut self, input: Input, ledger: &Ledger) -> Vec<Effect> {
@@ -113,19 +120,20 @@ impl Screen for Picker {
         let before = (self.selected, self.size.text().to_owned());
         match input {
             Input::Action(Action::Back) => return vec![Effect::Close],
-            Input::Action(Action::Select) | Input::Square(_) => return self.with_board(play),
+            Input::Action(Action::Select) => return self.with_board(play),
+            Input::Point(point) if self.viewport.cell_at(point).is_some() => return self.with_board(play),
             Input::Row(row) if row == self.selected => return self.with_board(play),
             Input::Action(Action::Edit) => {
                 return self
                     .with_board(|board| vec![Effect::Close, Effect::open(Editor::new(board, ledger))]);
             }
-            Input::Type(_) if !self.is_on_size() => {
+            Input::Edit(InputRequest::InsertChar(_)) if !self.is_on_size() => {
                 (self.selected, self.size) = (self.boards.len(), Field::default());
-                self.size.handle(input);
+                self.size.handle(&input);
             }
-            _ => match list::moved(self.selected, self.boards.len() + 1, input) {
+            _ => match Selection::new(self.selected, self.boards.len() + 1).after(&input) {
                 Some(row) => self.selected = row,
-                None => _ = self.is_on_size() && self.size.handle(input),
+                None => _ = self.is_on_size() && self.size.handle(&input),
             },
         }
         if before != (self.selected, self.size.text().to_owned()) {
@@ -134,51 +142,50 @@ impl Screen for Picker {
         Vec::new()
     }
 
-    fn draw(&mut self, canvas: &mut Canvas, header: Rect, body: Rect, ledger: &Ledger) {
-        tabs::title(canvas, header, "Boards");
-        let mut names = centred(body, 120, 40);
-        let preview_width = names.width - (names.width / 3).clamp(17, 30);
-        let mut preview = take_right(&mut names, preview_width);
-        let inside = canvas.pane(names, "Choose");
-        for (place, mut row) in List::new(inside, self.boards.len() + 1, self.selected).rows(canvas) {
-            match self.boards.get(place) {
-                Some(listed) => {
-                    let is_in_use = listed.board.as_ref().is_ok_and(|board| {
-                        ledger
-                            .session()
-                            .venue_on(board)
-                            .map_or_else(|| self.in_use.contains(board), Venue::is_in_use)
-                    });
-                    let note = if is_in_use { " playing" } else { "" };
-                    let line = Line::from(vec![listed.name.as_str().into(), Span::styled(note, FAINT)]);
-                    canvas.line(row, if place == self.selected { line.style(SELECTED) } else { line });
-                }
-                None => {
-                    canvas.next_span(&mut row, Span::raw("Size "));
-                    self.size.draw(canvas, row, self.is_on_size());
-                }
-            }
+    fn render(&mut self, frame: &mut Frame, page: &mut Page, ledger: &Ledger) {
+        page.title(frame, "Boards");
+        let both = centred(page.body, 120, 40);
+        let [names, preview] =
+            Layout::horizontal([Constraint::Length((both.width / 3).clamp(17, 30)), Constraint::Fill(1)])
+                .areas(both);
+        let (inside, selection) =
+            (page.pane(frame, names, "Choose"), Selection::new(self.selected, self.boards.len() + 1));
+        page.rows(frame, inside, selection, |row| {
+            let Some(listed) = self.boards.get(row) else { return Line::default() };
+            let is_in_use = listed.board.as_ref().is_ok_and(|board| {
+                ledger.session().venue_on(board).map_or_else(|| self.in_use.contains(board), Venue::is_in_use)
+            });
+            Line::from_iter([
+                Span::raw(&listed.name),
+                Span::styled(if is_in_use { " playing" } else { "" }, FAINT),
+            ])
+        });
+        if let Some((_, row)) = selection.areas(inside).find(|&(row, _)| row == self.boards.len()) {
+            let [label, field] = Layout::horizontal([Constraint::Length(5), Constraint::Fill(1)]).areas(row);
+            frame.render_widget("Size", label);
+            page.field(frame, field, &self.size, self.is_on_size());
         }
 
         match &self.preview {
             Ok(verdict) => {
                 let board = verdict.position().board();
-                canvas.next_line(
-                    &mut preview,
-                    Line::from(format!("{}, {}", board.shape().size(), wording::aim(board))).centered(),
+                let mut lines =
+                    vec![Line::from(format!("{}, {}", board.shape().size(), wording::aim(board)))];
+                let listed = self.boards.get(self.selected).filter(|_| preview.height > 13);
+                lines.extend(listed.map(|listed| Line::styled(&listed.about, FAINT)));
+                let (text, rows) = wrapped(lines, preview.width);
+                let [top, picture] =
+                    Layout::vertical([Constraint::Length(rows), Constraint::Fill(1)]).areas(preview);
+                frame.render_widget(text.centered(), top);
+                frame.render_stateful_widget(
+                    BoardView::of(verdict.position(), page.theme),
+                    picture,
+                    &mut self.viewport,
                 );
-                if let Some(listed) = self.boards.get(self.selected).filter(|_| preview.height > 12) {
-                    canvas.next_line(&mut preview, Line::styled(listed.about.as_str(), FAINT).centered());
-                }
-                BoardView::of(verdict.position()).draw(canvas, preview);
             }
             Err(reason) => {
-                take_top(&mut preview, 1);
-                canvas.paragraph(
-                    &mut centred(preview, preview.width - 2, preview.height),
-                    &sentence(reason),
-                    FAINT,
-                );
+                let area = preview.inner(Margin::new(1, 1));
+                frame.render_widget(wrapped(Span::styled(sentence(reason), FAINT), area.width).0, area);
             }
         }
     }
@@ -195,8 +202,8 @@ impl Screen for Picker {
         self.preview.as_ref().ok()?.request()
     }
 
-    fn receive(&mut self, answer: Answer, _: &Ledger) -> Vec<Effect> {
-        self.preview.iter_mut().for_each(|verdict| verdict.receive(&answer));
+    fn receive(&mut self, update: Update, _: &Ledger) -> Vec<Effect> {
+        self.preview.iter_mut().for_each(|verdict| verdict.receive(&update));
         Vec::new()
     }
 }

@@ -4,26 +4,27 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ratatui::layout::Rect;
+use ratatui::Frame;
+use tui_input::InputRequest;
 
 use super::editor::Editor;
 use super::form::Form;
 use super::names::NamesPrompt;
-use super::overlay::Analyst;
+use super::overlay::{Analyst, Overlay};
 use super::picker::Picker;
 use super::review::Review;
 use super::scores::ScoreTables;
 use super::standings::Standings;
-use super::{Effect, Input, Notice, Overlay, Screen};
+use super::{Effect, Page, Screen, Typing, score_pane};
 use crate::engine::{Board, Direction, Outcome, Position, Square};
 use crate::play::{Act, Command, Game, Opponent, Player, Setup};
 use crate::store::Ledger;
-use crate::tui::canvas::Canvas;
 use crate::tui::cursor;
-use crate::tui::jobs::{Answer, Request, Task};
+use crate::tui::input::Input;
+use crate::tui::jobs::{Request, Task, Update};
 use crate::tui::keys::{Action, Context};
-use crate::tui::widgets::board::{BoardView, beside_pane};
-use crate::tui::widgets::{scoreboard, tabs};
+use crate::tui::notice::Notice;
+use crate::tui::widgets::{BoardView, Field, Header, Viewport, beside_pane};
 use crate::wording;
 
 /// The time for each move when the computer plays itself.
@@ -35,7 +36,8 @@ const LONGEST_TYPED: usize = 6;
 pub struct Play {
     cursors: HashMap<Arc<Board>, Square>,
     /// The part of a `row,col` typed so far.
-    typed: String,
+    typed: Field,
+    viewport: Viewport,
     /// The position for which a hint has been asked, until it comes.
     wants_hint: Option<Position>,
     analyst: Analyst,
@@ -48,43 +50,66 @@ impl Screen for Play {
         Context::Play
     }
 
-    fn takes_text(&self, letter: char) -> bool {
-        letter.is_ascii_digit() || !self.typed.is_empty() && matches!(letter, ',' | ';' | ' ')
+    fn typing(&self) -> Typing {
+        match self.typed.text() {
+            "" => Typing::Only(|letter| letter.is_ascii_digit()),
+            _ => Typing::Only(|letter| letter.is_ascii_digit() || matches!(letter, ',' | ';' | ' ')),
+        }
     }
 
     fn handle(&mut self, input: Input, ledger: &Ledger) -> Vec<Effect> {
+        // Any key but those of the square being typed drops it.
         let mut typed = std::mem::take(&mut self.typed);
         self.wants_hint = None;
         match input {
-            Input::Type(digit) if ledger.session().game().board().has_digits() => {
+            Input::Edit(InputRequest::InsertChar(digit)) if ledger.session().board().has_digits() => {
                 return self.place_typed(&digit.to_string(), ledger);
             }
-            Input::Type(letter) => self.typed = typed.chars().chain([letter]).take(LONGEST_TYPED).collect(),
-            Input::Backspace => {
-                typed.pop();
+            Input::Edit(InputRequest::InsertChar(_)) if typed.text().len() == LONGEST_TYPED => {
+                self.typed = typed
+            }
+            Input::Edit(_) => {
+                typed.handle(&input);
                 self.typed = typed;
             }
-            Input::Action(Action::Select) if !typed.is_empty() => return self.place_typed(&typed, ledger),
+            Input::Action(Action::Select) if !typed.text().is_empty() => {
+                return self.place_typed(typed.text(), ledger);
+            }
             Input::Action(action) => return self.act(action, ledger),
-            Input::Square(square) => return self.place(square, ledger),
+            Input::Point(point) => {
+                return self
+                    .viewport
+                    .cell_at(point)
+                    .map(|square| self.place(square, ledger))
+                    .unwrap_or_default();
+            }
             Input::Tab(tab) => return open_variant(ledger.session().variants().get(tab)),
             _ => {}
         }
         Vec::new()
     }
 
-    fn draw(&mut self, canvas: &mut Canvas, header: Rect, body: Rect, ledger: &Ledger) {
-        let (game, variants) = (ledger.session().game(), ledger.session().variants());
-        let names: Vec<_> = variants.iter().map(|board| board.name().as_str()).collect();
-        let aim = match wording::aim(game.board()) {
-            aim if tabs::fit(header, &names, &aim) => aim,
-            _ => format!("k={}", game.board().k()),
-        };
-        tabs::draw(canvas, header, &names, current_tab(ledger), &aim);
-        let (board, pane) = beside_pane(game.board().shape(), body);
+    fn render(&mut self, frame: &mut Frame, page: &mut Page, ledger: &Ledger) {
+        let (session, game) = (ledger.session(), ledger.session().game());
+        let tabs: Vec<_> = session.variants().iter().map(|board| board.name().as_str()).collect();
+        let notes = [&wording::aim(game.board())[..], &format!("k={}", game.board().k())];
+        frame.render_stateful_widget(
+            Header { tabs: &tabs, selected: current_tab(ledger), notes: &notes },
+            page.header,
+            &mut page.clicks,
+        );
+        let [board, pane] = beside_pane(game.board().shape(), page.body);
         let cursor = (!game.is_over() && game.humans() > 0).then(|| self.cursor(ledger));
-        BoardView::of(&game.position).cursor(cursor).overlay(self.overlay(ledger)).draw(canvas, board);
-        scoreboard::draw(canvas, pane, ledger);
+        let mut viewport = std::mem::take(&mut self.viewport);
+        let overlay = self.overlay(ledger).map(|overlay| &overlay.scores);
+        frame.render_stateful_widget(
+            BoardView::of(&game.position, page.theme).cursor(cursor).overlay(overlay),
+            board,
+            &mut viewport,
+        );
+        self.viewport = viewport;
+        page.clicks.add(pane, if session.contest().is_some() { Action::Tournament } else { Action::Scores });
+        frame.render_stateful_widget(score_pane::scoreboard(ledger, page.theme), pane, &mut page.clicks);
     }
 
     fn status(&self, ledger: &Ledger) -> Notice {
@@ -94,7 +119,7 @@ impl Screen for Play {
         let turn =
             if mover.is_you() { format!("Your move ({mark})") } else { format!("{mover} to move ({mark})") };
         Notice::plain(match mover {
-            _ if !self.typed.is_empty() => format!("Square (row,col): {}_", self.typed),
+            _ if !self.typed.text().is_empty() => format!("Square (row,col): {}_", self.typed.text()),
             Player::Computer(_) if game.humans() == 0 => format!("{turn}. Enter skips ahead."),
             Player::Computer(_) => "Thinking...".to_owned(),
             _ if self.wants_hint.is_some() => "Looking for a hint...".to_owned(),
@@ -130,23 +155,23 @@ impl Screen for Play {
                 Task::Reply { level, seed: ledger.session().seed(), pace }
             }
             None if self.wants_hint.as_ref() == Some(&game.position) => Task::Hint,
-            // The overlay was left on from another game. Its first answer marks this one as assisted.
+            // The overlay was left on from another game. Its first update marks this one as assisted.
             None if self.analyst.is_on && may_help(ledger) && !game.assisted => Task::Analysis,
             None => return self.overlay(ledger).and_then(|_| self.analyst.request(&game.position)),
         };
         Some(Request { position: game.position.clone(), task })
     }
 
-    fn receive(&mut self, answer: Answer, ledger: &Ledger) -> Vec<Effect> {
+    fn receive(&mut self, update: Update, ledger: &Ledger) -> Vec<Effect> {
         let game = ledger.session().game();
-        match answer {
-            Answer::Reply(square) => return vec![Effect::Do(Command::Reply(square))],
-            Answer::Hint(hint) => {
+        match update {
+            Update::Reply(square) => return vec![Effect::Do(Command::Reply(square))],
+            Update::Hint(hint) => {
                 self.wants_hint = None;
                 self.cursors.insert(game.board().clone(), hint.square);
                 return vec![Effect::Say(Notice::result(wording::hint(game.board(), hint)))];
             }
-            _ => self.analyst.receive(&game.position, &answer),
+            _ => self.analyst.receive(&game.position, &update),
         }
         if game.assisted { Vec::new() } else { vec![Effect::Do(Command::Assist)] }
     }

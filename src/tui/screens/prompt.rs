@@ -1,15 +1,16 @@
 //! Asking for one name.
 
-use ratatui::layout::Rect;
+use ratatui::Frame;
 
-use super::{Effect, Input, Notice, Screen};
+use super::{Effect, Page, Screen, Typing};
 use crate::engine::Name;
 use crate::play::{Command, Person};
 use crate::store::Ledger;
-use crate::tui::canvas::{Canvas, centred};
+use crate::tui::geometry::centred;
+use crate::tui::input::Input;
 use crate::tui::keys::{Action, Context};
-use crate::tui::widgets::field::Field;
-use crate::tui::widgets::tabs;
+use crate::tui::notice::Notice;
+use crate::tui::widgets::Field;
 
 /// Says what to do with the text. The prompt stays open until an effect closes it.
 type Accept = Box<dyn Fn(&str, &Ledger) -> anyhow::Result<Vec<Effect>>>;
@@ -51,26 +52,27 @@ impl Screen for Prompt {
         Context::Prompt
     }
 
-    fn takes_text(&self, _: char) -> bool {
-        true
+    fn typing(&self) -> Typing {
+        Typing::Everything
     }
 
     fn handle(&mut self, input: Input, ledger: &Ledger) -> Vec<Effect> {
         match input {
             Input::Action(Action::Back) => vec![Effect::Close],
-            Input::Action(Action::Select) => (self.accept)(self.field.text(), ledger)
-                .unwrap_or_else(|error| vec![Effect::refuse(format!("{error:#}"))]),
+            Input::Action(Action::Select) => {
+                (self.accept)(self.field.text(), ledger).unwrap_or_else(|error| vec![Effect::refuse(error)])
+            }
             _ => {
-                self.field.handle(input);
+                self.field.handle(&input);
                 Vec::new()
             }
         }
     }
 
-    fn draw(&mut self, canvas: &mut Canvas, header: Rect, body: Rect, _: &Ledger) {
-        tabs::title(canvas, header, &self.title);
-        let inside = canvas.pane(centred(body, 40, 3), "Name");
-        self.field.draw(canvas, inside, true);
+    fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Ledger) {
+        page.title(frame, &self.title);
+        let inside = page.pane(frame, centred(page.body, 40, 3), "Name");
+        page.field(frame, inside, &self.field, true);
     }
 
     fn status(&self, _: &Ledger) -> Notice {

@@ -1,22 +1,22 @@
 //! Stepping through a finished game, starting from the move that decided it.
 
-use ratatui::layout::Rect;
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::overlay::Analyst;
-use super::{Effect, Input, Notice, Screen};
+use super::{Effect, Page, Screen};
 use crate::engine::{Direction, Position};
 use crate::play::{Command, Game};
 use crate::solver::Finding;
 use crate::store::Ledger;
-use crate::tui::canvas::{Canvas, take_top};
-use crate::tui::jobs::{Answer, Request, Task};
+use crate::tui::input::Input;
+use crate::tui::jobs::{Request, Task, Update};
 use crate::tui::keys::{Action, Context};
+use crate::tui::notice::Notice;
 use crate::tui::theme::STRONG;
-use crate::tui::widgets::board::{BoardView, beside_pane};
-use crate::tui::widgets::list::{self, List};
-use crate::tui::widgets::tabs;
+use crate::tui::widgets::{BoardView, Selection, Viewport, beside_pane, wrapped};
 use crate::wording::{self, tables};
 
 pub struct Review {
@@ -27,6 +27,7 @@ pub struct Review {
     /// Once the player has stepped, a late finding no longer moves the board.
     has_stepped: bool,
     analyst: Analyst,
+    viewport: Viewport,
 }
 
 impl Review {
@@ -37,6 +38,7 @@ impl Review {
             finding: None,
             has_stepped: false,
             analyst: Analyst::default(),
+            viewport: Viewport::default(),
         }
     }
 
@@ -92,40 +94,43 @@ impl Screen for Review {
             Input::Action(Action::Move(Direction::RIGHT)) => Action::Move(Direction::DOWN).into(),
             other => other,
         };
-        if let Some(ply) = list::moved(self.ply(), self.game.position.moves().len() + 1, step) {
+        if let Some(ply) = Selection::new(self.ply(), self.game.position.moves().len() + 1).after(&step) {
             (self.shown, self.has_stepped) = (self.game.position.rewound(ply), true);
         }
         Vec::new()
     }
 
-    fn draw(&mut self, canvas: &mut Canvas, header: Rect, body: Rect, _: &Ledger) {
+    fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Ledger) {
         let (game, opener) = (&self.game, self.game.board().opener());
         let [first, second] = [opener, opener.other()].map(|mark| format!("{mark} {}", game.players[mark]));
-        tabs::title(canvas, header, &format!("{}: {first} v {second}", tables::board_name(game.board())));
-        let (board, pane) = beside_pane(game.board().shape(), body);
-        BoardView::of(&self.shown).overlay(self.analyst.overlay(&self.shown)).draw(canvas, board);
-
-        let mut inside = canvas.pane(pane, "Review");
-        if let Some(number) = self.mistake() {
-            let player = &game.players[game.position.mover_at(number - 1)];
-            canvas.paragraph(&mut inside, &format!("{player}, move {number}:"), canvas.theme.warning());
-        }
-        let finding = self.finding.as_ref().map(|finding| wording::finding(game, finding));
-        canvas.paragraph(
-            &mut inside,
-            finding.as_deref().unwrap_or("Looking for the deciding move..."),
-            STRONG,
+        page.title(frame, &format!("{}: {first} v {second}", tables::board_name(game.board())));
+        let [board, pane] = beside_pane(game.board().shape(), page.body);
+        let overlay = self.analyst.overlay(&self.shown).map(|overlay| &overlay.scores);
+        frame.render_stateful_widget(
+            BoardView::of(&self.shown, page.theme).overlay(overlay),
+            board,
+            &mut self.viewport,
         );
-        take_top(&mut inside, 1);
-        let list = List::new(inside, game.position.moves().len() + 1, self.ply());
-        let warning = canvas.theme.warning();
-        let line = |ply| {
-            Line::from(Span::styled(
-                self.describe(ply),
-                if self.mistake() == Some(ply) { warning } else { Style::new() },
-            ))
-        };
-        list.draw(canvas, list.visible().map(line));
+
+        let (inside, warning) = (page.pane(frame, pane, "Review"), page.theme.warning());
+        let culprit = self.mistake().map(|number| {
+            Line::styled(
+                format!("{}, move {number}:", game.players[game.position.mover_at(number - 1)]),
+                warning,
+            )
+        });
+        let finding = self
+            .finding
+            .as_ref()
+            .map_or("Looking for the deciding move...".to_owned(), |finding| wording::finding(game, finding));
+        let (text, rows) =
+            wrapped(Vec::from_iter(culprit.into_iter().chain([Line::styled(finding, STRONG)])), inside.width);
+        let [top, list] = Layout::vertical([Constraint::Length(rows + 1), Constraint::Fill(1)]).areas(inside);
+        frame.render_widget(text, top);
+        page.rows(frame, list, Selection::new(self.ply(), game.position.moves().len() + 1), |ply| {
+            Span::styled(self.describe(ply), if self.mistake() == Some(ply) { warning } else { Style::new() })
+                .into()
+        });
     }
 
     fn status(&self, _: &Ledger) -> Notice {
@@ -163,15 +168,15 @@ impl Screen for Review {
         self.analyst.request(&self.shown).or_else(review)
     }
 
-    fn receive(&mut self, answer: Answer, _: &Ledger) -> Vec<Effect> {
-        match answer {
-            Answer::Review(finding) => {
+    fn receive(&mut self, update: Update, _: &Ledger) -> Vec<Effect> {
+        match update {
+            Update::Review(finding) => {
                 self.finding = Some(finding);
                 if let Some(ply) = self.mistake().filter(|_| !self.has_stepped) {
                     self.shown = self.game.position.rewound(ply);
                 }
             }
-            _ => self.analyst.receive(&self.shown, &answer),
+            _ => self.analyst.receive(&self.shown, &update),
         }
         Vec::new()
     }

@@ -2,23 +2,22 @@
 
 use std::ops::Range;
 
-use ratatui::layout::{Margin, Rect};
-use ratatui::text::Span;
+use ratatui::Frame;
+use ratatui::layout::Margin;
 
 use super::prompt::Prompt;
 use super::review::Review;
 use super::standings::Standings;
-use super::{Effect, Input, Notice, Screen};
+use super::{Effect, Page, Screen};
 use crate::engine::Direction;
 use crate::play::{Command, Player};
 use crate::store::{Database, Ledger};
-use crate::tui::canvas::{Canvas, take_top};
+use crate::tui::input::Input;
 use crate::tui::keys::{Action, Context};
-use crate::tui::theme::FAINT;
-use crate::tui::widgets::list::{self, INDENT, List};
-use crate::tui::widgets::tabs;
+use crate::tui::notice::Notice;
+use crate::tui::widgets::{GridView, Header, Selection, wrapped};
 use crate::wording::tables::{self, Clock};
-use crate::wording::{Grid, count};
+use crate::wording::{Grid, count, sentence};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Tab {
@@ -59,13 +58,18 @@ pub struct ScoreTables {
     tab: Tab,
     selected: usize,
     clock: Clock,
+    /// The rows on show, which are read again only when others are wanted or the record changes.
+    shown: Option<(Rows, anyhow::Result<Grid>)>,
 }
+
+/// Some rows of a tab, at some revision of the ledger.
+type Rows = (Tab, Range<usize>, u64);
 
 impl ScoreTables {
     pub fn new(ledger: &Ledger) -> ScoreTables {
         // Another copy may have finished games since the launch.
         ledger.count();
-        ScoreTables { tab: Tab::Players, selected: 0, clock: Clock::local() }
+        ScoreTables { tab: Tab::Players, selected: 0, clock: Clock::local(), shown: None }
     }
 
     fn show(&mut self, tab: usize) {
@@ -136,26 +140,28 @@ impl Screen for ScoreTables {
             Input::Tab(tab) => self.show(tab),
             _ => {
                 self.selected =
-                    list::moved(self.selected, self.tab.len(ledger), input).unwrap_or(self.selected)
+                    Selection::new(self.selected, self.tab.len(ledger)).after(&input).unwrap_or(self.selected)
             }
         }
         Vec::new()
     }
 
-    fn draw(&mut self, canvas: &mut Canvas, header: Rect, body: Rect, ledger: &Ledger) {
-        tabs::draw(canvas, header, &Tab::NAMES, self.tab as usize, "");
-        let mut body = body.inner(Margin::new(0, (body.height > 12).into()));
-        let heading = take_top(&mut body, 1);
-        let list = List::new(body, self.tab.len(ledger), self.selected);
-        let grid = self.tab.grid(ledger, list.visible(), &self.clock);
-        let mut lines = grid
-            .map_or_else(|error| vec![error.to_string()], |grid| grid.lines((body.width - INDENT).into()))
-            .into_iter();
-        canvas.line(
-            Rect { x: heading.x + INDENT, ..heading },
-            Span::styled(lines.next().unwrap_or_default(), FAINT),
-        );
-        list.draw(canvas, lines);
+    fn render(&mut self, frame: &mut Frame, page: &mut Page, ledger: &Ledger) {
+        let header = Header { tabs: &Tab::NAMES, selected: self.tab as usize, notes: &[] };
+        frame.render_stateful_widget(header, page.header, &mut page.clicks);
+        let body = page.body.inner(Margin::new(0, (page.body.height > 12).into()));
+        let selection = Selection::new(self.selected, self.tab.len(ledger));
+        let wanted = (self.tab, selection.visible(GridView::rows_area(body)), ledger.revision());
+        self.shown.take_if(|(shown, _)| *shown != wanted);
+        let read = || (wanted.clone(), self.tab.grid(ledger, wanted.1.clone(), &self.clock));
+        match &self.shown.get_or_insert_with(read).1 {
+            Ok(grid) => frame.render_stateful_widget(
+                GridView { grid, selection, theme: page.theme },
+                body,
+                &mut page.clicks,
+            ),
+            Err(error) => frame.render_widget(wrapped(sentence(error), body.width).0, body),
+        }
     }
 
     fn status(&self, ledger: &Ledger) -> Notice {

@@ -1,18 +1,19 @@
 //! A tournament's cross-table, while it runs or once it is over.
 
-use ratatui::layout::Rect;
+use ratatui::Frame;
 use ratatui::style::Style;
-use ratatui::text::Span;
+use ratatui::text::{Line, Text};
 use unicode_width::UnicodeWidthStr;
 
 use super::form::Form;
-use super::{Effect, Input, Notice, Screen};
+use super::{Effect, Page, Screen};
 use crate::play::{Command, Tournament};
 use crate::store::Ledger;
-use crate::tui::canvas::{Canvas, centred};
+use crate::tui::geometry::centred;
+use crate::tui::input::Input;
 use crate::tui::keys::{Action, Context};
+use crate::tui::notice::Notice;
 use crate::tui::theme::{FAINT, STRONG};
-use crate::tui::widgets::tabs;
 use crate::wording::{self, tables};
 
 pub struct Standings {
@@ -64,20 +65,21 @@ impl Screen for Standings {
         }
     }
 
-    fn draw(&mut self, canvas: &mut Canvas, header: Rect, body: Rect, _: &Ledger) {
-        tabs::title(canvas, header, &format!("Tournament on {}", tables::board_name(&self.tournament.board)));
+    fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Ledger) {
+        page.title(frame, &format!("Tournament on {}", tables::board_name(&self.tournament.board)));
+        let body = page.body;
         let lines = tables::cross_table(&self.tournament).lines(body.width.into());
         let width = lines.iter().map(|line| line.width()).max().unwrap_or(0);
         let (width, height) = (width as u16, lines.len() as u16);
-        let mut area = match width + 4 <= body.width && height + 2 <= body.height {
-            true => canvas.pane(centred(body, width + 4, height + 2), "Cross-table"),
+        let area = match width + 4 <= body.width && height + 2 <= body.height {
+            true => page.pane(frame, centred(body, width + 4, height + 2), "Cross-table"),
             false => centred(body, width, height),
         };
-        for (line, style) in
-            lines.iter().zip([FAINT, STRONG].into_iter().chain(std::iter::repeat(Style::new())))
-        {
-            canvas.next_line(&mut area, Span::styled(line, style));
-        }
+        let styles = [FAINT, STRONG].into_iter().chain(std::iter::repeat(Style::new()));
+        frame.render_widget(
+            Text::from_iter(lines.into_iter().zip(styles).map(|(line, style)| Line::styled(line, style))),
+            area,
+        );
     }
 
     fn status(&self, _: &Ledger) -> Notice {

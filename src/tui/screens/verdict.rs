@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::engine::{Board, Position};
 use crate::solver::Score;
-use crate::tui::jobs::{Answer, Request, Task};
+use crate::tui::jobs::{Request, Task, Update};
 use crate::wording;
 
 pub struct Verdict {
@@ -26,9 +26,9 @@ impl Verdict {
         (!self.is_done).then(|| Request { position: self.empty.clone(), task: Task::Verdict })
     }
 
-    pub fn receive(&mut self, answer: &Answer) {
-        match *answer {
-            Answer::Verdict(score) => self.score = Some(score),
+    pub fn receive(&mut self, update: &Update) {
+        match *update {
+            Update::Verdict(score) => self.score = Some(score),
             _ => self.is_done = true,
         }
     }

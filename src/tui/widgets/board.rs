@@ -1,22 +1,26 @@
 //! The board, at whatever size there is room for.
 
-use ratatui::layout::Rect;
-use ratatui::style::Style;
-use ratatui::text::Line;
+use std::collections::HashMap;
 
+use ratatui::buffer::Buffer;
+use ratatui::layout::{self, Rect};
+use ratatui::style::Style;
+use ratatui::widgets::StatefulWidget;
+
+use super::pen::Pen;
 use super::{marks, walls};
 use crate::engine::{Direction, Mark, Numbering, Position, Shape, Square};
 use crate::solver::{Score, Value};
-use crate::tui::canvas::{Canvas, centred, take_right};
 use crate::tui::geometry::Geometry;
-use crate::tui::screens::Overlay;
-use crate::tui::theme::{FAINT, SELECTED, STRONG};
+use crate::tui::theme::{FAINT, SELECTED, STRONG, Theme};
 
 pub struct BoardView<'a> {
     shape: &'a Shape,
     position: Option<&'a Position>,
     cursor: Option<Square>,
-    overlay: Option<&'a Overlay>,
+    /// The scores that are known, while the analysis is on.
+    overlay: Option<&'a HashMap<Square, Score>>,
+    theme: Theme,
 }
 
 /// Why a mark stands out.
@@ -27,78 +31,84 @@ enum Emphasis {
     WinningLine,
 }
 
-/// Shares an area between a board and a pane beside it, and centres the two. The pane is as wide as it
-/// can be without making the board much smaller.
-pub fn beside_pane(shape: &Shape, area: Rect) -> (Rect, Rect) {
-    const PANES: [u16; 4] = [38, 32, 26, 20];
-    let room = |pane: u16| Rect { width: area.width.saturating_sub(pane), ..area };
-    // Marks that are three rows high are large enough.
-    let quality = |pane| {
-        Geometry::scale_for(shape, room(pane).as_size()).map(|scale| (scale.height.min(3), scale.walls))
-    };
-    let best = PANES.map(quality).into_iter().max().flatten();
-    let fair = |&pane: &u16| quality(pane) == best && (best.is_some() || pane <= area.width / 3);
-    let pane = PANES.into_iter().find(fair).unwrap_or(20);
-    let board = Geometry::new(shape, room(pane), Square::default(), Square::default()).area;
-    let mut both = centred(area, board.width + 4 + pane, area.height);
-    let pane = take_right(&mut both, pane);
-    (both, centred(pane, pane.width, board.height.max(19)))
+/// Where the board was last drawn. It keeps the view still, and says which square a click is on.
+#[derive(Default)]
+pub struct Viewport {
+    geometry: Option<Geometry>,
+}
+
+impl Viewport {
+    pub fn cell_at(&self, point: layout::Position) -> Option<Square> {
+        self.geometry.as_ref()?.cell_at(point)
+    }
 }
 
 impl<'a> BoardView<'a> {
-    pub fn of_shape(shape: &'a Shape) -> BoardView<'a> {
-        BoardView { shape, position: None, cursor: None, overlay: None }
+    pub fn of_shape(shape: &'a Shape, theme: Theme) -> BoardView<'a> {
+        BoardView { shape, position: None, cursor: None, overlay: None, theme }
     }
 
-    pub fn of(position: &'a Position) -> BoardView<'a> {
-        BoardView { position: Some(position), ..BoardView::of_shape(position.board().shape()) }
+    pub fn of(position: &'a Position, theme: Theme) -> BoardView<'a> {
+        BoardView { position: Some(position), ..BoardView::of_shape(position.board().shape(), theme) }
     }
 
     pub fn cursor(self, cursor: Option<Square>) -> BoardView<'a> {
         BoardView { cursor, ..self }
     }
 
-    pub fn overlay(self, overlay: Option<&'a Overlay>) -> BoardView<'a> {
+    pub fn overlay(self, overlay: Option<&'a HashMap<Square, Score>>) -> BoardView<'a> {
         BoardView { overlay, ..self }
     }
+}
 
-    pub fn draw(&self, canvas: &mut Canvas, room: Rect) {
+impl StatefulWidget for BoardView<'_> {
+    type State = Viewport;
+
+    fn render(self, room: Rect, buffer: &mut Buffer, viewport: &mut Viewport) {
+        let pen = &mut Pen { buffer, area: room, theme: self.theme };
         let last_move = self.position.and_then(|position| position.moves().last().copied());
         let focus = self.cursor.or(last_move).unwrap_or_default();
-        let geometry = Geometry::new(self.shape, room, focus, canvas.scroll);
+        let geometry = Geometry::new(
+            self.shape,
+            room,
+            focus,
+            viewport.geometry.as_ref().map(Geometry::scroll).unwrap_or_default(),
+        );
         let winning = self.position.map(Position::winning_lines).unwrap_or_default().concat();
 
         if geometry.scale.walls {
-            walls::draw(canvas, self.shape, &geometry);
+            walls::draw(pen, self.shape, &geometry);
         }
-        for place in geometry.places() {
-            let inside = geometry.inside(place);
-            let emphasis = match place {
-                _ if winning.contains(&place) => Emphasis::WinningLine,
-                _ if Some(place) == last_move => Emphasis::LastMove,
+        for cell in geometry.cells() {
+            let inside = geometry.inside(cell);
+            let emphasis = match cell {
+                _ if winning.contains(&cell) => Emphasis::WinningLine,
+                _ if Some(cell) == last_move => Emphasis::LastMove,
                 _ => Emphasis::None,
             };
-            match self.position.and_then(|position| position.mark_at(place)) {
-                Some(mark) => self.draw_mark(canvas, inside, place, mark, emphasis),
-                None if self.shape.has(place) => self.draw_free(canvas, inside, place, geometry.scale.walls),
-                None if geometry.scale.walls => self.draw_hole(canvas, inside, place),
+            match self.position.and_then(|position| position.mark_at(cell)) {
+                Some(mark) => self.draw_mark(pen, inside, cell, mark, emphasis),
+                None if self.shape.has(cell) => self.draw_free(pen, inside, cell, geometry.scale.walls),
+                None if geometry.scale.walls => self.draw_hole(pen, inside, cell),
                 None => {}
             }
-            if Some(place) == self.cursor && inside.height == 1 {
-                self.draw_small_cursor(canvas, inside, place);
+            if Some(cell) == self.cursor && inside.height == 1 {
+                self.draw_small_cursor(pen, inside, cell);
             }
         }
         if let Some(cursor) = self.cursor.filter(|_| geometry.scale.walls) {
-            walls::outline(canvas, geometry.inside(cursor));
+            walls::outline(pen, geometry.inside(cursor));
         }
         if geometry.numbered {
-            self.draw_numbers(canvas, &geometry);
+            self.draw_numbers(pen, &geometry);
         }
-        canvas.clickable_board(geometry);
+        viewport.geometry = Some(geometry);
     }
+}
 
-    fn draw_mark(&self, canvas: &mut Canvas, inside: Rect, square: Square, mark: Mark, emphasis: Emphasis) {
-        let style = canvas.theme.mark(mark);
+impl BoardView<'_> {
+    fn draw_mark(&self, pen: &mut Pen, inside: Rect, square: Square, mark: Mark, emphasis: Emphasis) {
+        let style = pen.theme.mark(mark);
         if inside.height == 1 {
             // The cursor may cover the brackets of the last move, but not its underline.
             let (before, after, style) = match emphasis {
@@ -106,95 +116,96 @@ impl<'a> BoardView<'a> {
                 Emphasis::LastMove => ('(', ')', style.underlined()),
                 Emphasis::WinningLine => ('*', '*', style),
             };
-            canvas.put_all(inside.x, inside.y, &format!("{before}{mark}{after}"), style.patch(STRONG));
+            pen.write(inside.x, inside.y, &format!("{before}{mark}{after}"), style.patch(STRONG));
         } else {
-            marks::draw(canvas, inside, mark, style);
+            marks::draw(pen, inside, mark, style);
             let badge = match emphasis {
                 Emphasis::None => ' ',
-                Emphasis::LastMove => canvas.theme.glyph('•', '+'),
+                Emphasis::LastMove => pen.theme.glyph('•', '+'),
                 Emphasis::WinningLine => '*',
             };
-            canvas.put(inside.right() - 1, inside.y, badge, style.patch(STRONG));
+            pen.put(inside.right() - 1, inside.y, badge, style.patch(STRONG));
             if let Some(number) = self.digit(square).filter(|_| self.is_magic()) {
-                canvas.put_all(inside.x, inside.y, &number, Style::new());
+                pen.write(inside.x, inside.y, &number, Style::new());
             }
         }
         if emphasis == Emphasis::WinningLine {
-            canvas.restyle(inside, style.patch(SELECTED));
+            pen.restyle(inside, style.patch(SELECTED));
         }
     }
 
-    fn draw_free(&self, canvas: &mut Canvas, inside: Rect, square: Square, has_walls: bool) {
-        let middle = centred(inside, inside.width, 1);
+    fn draw_free(&self, pen: &mut Pen, inside: Rect, square: Square, has_walls: bool) {
         let digit_style = if self.is_magic() { STRONG } else { FAINT };
         // Without walls, a field of question marks would drown the marks.
-        if let Some(score) =
-            self.overlay.map(|overlay| overlay.score(square)).filter(|score| has_walls || score.is_some())
+        if let Some(score) = self
+            .overlay
+            .map(|overlay| overlay.get(&square).copied())
+            .filter(|score| has_walls || score.is_some())
         {
             let style = match score.map(|score| score.value) {
-                Some(Value::Win) => canvas.theme.highlight(),
-                Some(Value::Loss) => canvas.theme.warning(),
+                Some(Value::Win) => pen.theme.highlight(),
+                Some(Value::Loss) => pen.theme.warning(),
                 Some(Value::Draw) => Style::new(),
                 None => FAINT,
             };
-            canvas.line(middle, Line::styled(score_label(score, inside.width), style).centered());
+            pen.write_centred(inside, &score_label(score, inside.width), style);
             if let Some(digit) = self.digit(square).filter(|_| inside.height > 2) {
-                canvas.put_all(inside.x, inside.y, &digit, digit_style);
+                pen.write(inside.x, inside.y, &digit, digit_style);
             }
         } else if let Some(digit) = self.digit(square) {
-            canvas.line(middle, Line::styled(digit, digit_style).centered());
+            pen.write_centred(inside, &digit, digit_style);
         } else if !has_walls {
-            canvas.put(inside.x + 1, inside.y, canvas.theme.glyph('·', '.'), Style::new());
+            pen.put(inside.x + 1, inside.y, pen.theme.glyph('·', '.'), Style::new());
         }
     }
 
     /// Shades a hole that has squares all round it, whose walls could make it look like one of them.
-    fn draw_hole(&self, canvas: &mut Canvas, inside: Rect, place: Square) {
+    fn draw_hole(&self, pen: &mut Pen, inside: Rect, cell: Square) {
         let meets_square =
-            |way| place.ray(way).take_while(|&at| self.shape.spans(at)).any(|at| self.shape.has(at));
+            |way| cell.ray(way).take_while(|&at| self.shape.spans(at)).any(|at| self.shape.has(at));
         if Direction::ARROWS.into_iter().all(meets_square) {
-            inside.positions().for_each(|at| canvas.put(at.x, at.y, canvas.theme.glyph('░', ':'), FAINT));
+            inside.positions().for_each(|at| pen.put(at.x, at.y, pen.theme.glyph('░', ':'), FAINT));
         }
     }
 
-    fn draw_small_cursor(&self, canvas: &mut Canvas, inside: Rect, place: Square) {
-        let mark = self.position.and_then(|position| position.mark_at(place));
+    fn draw_small_cursor(&self, pen: &mut Pen, inside: Rect, cell: Square) {
+        let mark = self.position.and_then(|position| position.mark_at(cell));
         // A score fills the square.
-        if mark.is_some() || self.overlay.is_none_or(|overlay| overlay.score(place).is_none()) {
-            canvas.put(inside.x, inside.y, '[', STRONG);
-            canvas.put(inside.right() - 1, inside.y, ']', STRONG);
+        if mark.is_some() || self.overlay.is_none_or(|overlay| !overlay.contains_key(&cell)) {
+            pen.put(inside.x, inside.y, '[', STRONG);
+            pen.put(inside.right() - 1, inside.y, ']', STRONG);
         }
-        let colour = mark.map_or(canvas.theme.accent(), |mark| canvas.theme.mark(mark));
-        canvas.restyle(inside, colour.patch(SELECTED).remove_modifier(FAINT.add_modifier));
+        let colour = mark.map_or(pen.theme.accent(), |mark| pen.theme.mark(mark));
+        pen.restyle(inside, colour.patch(SELECTED).remove_modifier(FAINT.add_modifier));
     }
 
-    fn draw_numbers(&self, canvas: &mut Canvas, geometry: &Geometry) {
+    fn draw_numbers(&self, pen: &mut Pen, geometry: &Geometry) {
         let Geometry { rows, cols, area, .. } = geometry;
         let style = |is_current: bool| if is_current { STRONG } else { FAINT };
-        let [up, down, left, right] = canvas.theme.glyph(['↑', '↓', '←', '→'], ['^', 'v', '<', '>']);
+        let [up, down, left, right] = pen.theme.glyph(['↑', '↓', '←', '→'], ['^', 'v', '<', '>']);
         for row in rows.clone() {
             let inside = geometry.inside(Square::new(row, cols.start));
             let y = inside.y + (inside.height - 1) / 2;
-            canvas.put_all(
+            pen.write(
                 area.x,
                 y,
                 &format!("{:>2}", row + 1),
                 style(self.cursor.is_some_and(|at| at.row == row)),
             );
             if row == rows.start && row > 0 || row + 1 == rows.end && rows.end < self.shape.rows() {
-                canvas.put(area.x + 2, y, if row == rows.start { up } else { down }, STRONG);
+                pen.put(area.x + 2, y, if row == rows.start { up } else { down }, STRONG);
             }
         }
         for col in cols.clone() {
             let (inside, number) = (geometry.inside(Square::new(rows.start, col)), (col + 1).to_string());
             let x = inside.x + (inside.width - number.len() as u16) / 2;
-            canvas.put_all(x, area.y, &number, style(self.cursor.is_some_and(|at| at.col == col)));
+            pen.write(x, area.y, &number, style(self.cursor.is_some_and(|at| at.col == col)));
         }
         if cols.start > 0 {
-            canvas.put(area.x + 1, area.y, left, STRONG);
+            pen.put(area.x + 1, area.y, left, STRONG);
         }
         if cols.end < self.shape.cols() {
-            canvas.put(area.right() - 1, area.y, right, STRONG);
+            pen.put(area.right() - 1, area.y, right, STRONG);
         }
     }
 

@@ -1,85 +1,86 @@
-//! What every screen has around it: a header row, a status line and a footer of keys.
+//! What every screen has beneath it, and what shows in place of a screen that has no room.
 
-use ratatui::layout::Rect;
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Rect, Size};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
+use ratatui::widgets::{Paragraph, StatefulWidget, Widget};
 
-use crate::tui::canvas::{Canvas, centred, take_bottom, take_top, wrap};
-use crate::tui::keys::{Action, Binding, Context};
-use crate::tui::screens::{Notice, Tone};
-use crate::tui::theme::{FAINT, SELECTED, STRONG};
+use super::wrapped;
+use crate::tui::clicks::Clicks;
+use crate::tui::geometry::centred;
+use crate::tui::keys::Binding;
+use crate::tui::notice::{Notice, Tone};
+use crate::tui::theme::{STRONG, Theme};
 
-const LEAST_WIDTH: u16 = 40;
-const LEAST_HEIGHT: u16 = 12;
-const GAP: &str = "  ";
+pub struct TooSmall;
 
-/// Asks for more room if there is too little to play.
-pub fn has_room(canvas: &mut Canvas, area: Rect) -> bool {
-    let has_room = area.width >= LEAST_WIDTH && area.height >= LEAST_HEIGHT;
-    if !has_room {
-        let text = format!("Please make the window larger: at least {LEAST_WIDTH}x{LEAST_HEIGHT}. q quits.");
-        let lines = wrap(&text, area.width);
-        let mut rows = centred(area, area.width, lines.len() as u16);
-        lines.into_iter().for_each(|line| _ = canvas.next_line(&mut rows, Line::from(line).centered()));
+impl TooSmall {
+    const LEAST: Size = Size::new(40, 12);
+
+    pub fn applies_to(area: Rect) -> bool {
+        area.width < TooSmall::LEAST.width || area.height < TooSmall::LEAST.height
     }
-    has_room
 }
 
-pub struct Chrome {
-    pub header: Rect,
-    pub body: Rect,
-    /// The status line and the footer.
-    bottom: Rect,
-    status: Notice,
+impl Widget for TooSmall {
+    fn render(self, area: Rect, buffer: &mut Buffer) {
+        let text = format!("Please make the window larger: at least {}. q quits.", TooSmall::LEAST);
+        let (paragraph, rows) = wrapped(text, area.width);
+        paragraph.centered().render(centred(area, area.width, rows), buffer);
+    }
 }
 
-impl Chrome {
-    pub fn new(mut body: Rect, status: Notice) -> Chrome {
-        let header = take_top(&mut body, 1);
-        // The same whatever the status says, so that the board never jumps.
-        let rows = if body.height > 26 { 3 } else { 2 };
-        let bottom = take_bottom(&mut body, rows);
-        Chrome { header, body, bottom, status }
+pub struct StatusLine<'a> {
+    pub notice: &'a Notice,
+    pub theme: Theme,
+}
+
+impl StatusLine<'_> {
+    pub fn height(&self, width: u16) -> u16 {
+        self.paragraph(width).1
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, context: Context, actions: &[Action], is_saving: bool) {
-        let style = match self.status.tone {
+    fn paragraph(&self, width: u16) -> (Paragraph<'_>, u16) {
+        let style = match self.notice.tone {
             Tone::Plain => Style::new(),
-            Tone::Result => canvas.theme.highlight(),
-            Tone::Warning => canvas.theme.warning().patch(STRONG),
+            Tone::Result => self.theme.highlight(),
+            Tone::Warning => self.theme.warning().patch(STRONG),
         };
-        // A long status takes the footer's row, rather than cover the board or lose its end.
-        let mut rows = self.bottom;
-        for line in wrap(&self.status.text, rows.width) {
-            canvas.next_line(&mut rows, Line::from(Span::styled(line, style)).centered());
-        }
-        footer(canvas, take_bottom(&mut rows, 1), context, actions);
-
-        if !is_saving {
-            canvas.line(
-                self.header,
-                Line::from(Span::styled(" not saving ", canvas.theme.warning().patch(SELECTED)))
-                    .right_aligned(),
-            );
-        }
+        wrapped(Span::styled(&self.notice.text, style), width)
     }
 }
 
-/// The last two actions always show. The others give way, from the right, as room runs out.
-fn footer(canvas: &mut Canvas, row: Rect, context: Context, actions: &[Action]) {
-    let mut shown: Vec<_> = actions.iter().filter_map(|&action| context.binding(action)).collect();
-    let width = |shown: &[&Binding]| {
-        let each = shown.iter().map(|binding| binding.label.len() + 1 + binding.word.len() + GAP.len());
-        each.sum::<usize>().saturating_sub(GAP.len()) as u16
-    };
-    while width(&shown) > row.width && shown.len() > 2 {
-        shown.remove(shown.len() - 3);
+impl Widget for StatusLine<'_> {
+    fn render(self, area: Rect, buffer: &mut Buffer) {
+        self.paragraph(area.width).0.centered().render(area, buffer);
     }
-    let mut row = centred(row, width(&shown), 1);
-    for binding in shown {
-        let key = canvas.next_span(&mut row, Span::styled(binding.label, canvas.theme.highlight()));
-        let word = canvas.next_span(&mut row, Span::raw(format!(" {}", binding.word)));
-        canvas.button(key.union(word), binding.action);
-        canvas.next_span(&mut row, Span::styled(GAP, FAINT));
+}
+
+/// A row of keys. The last two always show; the others give way, from the right, as room runs out.
+pub struct Footer {
+    pub bindings: Vec<&'static Binding>,
+    pub theme: Theme,
+}
+
+impl StatefulWidget for Footer {
+    type State = Clicks;
+
+    fn render(mut self, area: Rect, buffer: &mut Buffer, clicks: &mut Clicks) {
+        const GAP: u16 = 2;
+        let width = |binding: &Binding| (binding.label.len() + 1 + binding.word.len()) as u16;
+        let total =
+            |shown: &[&Binding]| shown.iter().map(|each| width(each) + GAP).sum::<u16>().saturating_sub(GAP);
+        while total(&self.bindings) > area.width && self.bindings.len() > 2 {
+            self.bindings.remove(self.bindings.len() - 3);
+        }
+        let mut x = centred(area, total(&self.bindings), 1).x;
+        for binding in self.bindings {
+            let button = Rect::new(x, area.y, width(binding), 1).intersection(area);
+            let key = Span::styled(binding.label, self.theme.highlight());
+            Line::from_iter([key, " ".into(), binding.word.into()]).render(button, buffer);
+            clicks.add(button, binding.action);
+            x += width(binding) + GAP;
+        }
     }
 }

@@ -1,17 +1,15 @@
 //! A line of text to edit.
 
-use ratatui::layout::Rect;
-use ratatui::style::{Modifier, Style};
-use ratatui::text::Line;
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position, Rect};
+use ratatui::style::Style;
 use ratatui::text::Span;
+use ratatui::widgets::{Paragraph, Widget};
 use tui_input::InputRequest;
-use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use crate::engine::{Direction, clean};
-use crate::tui::canvas::Canvas;
-use crate::tui::keys::Action;
-use crate::tui::screens::Input;
+use crate::engine::clean;
+use crate::tui::input::Input;
 use crate::tui::theme::SELECTED;
 
 /// Well past any name, so that an overlong one is refused with its reason and not silently cut.
@@ -26,7 +24,7 @@ pub struct Field {
 
 impl Field {
     pub fn suggesting(text: impl ToString) -> Field {
-        Field { text: text.to_string().into(), is_suggestion: true }
+        Field { text: text.to_string().chars().take(LONGEST).collect::<String>().into(), is_suggestion: true }
     }
 
     pub fn text(&self) -> &str {
@@ -34,44 +32,62 @@ impl Field {
     }
 
     /// Returns whether the input was one for a field.
-    pub fn handle(&mut self, input: Input) -> bool {
-        let request = match input {
-            Input::Type(letter) if letter != ' ' && clean(&letter.to_string()).is_empty() => return true,
-            Input::Type(_) if self.text().chars().count() >= LONGEST => return true,
-            Input::Type(letter) => InputRequest::InsertChar(letter),
-            Input::Backspace => InputRequest::DeletePrevChar,
-            Input::Action(Action::Move(Direction::LEFT)) => InputRequest::GoToPrevChar,
-            Input::Action(Action::Move(Direction::RIGHT)) => InputRequest::GoToNextChar,
-            Input::Action(Action::First) => InputRequest::GoToStart,
-            Input::Action(Action::Last) => InputRequest::GoToEnd,
+    pub fn handle(&mut self, input: &Input) -> bool {
+        match input {
+            Input::Edit(request) => self.edit(*request),
+            Input::Paste(text) => clean(text)
+                .chars()
+                .take(LONGEST)
+                .for_each(|letter| self.edit(InputRequest::InsertChar(letter))),
             _ => return false,
-        };
-        if std::mem::take(&mut self.is_suggestion) && matches!(input, Input::Type(_) | Input::Backspace) {
-            self.text.reset();
         }
-        self.text.handle(request);
         true
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, area: Rect, has_focus: bool) {
-        let underlined = Style::new().add_modifier(Modifier::UNDERLINED);
-        let text = self.text();
-        if !has_focus || self.is_suggestion && !text.is_empty() {
-            let style = if has_focus { SELECTED } else { Style::new() };
-            return canvas.line(area, Line::from(Span::styled(text, style)).style(underlined));
-        }
-        let (mut before, rest) =
-            text.split_at(text.char_indices().nth(self.text.cursor()).map_or(text.len(), |(at, _)| at));
-        let (caret, after) =
-            rest.graphemes(true).next().map_or((" ", ""), |first| (first, &rest[first.len()..]));
-        while before.width() + caret.width() > area.width.into()
-            && let Some(first) = before.graphemes(true).next()
+    fn edit(&mut self, request: InputRequest) {
+        use InputRequest::{DeleteNextChar, DeletePrevChar, InsertChar};
+        if std::mem::take(&mut self.is_suggestion)
+            && matches!(request, InsertChar(_) | DeletePrevChar | DeleteNextChar)
         {
-            before = &before[first.len()..];
+            self.text.reset();
         }
-        canvas.line(
-            area,
-            Line::from(vec![before.into(), Span::styled(caret, SELECTED), after.into()]).style(underlined),
-        );
+        let is_unwanted = match request {
+            InsertChar(letter) => !letter.is_whitespace() && clean(&letter.to_string()).is_empty(),
+            _ => false,
+        };
+        let grows = matches!(request, InsertChar(_) | InputRequest::Yank);
+        if !(is_unwanted || grows && self.text().chars().count() >= LONGEST) {
+            self.text.handle(request);
+        }
+    }
+}
+
+pub struct FieldView<'a> {
+    pub field: &'a Field,
+    pub has_focus: bool,
+}
+
+impl FieldView<'_> {
+    /// Where the terminal's cursor belongs, since that is where an input method composes its text.
+    pub fn caret(&self, area: Rect) -> Position {
+        let before: String = self.field.text().chars().take(self.field.text.cursor()).collect();
+        let offset = (before.width() as u16).saturating_sub(self.scroll(area));
+        Position::new(area.x + offset.min(area.width.saturating_sub(1)), area.y)
+    }
+
+    fn scroll(&self, area: Rect) -> u16 {
+        if self.has_focus {
+            self.field.text.visual_scroll(area.width.saturating_sub(1).into()) as u16
+        } else {
+            0
+        }
+    }
+}
+
+impl Widget for FieldView<'_> {
+    fn render(self, area: Rect, buffer: &mut Buffer) {
+        let style = if self.has_focus && self.field.is_suggestion { SELECTED } else { Style::new() };
+        let text = Paragraph::new(Span::styled(self.field.text(), style)).style(Style::new().underlined());
+        text.scroll((0, self.scroll(area))).render(area, buffer);
     }
 }

@@ -3,11 +3,12 @@
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
+use super::pen::Pen;
 use crate::engine::Mark;
-use crate::tui::canvas::{Canvas, centred};
+use crate::tui::geometry::centred;
 
 /// `square` is at least two rows high.
-pub fn draw(canvas: &mut Canvas, square: Rect, mark: Mark, style: Style) {
+pub fn draw(pen: &mut Pen, square: Rect, mark: Mark, style: Style) {
     let margin = match square.height {
         ..=3 => 0,
         4..=7 => 1,
@@ -21,12 +22,12 @@ pub fn draw(canvas: &mut Canvas, square: Rect, mark: Mark, style: Style) {
             (2 * y + half).checked_sub(margin).is_some_and(|y| y < side && inked(mark, side, x, y))
         };
         let symbol = match (is_inked(0), is_inked(1)) {
-            (true, true) => canvas.theme.glyph('█', mark.letter()),
-            (true, false) => canvas.theme.glyph('▀', '"'),
-            (false, true) => canvas.theme.glyph('▄', mark.letter().to_ascii_lowercase()),
+            (true, true) => pen.theme.glyph('█', mark.letter()),
+            (true, false) => pen.theme.glyph('▀', '"'),
+            (false, true) => pen.theme.glyph('▄', mark.letter().to_ascii_lowercase()),
             (false, false) => ' ',
         };
-        canvas.put(area.x + x, area.y + y, symbol, style);
+        pen.put(area.x + x, area.y + y, symbol, style);
     }
 }
 

@@ -2,8 +2,8 @@
 
 use ratatui::layout::Rect;
 
+use super::pen::Pen;
 use crate::engine::{Shape, Square};
-use crate::tui::canvas::Canvas;
 use crate::tui::geometry::Geometry;
 use crate::tui::theme::FAINT;
 
@@ -11,8 +11,8 @@ use crate::tui::theme::FAINT;
 const JUNCTIONS: [char; 16] =
     [' ', '│', '│', '│', '─', '┘', '┐', '┤', '─', '└', '┌', '├', '─', '┴', '┬', '┼'];
 
-pub fn draw(canvas: &mut Canvas, shape: &Shape, geometry: &Geometry) {
-    let theme = canvas.theme;
+pub fn draw(pen: &mut Pen, shape: &Shape, geometry: &Geometry) {
+    let theme = pen.theme;
     for row in 0..=shape.rows() {
         for col in 0..=shape.cols() {
             let has = |up: i32, left: i32| shape.has_at(i32::from(row) - up, i32::from(col) - left);
@@ -22,31 +22,31 @@ pub fn draw(canvas: &mut Canvas, shape: &Shape, geometry: &Geometry) {
             let junction =
                 usize::from(up) | usize::from(down) << 1 | usize::from(left) << 2 | usize::from(right) << 3;
             if junction != 0 {
-                canvas.put(corner.x, corner.y, theme.glyph(JUNCTIONS[junction], '+'), FAINT);
+                pen.put(corner.x, corner.y, theme.glyph(JUNCTIONS[junction], '+'), FAINT);
             }
             for x in (1..=geometry.scale.width).filter(|_| right) {
-                canvas.put(corner.x + x, corner.y, theme.glyph('─', '-'), FAINT);
+                pen.put(corner.x + x, corner.y, theme.glyph('─', '-'), FAINT);
             }
             for y in (1..=geometry.scale.height).filter(|_| down) {
-                canvas.put(corner.x, corner.y + y, theme.glyph('│', '|'), FAINT);
+                pen.put(corner.x, corner.y + y, theme.glyph('│', '|'), FAINT);
             }
         }
     }
 }
 
 /// Heavy walls around one square.
-pub fn outline(canvas: &mut Canvas, inside: Rect) {
-    let style = canvas.theme.highlight();
+pub fn outline(pen: &mut Pen, inside: Rect) {
+    let style = pen.theme.highlight();
     let [top_left, top_right, bottom_left, bottom_right, across, down] =
-        canvas.theme.glyph(['┏', '┓', '┗', '┛', '━', '┃'], ['#', '#', '#', '#', '=', '#']);
+        pen.theme.glyph(['┏', '┓', '┗', '┛', '━', '┃'], ['#', '#', '#', '#', '=', '#']);
     let (left, right, top, bottom) = (inside.x - 1, inside.right(), inside.y - 1, inside.bottom());
     for x in inside.x..right {
-        canvas.put(x, top, across, style);
-        canvas.put(x, bottom, across, style);
+        pen.put(x, top, across, style);
+        pen.put(x, bottom, across, style);
     }
     for y in inside.y..bottom {
-        canvas.put(left, y, down, style);
-        canvas.put(right, y, down, style);
+        pen.put(left, y, down, style);
+        pen.put(right, y, down, style);
     }
     for (x, y, corner) in [
         (left, top, top_left),
@@ -54,6 +54,6 @@ pub fn outline(canvas: &mut Canvas, inside: Rect) {
         (left, bottom, bottom_left),
         (right, bottom, bottom_right),
     ] {
-        canvas.put(x, y, corner, style);
+        pen.put(x, y, corner, style);
     }
 }

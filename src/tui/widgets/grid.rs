@@ -1,0 +1,47 @@
+//! A grid of figures as a table, with one row selected.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Rect};
+use ratatui::widgets::{HighlightSpacing, Row, StatefulWidget, Table, TableState};
+
+use super::Selection;
+use crate::tui::clicks::Clicks;
+use crate::tui::theme::{FAINT, SELECTED, Theme};
+use crate::wording::{Fit, Grid};
+
+pub struct GridView<'a> {
+    /// It holds only the rows in view, and the room for any others.
+    pub grid: &'a Grid,
+    pub selection: Selection,
+    pub theme: Theme,
+}
+
+impl GridView<'_> {
+    /// What is left under the headings.
+    pub fn rows_area(area: Rect) -> Rect {
+        Rect { y: area.y + area.height.min(1), height: area.height.saturating_sub(1), ..area }
+    }
+
+    fn fit(&self, area: Rect) -> Fit {
+        self.grid.fit(self.selection.text_area(GridView::rows_area(area)).width.into())
+    }
+}
+
+impl StatefulWidget for GridView<'_> {
+    type State = Clicks;
+
+    fn render(self, area: Rect, buffer: &mut Buffer, clicks: &mut Clicks) {
+        let (fit, rows_area) = (self.fit(area), GridView::rows_area(area));
+        let widths = fit.slots.iter().map(|slot| Constraint::Length(slot.width as u16));
+        let table = Table::new(self.grid.rows().iter().map(|row| Row::new(fit.cells(row))), widths)
+            .header(Row::new(fit.cells(self.grid.headings())).style(FAINT))
+            .column_spacing(fit.gap as u16)
+            .highlight_symbol("> ")
+            .highlight_spacing(HighlightSpacing::Always)
+            .row_highlight_style(SELECTED);
+        let selected = self.selection.row - self.selection.visible(rows_area).start;
+        let width = area.width.min(Selection::INDENT + fit.width() as u16);
+        table.render(Rect { width, ..area }, buffer, &mut TableState::new().with_selected(selected));
+        self.selection.finish(rows_area, self.theme, buffer, clicks);
+    }
+}

@@ -1,0 +1,55 @@
+//! A box with a title, and how it shares the screen with a board.
+
+use ratatui::layout::{Constraint, Flex, Layout, Rect};
+use ratatui::symbols::border;
+use ratatui::text::Span;
+use ratatui::widgets::{Block, Padding};
+
+use crate::engine::{Shape, Square};
+use crate::tui::geometry::{Geometry, centred};
+use crate::tui::theme::{FAINT, STRONG, Theme};
+
+/// From the widest down.
+const WIDTHS: [u16; 4] = [38, 32, 26, 20];
+const LEAST_HEIGHT: u16 = 19;
+/// Between the board and the pane, and round the board.
+const MARGINS: u16 = 4;
+
+const ASCII: border::Set = border::Set {
+    top_left: "+",
+    top_right: "+",
+    bottom_left: "+",
+    bottom_right: "+",
+    vertical_left: "|",
+    vertical_right: "|",
+    horizontal_top: "-",
+    horizontal_bottom: "-",
+};
+
+/// The box for an area. A narrow one has no padding.
+pub fn pane(title: &str, area: Rect, theme: Theme) -> Block<'static> {
+    Block::bordered()
+        .border_set(theme.glyph(border::ROUNDED, ASCII))
+        .border_style(FAINT)
+        .padding(Padding::horizontal((area.width > 24).into()))
+        .title(Span::styled(format!(" {title} "), STRONG.not_dim()))
+}
+
+/// Shares an area between a board and a pane beside it, and centres the two. The pane is as wide as it
+/// can be without making the board much smaller.
+pub fn beside_pane(shape: &Shape, area: Rect) -> [Rect; 2] {
+    let room = |pane: u16| Rect { width: area.width.saturating_sub(pane), ..area };
+    // Marks that are three rows high are large enough.
+    let quality = |pane| {
+        Geometry::scale_for(shape, room(pane).as_size()).map(|scale| (scale.height.min(3), scale.walls))
+    };
+    let best = WIDTHS.map(quality).into_iter().max().flatten();
+    let is_fair = |&pane: &u16| quality(pane) == best && (best.is_some() || pane <= area.width / 3);
+    let width = WIDTHS.into_iter().find(is_fair).unwrap_or(WIDTHS[3]);
+
+    let drawn = Geometry::new(shape, room(width), Square::default(), Square::default()).area;
+    let both = centred(area, drawn.width + MARGINS + width, area.height);
+    let [board, pane] =
+        Layout::horizontal([Constraint::Fill(1), Constraint::Length(width)]).flex(Flex::End).areas(both);
+    [board, centred(pane, width, drawn.height.max(LEAST_HEIGHT))]
+}
