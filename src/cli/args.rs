@@ -42,7 +42,11 @@ pub enum Tool {
         json: bool,
     },
     /// List the built-in and saved boards
-    Boards,
+    Boards {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -122,4 +126,18 @@ fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
     PossibleValuesParser::new(choices.map(|(name, _)| name)).try_map(move |text| {
         choices.iter().find(|(name, _)| *name == text).map(|&(_, value)| value).ok_or("not a choice")
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn no_board_can_be_saved_under_the_name_of_a_command() {
+        let mut cli = Cli::command();
+        cli.build();
+        assert!(cli.get_subcommands().all(|command| crate::store::COMMANDS.contains(&command.get_name())));
+    }
 }

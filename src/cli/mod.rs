@@ -1,6 +1,7 @@
 //! The command line: it picks a command or a way to play, and turns errors into one line and a status.
 
 mod args;
+mod boards;
 mod launch;
 mod plain;
 mod scores;
@@ -13,8 +14,7 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser};
 
 use crate::engine::{ListError, clean};
-use crate::store::{Listed, Store, WrongBoard};
-use crate::wording::{self, Column, Grid};
+use crate::store::{Store, WrongBoard};
 use args::{Cli, Tool};
 
 /// A mistake in the call itself.
@@ -48,7 +48,7 @@ fn run() -> Result<()> {
     match tool {
         Tool::Solve(args) => solve::run(&args, &store, &mut out)?,
         Tool::Scores { json } => scores::run(json, &store, &mut out)?,
-        Tool::Boards => list_boards(&store, &mut out)?,
+        Tool::Boards { json } => boards::run(json, &store, &mut out)?,
         Tool::Completions { shell } => {
             // Into memory first, because the generator panics if it cannot write.
             let mut script = Vec::new();
@@ -57,15 +57,6 @@ fn run() -> Result<()> {
         }
     }
     Ok(out.flush()?)
-}
-
-fn list_boards(store: &Store, out: &mut impl Write) -> io::Result<()> {
-    let row = |Listed { name, about, board }| match board {
-        Ok(board) => vec![name, board.shape().size(), wording::aim(&board), about],
-        Err(error) => vec![name, String::new(), String::new(), clean(&format!("unreadable: {error:#}"))],
-    };
-    let lines = Grid::new([""; 4].map(Column::text), store.boards().into_iter().map(row)).lines(usize::MAX);
-    lines[1..].iter().try_for_each(|line| writeln!(out, "{line}"))
 }
 
 /// clap's message and its tips, without the usage that follows them.

@@ -1,24 +1,28 @@
 //! Finds boards: built in, by size, saved in the data folder, or in any file.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Store, create_folder};
+use super::Store;
+use super::filing::is_reserved;
 use crate::engine::text::{BoardFile, MAX_FILE_BYTES};
-use crate::engine::{Board, BoardError, DEFAULT_K, Name, Shape, SizeError, builtin, clean};
+use crate::engine::{Board, BoardError, DEFAULT_K, Name, Shape, SizeError, builtin, clean, fold};
 
-const BOARDS: &str = "boards";
+pub(super) const BOARDS: &str = "boards";
 
 /// A board that has a name.
 pub struct Listed {
+    /// What to ask for it by.
     pub name: String,
     pub about: String,
     /// A saved board's file may have a mistake in it.
     pub board: Result<Arc<Board>>,
+    /// Where it is, if it is a saved board.
+    pub file: Option<PathBuf>,
 }
 
 impl Listed {
@@ -63,11 +67,20 @@ impl Store {
         if let Some((name, path)) = self.saved_board(&text) {
             return read_board(&path, Some(&name), k);
         }
+        // A saved board whose name means something else goes by the name of its file.
+        let is_file_name =
+            |(name, _): &(String, PathBuf)| listed_name(name.clone()).eq_ignore_ascii_case(&text);
+        if !asked.exists()
+            && let Some((name, path)) = self.saved_boards().into_iter().find(is_file_name)
+        {
+            return read_board(&path, Some(&name), k);
+        }
         if asked.exists() || text.contains(['.', '/', '\\']) {
             return read_board(asked, None, k);
         }
         let builtins = builtin::ALL.iter().map(|builtin| builtin.name.to_owned());
-        let known: Vec<_> = builtins.chain(self.saved_boards().into_iter().map(|(name, _)| name)).collect();
+        let known: Vec<_> =
+            builtins.chain(self.saved_boards().into_iter().map(|(name, _)| listed_name(name))).collect();
         bail!(WrongBoard::Unknown { asked: text.into_owned(), known: known.join(", ") })
     }
 
@@ -77,11 +90,13 @@ impl Store {
             name: builtin.name.to_owned(),
             about: builtin.about.to_owned(),
             board: Ok(Arc::new(builtin.board())),
+            file: None,
         });
         let saved = self.saved_boards().into_iter().map(|(name, path)| Listed {
             board: read_board(&path, Some(&name), None).map(Arc::new),
             about: "Your own board".to_owned(),
-            name,
+            name: listed_name(name),
+            file: Some(path),
         });
         builtins.chain(saved).collect()
     }
@@ -90,28 +105,8 @@ impl Store {
         self.saved_board(name.as_str()).is_some()
     }
 
-    /// Writes an ordinary board file, in place of any of the same name.
-    pub fn save_board(&self, board: &Board) -> Result<()> {
-        let name = board.name().as_str();
-        ensure!(
-            builtin::find(name).is_none() && Shape::from_size(name).is_none(),
-            "{name} is the name of a built-in board"
-        );
-        ensure!(!name.starts_with(['.', '-']), "a board's name cannot start with . or -");
-        if let Some(symbol) = name.chars().find(|&c| r#"/\:*?"<>|"#.contains(c)) {
-            bail!("a board's name cannot have {symbol} in it");
-        }
-        let path = match self.saved_board(name) {
-            Some((_, path)) => path,
-            None => self.folder()?.join(BOARDS).join(format!("{name}.txt")),
-        };
-        let file = BoardFile::from(board);
-        write_whole(&path, &file.to_string()).with_context(|| format!("cannot write {}", path.display()))
-    }
-
-    fn saved_board(&self, name: &str) -> Option<(String, PathBuf)> {
-        let alike =
-            self.saved_boards().into_iter().filter(|(saved, _)| saved.to_lowercase() == name.to_lowercase());
+    pub(super) fn saved_board(&self, name: &str) -> Option<(String, PathBuf)> {
+        let alike = self.saved_boards().into_iter().filter(|(saved, _)| fold(saved) == fold(name));
         alike.min_by_key(|(saved, _)| saved != name)
     }
 
@@ -127,23 +122,11 @@ impl Store {
     }
 }
 
-/// Writes beside a file and then takes its place, so that a full disk or a kill cannot leave half a board.
-/// A link to the file and its permissions are kept.
-fn write_whole(path: &Path, text: &str) -> io::Result<()> {
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    target.parent().map_or(Ok(()), create_folder)?;
-    let draft = target.with_extension("new");
-    let write = || {
-        let mut file = File::create(&draft)?;
-        file.write_all(text.as_bytes())?;
-        fs::metadata(&target).map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
-        file.sync_all()
-    };
-    // The draft is closed first, because Windows cannot rename an open file.
-    write().and_then(|()| fs::rename(&draft, &target)).inspect_err(|_| drop(fs::remove_file(&draft)))
+fn listed_name(name: String) -> String {
+    if is_reserved(&name) { name + ".txt" } else { name }
 }
 
-fn stem(path: &Path) -> String {
+pub(super) fn stem(path: &Path) -> String {
     clean(&path.file_stem().unwrap_or_default().to_string_lossy())
 }
 

@@ -7,9 +7,10 @@ use std::collections::VecDeque;
 
 use anyhow::Result;
 
+use super::boards::stem;
 use super::database::Stale;
 use super::saver::{Job, Report, Saver};
-use super::{Database, Store};
+use super::{Database, Filing, Store};
 use crate::engine::Name;
 use crate::play::{Change, Command, Memory, Person, Refusal, Session};
 
@@ -37,6 +38,9 @@ pub struct Ledger {
     has_scores: bool,
     revision: u64,
     news: Vec<String>,
+    /// How many filings have gone to the saver, and how those that it has done turned out.
+    filings_due: usize,
+    filed: Vec<Result<Filing>>,
     /// The problems that have been reported, so that none is reported twice.
     reported: Vec<String>,
 }
@@ -56,6 +60,8 @@ impl Ledger {
             has_scores: scope == Scope::Nothing,
             revision: 0,
             news: Vec::new(),
+            filings_due: 0,
+            filed: Vec::new(),
             reported: Vec::new(),
         };
         if scope != Scope::Nothing {
@@ -84,7 +90,7 @@ impl Ledger {
 
     /// Whether there are changes that the saver has yet to try.
     pub fn is_busy(&self) -> bool {
-        !self.unsaved.is_empty() && self.is_saving()
+        self.filings_due > 0 || !self.unsaved.is_empty() && self.is_saving()
     }
 
     /// Rises with every command, save and count, so that whatever was read before can be read again.
@@ -134,6 +140,17 @@ impl Ledger {
         Ok(())
     }
 
+    /// Changes a board's file in the background. [`Ledger::take_filed`] says how that went.
+    pub fn file(&mut self, filing: Filing) {
+        self.filings_due += 1;
+        self.saver.send(Job::File(filing));
+    }
+
+    pub fn take_filed(&mut self) -> Vec<Result<Filing>> {
+        // A renamed board is not done until its games have followed it.
+        if self.is_busy() { Vec::new() } else { std::mem::take(&mut self.filed) }
+    }
+
     /// Whoever goes by a name, in any case or form.
     pub fn person_called(&self, name: &Name) -> Option<Person> {
         let recorded = || self.read(|database| database.person_called(name)).ok().flatten();
@@ -170,9 +187,14 @@ impl Ledger {
     }
 
     /// Waits for the last save. An error means that something was not saved.
-    pub fn close(self) -> Result<()> {
+    pub fn close(mut self) -> Result<()> {
+        if self.filings_due > 0 {
+            // A board that is being renamed has its games to take along.
+            self.settle();
+        }
         drop(self.database);
-        self.saver.finish()
+        self.saver.finish()?;
+        self.filed.into_iter().try_for_each(|filed| filed.map(drop))
     }
 
     fn connect(&mut self) {
@@ -258,6 +280,15 @@ impl Ledger {
             Report::NotCounted(reason) => {
                 self.has_scores = true;
                 self.note_failure(reason);
+            }
+            Report::Filed(filed) => {
+                if let Ok(Filing::Rename { file, name }) = &filed {
+                    // No session refuses this.
+                    let _ = self
+                        .apply(Command::RenameBoard { from: Name::shortened(&stem(file)), to: name.clone() });
+                }
+                self.filings_due -= 1;
+                self.filed.push(filed);
             }
             Report::Problem(problem) => self.note_problem(problem),
             Report::Answered => {}

@@ -4,6 +4,7 @@
 
 mod boards;
 mod database;
+mod filing;
 mod import;
 mod ledger;
 mod saver;
@@ -15,6 +16,7 @@ use anyhow::{Context, Result};
 
 pub use boards::{Listed, WrongBoard, board_of_size};
 pub use database::{Database, Recent};
+pub use filing::{COMMANDS, Filing};
 pub use ledger::{Ledger, Scope};
 
 /// The data folder. Nothing is created in it until there is something to save.

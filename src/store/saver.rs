@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 
 use super::database::{Stale, Untouchable};
-use super::{Database, Store};
+use super::{Database, Filing, Store};
 use crate::play::{Change, Scores};
 
 /// How often a save that has failed is tried again, if no other change comes first.
@@ -18,6 +18,7 @@ const LARGEST_CHECKED: u64 = 8 << 20;
 
 pub enum Job {
     Save(Vec<Change>),
+    File(Filing),
     /// Work the scores out afresh.
     Count,
     /// Say when the jobs before this one have been tried.
@@ -30,6 +31,7 @@ pub enum Report {
     NotSaved(String),
     Counted(Box<Scores>),
     NotCounted(String),
+    Filed(Result<Filing>),
     Problem(String),
     Answered,
 }
@@ -99,6 +101,9 @@ impl Worker {
             for job in first.into_iter().chain(inbox.try_iter()) {
                 match job {
                     Job::Save(changes) => self.waiting.extend(changes),
+                    Job::File(filing) => {
+                        self.report(Report::Filed(self.store.file(&filing).map(|()| filing)))
+                    }
                     Job::Count => is_count_due = true,
                     Job::Answer => answers_due += 1,
                 }

@@ -104,6 +104,7 @@ fn boards_lists_one_a_line_name_first_and_each_can_be_opened() {
     let saved = data.path().join("tictactoe/boards");
     fs::create_dir_all(&saved).unwrap();
     fs::write(saved.join("mine.txt"), "....\n").unwrap();
+    fs::write(saved.join("ring.txt"), "...\n").unwrap();
     fs::write(saved.join("torn.txt"), "....\n..\n").unwrap();
     let listing = output(&mut tictactoe(data.path(), &["boards"]));
     let names: Vec<_> = listing.lines().filter_map(|line| line.split(' ').next()).collect();
@@ -111,10 +112,18 @@ fn boards_lists_one_a_line_name_first_and_each_can_be_opened() {
         names,
         [
             "classic", "4x4", "shaped", "fifteen", "gomoku", "ring", "window", "diamond", "wheel", "mine",
-            "torn"
+            "ring.txt", "torn"
         ]
     );
     assert!(listing.contains("unreadable"));
+    let json: Value =
+        serde_json::from_str(&output(&mut tictactoe(data.path(), &["boards", "--json"]))).unwrap();
+    assert_eq!(
+        [&json[4]["k"], &json[9]["cols"], &json[9]["file"]],
+        [&json!(5), &json!(4), &json!(saved.join("mine.txt"))]
+    );
+    assert!(json[11]["error"].is_string() && json[0]["file"].is_null());
+    assert!(output(&mut tictactoe(data.path(), &["solve", "ring.txt"])).contains("+-+-+-+\n\n"));
     for name in &names[..10] {
         assert!(output(&mut tictactoe(data.path(), &[name])).starts_with(&format!("Welcome to the {name} ")));
     }

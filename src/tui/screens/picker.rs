@@ -48,6 +48,7 @@ pub fn choices(ledger: &Ledger) -> Vec<Listed> {
                 name: tables::board_name(board),
                 about: "Opened lately".to_owned(),
                 board: Ok(board.clone()),
+                file: None,
             });
         }
     }
