@@ -6,6 +6,10 @@
 mod pty;
 
 #[cfg(unix)]
+#[path = "../../tests/suite/text.rs"]
+mod text;
+
+#[cfg(unix)]
 mod measure;
 
 use crossterm::event::{self, Event};

@@ -36,7 +36,7 @@ pub fn play(args: PlayArgs, store: &Store) -> Result<()> {
         played = plain.run().map(|()| tui::Exit::Quit);
     } else {
         (ledger, played) =
-            tui::run(ledger, tui::Options { think, theme: tui::Theme::from_environment(args.ascii) });
+            tui::run(ledger, tui::Options::new(think, tui::Theme::from_environment(args.ascii)));
     }
     // However play has ended, what was played is saved first.
     if let Err(error) = ledger.close() {

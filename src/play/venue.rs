@@ -33,6 +33,10 @@ impl Contest {
         Some(Contest { game: tournament.game(fixture)?, tournament })
     }
 
+    pub fn fixture(&self) -> Option<&Fixture> {
+        self.tournament.fixtures.iter().find(|fixture| fixture.game == self.game.id)
+    }
+
     /// The turn of the game on the board, from 1.
     pub fn game_number(&self) -> usize {
         self.tournament.played() + usize::from(self.is_open())
@@ -45,7 +49,7 @@ impl Contest {
 
     /// Whether the game on the board is still to be played: it is neither over nor forfeited.
     pub fn is_open(&self) -> bool {
-        self.tournament.waiting().any(|fixture| fixture.game == self.game.id)
+        self.fixture().is_some_and(Fixture::is_waiting)
     }
 }
 

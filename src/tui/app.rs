@@ -30,7 +30,16 @@ const TALL: u16 = 28;
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
     pub think: Duration,
+    /// How long a result is on show before Enter or a click starts the next game.
+    pub pause: Duration,
     pub theme: Theme,
+}
+
+impl Options {
+    pub fn new(think: Duration, theme: Theme) -> Options {
+        // Longer than a keyboard waits before a held key begins to repeat.
+        Options { think, pause: Duration::from_millis(700), theme }
+    }
 }
 
 #[derive(Debug)]
@@ -75,7 +84,7 @@ impl App {
         ledger.set_waker(move || drop(waker.send(Message::Ledger)));
         App {
             ledger,
-            play: Play::default(),
+            play: Play::new(options.pause),
             screens: Vec::new(),
             question: None,
             notice: None,
@@ -118,6 +127,10 @@ impl App {
             Message::Exit(exit) => Some(exit),
             Message::Update(..) | Message::Resumed => None,
         };
+        if self.screens.is_empty() {
+            let effects = self.play.observe(&self.ledger);
+            self.apply(effects);
+        }
         // Whatever has changed, an update on an older question must now go unheard.
         self.jobs.keep_only(self.request().as_ref());
         exit
@@ -180,7 +193,15 @@ impl App {
     fn catch_up(&mut self) -> Option<Exit> {
         let news = self.ledger.catch_up().into_iter().map(sentence);
         self.alert = self.alert.take().into_iter().chain(news).reduce(|all, next| format!("{all} {next}"));
-        None
+        let mut effects = Vec::new();
+        for filed in self.ledger.take_filed() {
+            let (screen, ledger) = self.screen_mut();
+            effects.extend(
+                filed
+                    .map_or_else(|error| vec![Effect::refuse(error)], |filing| screen.filed(&filing, ledger)),
+            );
+        }
+        self.apply(effects)
     }
 
     fn screen(&self) -> &dyn Screen {
@@ -268,7 +289,7 @@ impl App {
                 Vec::new()
             }
             (None, Input::Action(Action::Help)) if self.context() != Context::Help => {
-                vec![Effect::open(Help::new(self.context()))]
+                vec![Effect::open(Help::new(self.context(), self.screen().aim(&self.ledger)))]
             }
             (None, Input::Action(Action::Quit))
                 if self.screens.iter().any(|screen| screen.has_unsaved_work()) =>
@@ -295,6 +316,7 @@ impl App {
                         break;
                     }
                 },
+                Effect::File(filing) => self.ledger.file(filing),
                 Effect::Say(notice) => self.notice = Some(notice),
                 Effect::Ask(question, effects) => self.question = Some((question, effects)),
                 Effect::Open(screen) => self.screens.push(screen),

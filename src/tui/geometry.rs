@@ -6,8 +6,8 @@ use ratatui::layout::{Position, Rect, Size};
 
 use crate::engine::{Shape, Square};
 
-/// The columns that row numbers take.
-const MARGIN: u16 = 3;
+/// The room that the numbers of the rows and of the columns take.
+const NUMBERS: Size = Size::new(3, 1);
 
 /// The inside of one square, and whether walls are drawn around it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,12 +18,19 @@ pub struct Scale {
 }
 
 impl Scale {
-    const BARE: Scale = Scale { width: 3, height: 1, walls: false };
+    const SMALLEST_WALLED: Scale = Scale { width: 3, height: 1, walls: true };
+    pub const BARE: Scale = Scale { width: 3, height: 1, walls: false };
+    const TIGHT: Scale = Scale { width: 2, height: 1, walls: false };
 
     /// From the largest down. A character is about twice as high as it is wide.
     fn all() -> impl Iterator<Item = Scale> {
         let drawn = (2..=9).rev().map(|height| Scale { width: 2 * height + 2, height, walls: true });
-        drawn.chain([Scale { walls: true, ..Scale::BARE }, Scale::BARE])
+        drawn.chain([Scale::SMALLEST_WALLED, Scale::BARE])
+    }
+
+    /// Whether every column of a shape shows in a width.
+    pub fn spans(self, shape: &Shape, width: u16) -> bool {
+        self.size(shape.rows(), shape.cols(), true).width <= width
     }
 
     fn wall(self) -> u16 {
@@ -34,15 +41,17 @@ impl Scale {
         Size::new(self.width + self.wall(), self.height + self.wall())
     }
 
-    /// The least room for some rows and columns. Where there are walls, column numbers can go in the top one.
     fn size(self, rows: u8, cols: u8, numbered: bool) -> Size {
-        let margin = if numbered { MARGIN } else { 0 };
-        let header = u16::from(numbered && !self.walls);
-        let Size { width, height } = self.pitch();
+        let (numbers, pitch) = (if numbered { NUMBERS } else { Size::ZERO }, self.pitch());
         Size::new(
-            margin + u16::from(cols) * width + self.wall(),
-            header + u16::from(rows) * height + self.wall(),
+            numbers.width + u16::from(cols) * pitch.width + self.wall(),
+            numbers.height + u16::from(rows) * pitch.height + self.wall(),
         )
+    }
+
+    fn fits(self, shape: &Shape, numbered: bool, room: Size) -> bool {
+        let size = self.size(shape.rows(), shape.cols(), numbered);
+        size.width <= room.width && size.height <= room.height
     }
 }
 
@@ -54,48 +63,39 @@ pub struct Geometry {
     pub cols: Range<u8>,
     /// Everything that is drawn, numbers included.
     pub area: Rect,
-    /// Whether rows and columns have numbers. Squares that have digits need none.
+    /// Whether rows and columns have numbers.
     pub numbered: bool,
-    /// The top left corner of the first square in view, wall included.
-    origin: Position,
 }
 
 impl Geometry {
-    /// The largest scale at which the whole shape fits.
+    /// The largest scale at which the whole shape fits. The numbers go before the walls do.
     pub fn scale_for(shape: &Shape, room: Size) -> Option<Scale> {
-        Scale::all().find(|scale| {
-            let size = scale.size(shape.rows(), shape.cols(), !shape.has_digits());
-            size.width <= room.width && size.height <= room.height
-        })
+        let needs_numbers = |scale| !shape.has_digits() && scale != Scale::SMALLEST_WALLED;
+        Scale::all().find(|&scale| scale.fits(shape, needs_numbers(scale), room))
     }
 
-    /// Centres a shape in `room`. If it cannot fit, the view moves from `scroll` just far enough to show `focus`.
-    pub fn new(shape: &Shape, room: Rect, focus: Square, scroll: Square) -> Geometry {
-        let numbered = !shape.has_digits();
-        let scale = Geometry::scale_for(shape, room.as_size()).unwrap_or(Scale::BARE);
+    /// Centres a shape in `room`. If it cannot fit, the view moves from `scroll` just far enough to show each
+    /// of `focus` in turn.
+    pub fn new(shape: &Shape, room: Rect, focus: &[Square], scroll: Square) -> Geometry {
+        let scrolling = if Scale::BARE.spans(shape, room.width) { Scale::BARE } else { Scale::TIGHT };
+        let scale = Geometry::scale_for(shape, room.as_size()).unwrap_or(scrolling);
+        // Squares that have digits need no numbers.
+        let numbered = !shape.has_digits() && (!scale.walls || scale.fits(shape, true, room.as_size()));
         let (frame, pitch) = (scale.size(0, 0, numbered), scale.pitch());
-        let rows = window(
-            shape.rows(),
-            room.height.saturating_sub(frame.height) / pitch.height,
-            focus.row,
-            scroll.row,
-        );
-        let cols =
-            window(shape.cols(), room.width.saturating_sub(frame.width) / pitch.width, focus.col, scroll.col);
-
-        let Size { width, height } = scale.size(rows.len() as u8, cols.len() as u8, numbered);
-        let own_header = numbered && (!scale.walls || height < room.height);
-        let height = height + u16::from(own_header && scale.walls);
-        let corner = Position::new(
-            room.x + room.width.saturating_sub(width) / 2,
-            room.y + room.height.saturating_sub(height) / 2,
-        );
-        let origin = Position::new(corner.x + frame.width - scale.wall(), corner.y + u16::from(own_header));
-        Geometry { scale, rows, cols, area: Rect::from((corner, Size::new(width, height))), numbered, origin }
+        let down = room.height.saturating_sub(frame.height) / pitch.height;
+        let across = room.width.saturating_sub(frame.width) / pitch.width;
+        let rows = window(shape.rows(), down, focus.iter().map(|square| square.row), scroll.row);
+        let cols = window(shape.cols(), across, focus.iter().map(|square| square.col), scroll.col);
+        let size = scale.size(rows.len() as u8, cols.len() as u8, numbered);
+        Geometry { scale, rows, cols, area: centred(room, size.width, size.height), numbered }
     }
 
     pub fn scroll(&self) -> Square {
         Square::new(self.rows.start, self.cols.start)
+    }
+
+    pub fn shows(&self, cell: Square) -> bool {
+        self.rows.contains(&cell.row) && self.cols.contains(&cell.col)
     }
 
     /// Every square and hole in view.
@@ -103,11 +103,14 @@ impl Geometry {
         self.rows.clone().flat_map(|row| self.cols.clone().map(move |col| Square::new(row, col)))
     }
 
-    /// The top left corner of a cell that is in view, or one past it.
+    /// The top left corner, wall included, of a cell that is in view or one past it.
     pub fn corner(&self, cell: Square) -> Position {
-        let pitch = self.scale.pitch();
+        let (numbers, pitch) = (if self.numbered { NUMBERS } else { Size::ZERO }, self.scale.pitch());
         let (down, across) = (u16::from(cell.row - self.rows.start), u16::from(cell.col - self.cols.start));
-        Position::new(self.origin.x + across * pitch.width, self.origin.y + down * pitch.height)
+        Position::new(
+            self.area.x + numbers.width + across * pitch.width,
+            self.area.y + numbers.height + down * pitch.height,
+        )
     }
 
     /// The inside of a cell that is in view.
@@ -122,9 +125,10 @@ impl Geometry {
     }
 }
 
-fn window(length: u8, room: u16, focus: u8, start: u8) -> Range<u8> {
+fn window(length: u8, room: u16, focus: impl Iterator<Item = u8>, start: u8) -> Range<u8> {
     let shown = room.min(length.into()) as u8;
-    let start = start.min(focus).max((focus + 1).saturating_sub(shown)).min(length - shown);
+    let start = focus.fold(start, |start, focus| start.min(focus).max((focus + 1).saturating_sub(shown)));
+    let start = start.min(length - shown);
     start..start + shown
 }
 

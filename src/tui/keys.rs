@@ -18,6 +18,8 @@ pub enum Action {
     NextVariant,
     Boards,
     NewGame,
+    /// What Enter does once a game is over.
+    NextGame,
     Undo,
     Opponent,
     Difficulty,
@@ -30,6 +32,7 @@ pub enum Action {
     Analysis,
     Review,
     Edit,
+    Rename,
     Remove,
     Play,
     Save,
@@ -60,7 +63,7 @@ pub struct Binding {
     pub label: &'static str,
     /// For the footer.
     pub word: &'static str,
-    /// For the help.
+    /// For the help, which leaves the key out if this is empty.
     pub help: &'static str,
 }
 
@@ -78,6 +81,8 @@ const fn unlisted(keys: &'static [KeyCode], action: Action) -> Binding {
     key(keys, action, "", "", "")
 }
 
+/// The label of a row of the help that is about typing, and has no action of its own.
+const DIGITS: &str = "Digits";
 const ENTER: &[KeyCode] = &[KeyCode::Enter, Char(' ')];
 const UP: &[KeyCode] = &[KeyCode::Up, Char('k'), KeyCode::BackTab];
 const LEFT: &[KeyCode] = &[KeyCode::Left, Char('h')];
@@ -95,15 +100,16 @@ const EVERYWHERE: &[Binding] = &[
     unlisted(&[KeyCode::End], Action::Last),
     key(&[Char('?'), KeyCode::F(1)], Action::Help, "?", "help", "This help"),
     key(&[KeyCode::Esc], Action::Back, "Esc", "back", "Back"),
-    key(&[Char('q')], Action::Quit, "q", "quit", "Quit (or Ctrl-C); all is kept"),
+    key(&[Char('q')], Action::Quit, "q", "quit", "Quit (or Ctrl-C)"),
 ];
 
 const PLAY: &[Binding] = &[
     key(UP, Action::Move(Direction::UP), "Arrows", "move", "Move the cursor (or h j k l)"),
     key(ENTER, Action::Select, "Enter", "place", "Place a mark (or Space, click)"),
-    key(&[], Action::Back, "Digits", "", "A 3x3 square, or row,col Enter"),
+    key(&[], Action::Back, DIGITS, "", "A 3x3 square, or row,col Enter"),
     key(&[Char('n')], Action::NewGame, "n", "new game", "New game"),
-    key(&[Char('u')], Action::Undo, "u", "undo", "Undo your last move"),
+    key(&[], Action::NextGame, "Enter", "next game", ""),
+    key(&[Char('u')], Action::Undo, "u", "undo", "Undo a move, or n"),
     key(&[Char('v')], Action::NextVariant, "v", "variant", "Next variant"),
     key(&[Char('b')], Action::Boards, "b", "boards", "Choose a board"),
     key(&[Char('c')], Action::Opponent, "c", "opponent", "Play the computer, or a human"),
@@ -121,8 +127,10 @@ const PLAY: &[Binding] = &[
 
 const PICKER: &[Binding] = &[
     key(ENTER, Action::Select, "Enter", "play", "Play this board"),
-    key(&[], Action::Back, "Digits", "", "Type a size and k, as in 6x7 4"),
+    key(&[], Action::Back, DIGITS, "", "Type a size and k, as in 6x7 4"),
     key(&[Char('e')], Action::Edit, "e", "edit", "Edit a copy of this board"),
+    key(&[Char('r')], Action::Rename, "r", "rename", "Rename this saved board"),
+    key(&[Char('x'), KeyCode::Delete], Action::Remove, "x", "delete", "Delete this saved board"),
 ];
 
 const FORM: &[Binding] = &[
@@ -144,7 +152,7 @@ const STANDINGS: &[Binding] = &[
 const SCORES: &[Binding] = &[
     key(RIGHT, Action::Move(Direction::RIGHT), "Left/Right", "table", "Another table"),
     key(ENTER, Action::Select, "Enter", "open", "Open, or resume, this row"),
-    key(&[Char('e')], Action::Edit, "e", "rename", "Rename this person"),
+    key(&[Char('e')], Action::Rename, "e", "rename", "Rename this person"),
     key(&[Char('r')], Action::Review, "r", "review", "Review this game"),
     key(&[Char('x')], Action::Remove, "x", "start afresh", "Start the score afresh"),
 ];
@@ -201,10 +209,11 @@ impl Context {
 
     /// The keys that the help lists.
     pub fn listed(self) -> impl Iterator<Item = &'static Binding> {
-        self.bindings().filter(|binding| !binding.label.is_empty())
+        self.bindings().filter(|binding| !binding.help.is_empty())
     }
 
     pub fn binding(self, action: Action) -> Option<&'static Binding> {
-        self.listed().find(|binding| binding.action == action && !binding.keys.is_empty())
+        self.bindings()
+            .find(|binding| binding.action == action && !binding.label.is_empty() && binding.label != DIGITS)
     }
 }

@@ -8,7 +8,7 @@ pub use coach::{finding, hint, reason, review, verdict};
 pub use grid::{Column, Fit, Grid, fit};
 
 use crate::engine::{Board, ByMark, Mark, Numbering, Outcome, Position, clean};
-use crate::play::Player;
+use crate::play::{Fixture, Player, Tournament};
 
 /// A reason or an error as a sentence of its own.
 pub fn sentence(reason: impl ToString) -> String {
@@ -47,6 +47,12 @@ pub fn past_result(players: &ByMark<Player>, outcome: Outcome) -> String {
         Outcome::Won(mark) => format!("{} won", players[mark]),
         Outcome::Tied => "Tied".to_owned(),
     }
+}
+
+/// `Ada v Ben`, with the opener first.
+pub fn pairing(tournament: &Tournament, fixture: &Fixture) -> String {
+    let [opener, replier] = tournament.players(fixture);
+    format!("{opener} v {replier}")
 }
 
 pub fn champions(champions: &[&Player]) -> Option<String> {

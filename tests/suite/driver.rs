@@ -9,12 +9,15 @@ use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
+use ratatui::style::Modifier;
 use tempfile::TempDir;
 use tictactoe::engine::{Board, Square};
 use tictactoe::play::{Command, Game};
 use tictactoe::store::{Ledger, Scope, Store};
 use tictactoe::tui::{App, Exit, Message, Options, Palette, Theme};
 use unicode_width::UnicodeWidthStr;
+
+use crate::text::squeezed;
 
 pub const COLOURED: Theme = Theme { palette: Palette::Full, ascii: false };
 
@@ -30,7 +33,12 @@ pub struct Driver {
 
 impl Driver {
     pub fn new(board: Arc<Board>, width: u16, height: u16) -> Driver {
-        Driver::with(board, width, height, Options { think: Duration::from_secs(30), theme: COLOURED })
+        Driver::with(
+            board,
+            width,
+            height,
+            Options { think: Duration::from_secs(30), pause: Duration::ZERO, theme: COLOURED },
+        )
     }
 
     pub fn with(board: Arc<Board>, width: u16, height: u16, options: Options) -> Driver {
@@ -147,9 +155,26 @@ impl Driver {
         (0..self.buffer.area.height).map(line).collect()
     }
 
+    /// Any run of spaces or line breaks counts as one space.
+    pub fn has(&self, text: &str) -> bool {
+        squeezed(&self.text()).contains(&squeezed(text))
+    }
+
     #[track_caller]
     pub fn shows(&mut self, text: &str) -> &mut Driver {
-        assert!(self.text().contains(text), "no {text:?} in\n{}", self.text());
+        assert!(self.has(text), "no {text:?} in\n{}", self.text());
         self
+    }
+
+    #[track_caller]
+    pub fn hides(&mut self, text: &str) -> &mut Driver {
+        assert!(!self.has(text), "{text:?} is in\n{}", self.text());
+        self
+    }
+
+    /// The text that is in reverse video, below the header.
+    pub fn reversed(&self) -> String {
+        let cells = self.buffer.content.iter().skip(self.buffer.area.width.into());
+        cells.filter(|cell| cell.modifier.contains(Modifier::REVERSED)).map(|cell| cell.symbol()).collect()
     }
 }

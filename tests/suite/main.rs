@@ -23,4 +23,5 @@ mod solver;
 mod support;
 #[cfg(unix)]
 mod terminal;
+mod text;
 mod tournaments;

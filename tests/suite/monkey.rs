@@ -48,7 +48,7 @@ fn nothing_panics_and_the_scores_match_the_games_played() {
             board("classic"),
             80,
             24,
-            Options { think: Duration::from_millis(2), theme: COLOURED },
+            Options { think: Duration::from_millis(2), pause: Duration::ZERO, theme: COLOURED },
         );
         for event in 0..EVENTS_A_RUN {
             act(&mut driver, &mut rng);

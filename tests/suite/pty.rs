@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 
 use portable_pty::{Child, CommandBuilder, ExitStatus, MasterPty, PtySize, native_pty_system};
 
+use crate::text::squeezed;
+
 pub const GAME: &str = env!("CARGO_BIN_EXE_tictactoe");
 /// Only a test that is failing waits this long.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -92,9 +94,10 @@ impl Pty {
         self
     }
 
+    /// Any run of spaces counts as one.
     #[track_caller]
     pub fn wait_for(&mut self, text: &str) -> &mut Pty {
-        self.wait_until(|pty| pty.text().contains(text))
+        self.wait_until(|pty| squeezed(&pty.text()).contains(&squeezed(text)))
     }
 
     #[track_caller]

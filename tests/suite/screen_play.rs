@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use crossterm::event::Event;
 use insta::assert_snapshot;
-use ratatui::style::{Color, Modifier};
-use tictactoe::engine::text;
+use ratatui::style::Color;
+use tictactoe::engine::{Mark, text};
 use tictactoe::tui::{Message, Options, Palette, Theme};
 
-use crate::driver::Driver;
+use crate::driver::{COLOURED, Driver};
 use crate::support::{OPENER_WINS, board, custom, rectangle};
 
 #[test]
@@ -52,9 +52,9 @@ fn every_visible_square_takes_its_own_clicks_at_every_size() {
     {
         let mut driver = Driver::new(board.clone(), width, height);
         driver.keys(if driver.game().humans() == 1 { "c" } else { "" });
-        let (pane, _) = driver.find("╭").unwrap();
+        let (pane, top) = driver.find("╭").map_or((width, 2), |(left, _)| (left, 1));
         let (scale, mut hit) = (1 + height / 20, BTreeSet::new());
-        for (x, y) in (1..height - 2).flat_map(|y| (0..pane).step_by(scale.into()).map(move |x| (x, y))) {
+        for (x, y) in (top..height - 2).flat_map(|y| (0..pane).step_by(scale.into()).map(move |x| (x, y))) {
             driver.click_at(x, y);
             let Some(&square) = driver.game().position.moves().first() else { continue };
             let is_mark = |x: u16, y: u16| {
@@ -82,8 +82,8 @@ fn every_visible_square_takes_its_own_clicks_at_every_size() {
 #[test]
 fn a_board_that_cannot_fit_scrolls_with_the_cursor() {
     let mut driver = Driver::new(rectangle(32, 32, 5), 40, 12);
-    driver.keys(&"↓→".repeat(40)).shows("32  ·").shows("[·]").keys("\n");
-    driver.keys(&"kh".repeat(40)).shows(" 1 [·]").keys(" ");
+    assert_eq!(driver.keys(&"↓→".repeat(40)).shows("32 · ·").reversed(), " ·");
+    driver.keys("\n").keys(&"kh".repeat(40)).hides("32").keys(" ");
     assert_eq!(driver.moves(), "32,32 1,1");
 }
 
@@ -100,7 +100,7 @@ fn a_refused_move_says_why() {
         .shows("such as 2,3");
     driver.keys("9,9\x1b").shows("Player 2 to move").keys("2 9\x081").shows("2 1_").keys("\n");
     assert_eq!(driver.moves(), "1,1 2,1");
-    driver.squares("1,2 2,2 1,3").keys("\n").shows("The game is over").keys("u").shows("final");
+    driver.squares("1,2 2,2 1,3 3,3").shows("The game is over").keys("u").shows("final");
 }
 
 #[test]
@@ -135,7 +135,7 @@ fn a_late_answer_never_lands_in_another_game() {
 fn settings_apply_at_once_before_a_move_and_from_the_next_game_after_one() {
     let mut driver = Driver::new(board("classic"), 80, 24);
     driver.keys("d").shows("X Computer (easy)").keys("f").shows("O Computer (easy)").shows("I chose");
-    driver.keys("f5c").shows("Next game: Player 1 v Player 2");
+    driver.keys("f5c").shows("computer, next human");
     assert_eq!(driver.game().position.moves().len(), 2);
     driver.keys("n↑").shows("Player 1 to move (O)");
 }
@@ -163,7 +163,7 @@ fn every_theme_shows_the_cursor_the_last_move_and_the_winning_line() {
         .into_iter()
         .flat_map(|palette| [false, true].map(|ascii| Theme { palette, ascii }));
     for (theme, (width, height)) in themes.flat_map(|theme| [(40, 12), (80, 24)].map(|size| (theme, size))) {
-        let mut driver = Driver::with(board("4x4"), width, height, Options { think: Duration::ZERO, theme });
+        let mut driver = Driver::with(board("4x4"), width, height, Options::new(Duration::ZERO, theme));
         let before = driver.squares("1,1 2,1 1,2 2,2").text();
         assert_ne!(driver.keys("↓").text(), before);
         driver.shows(if height == 12 {
@@ -173,11 +173,9 @@ fn every_theme_shows_the_cursor_the_last_move_and_the_winning_line() {
         } else {
             "•"
         });
-        assert_eq!(driver.squares("1,3").text().matches('*').count(), if height == 12 { 6 } else { 3 });
         assert!(
-            driver.buffer.content[usize::from(width)..]
-                .iter()
-                .any(|cell| cell.modifier.contains(Modifier::REVERSED))
+            driver.squares("1,3").text().matches(theme.glyph('┃', '#')).count() >= 4
+                && driver.reversed().is_empty()
         );
 
         for keys in ["", "?", "\x1bb↓↓↓↓↓", "\x1bs", "\x1bt", "\x1br", "\x1be→\n", "\x1bynp"] {
@@ -196,7 +194,7 @@ fn every_theme_shows_the_cursor_the_last_move_and_the_winning_line() {
 #[test]
 fn a_long_name_does_not_push_the_result_out_of_a_narrow_pane() {
     let mut driver = Driver::new(board("4x4"), 40, 12);
-    driver.keys("pGrandma Wilhelmina-Rose\n\n").squares(OPENER_WINS).shows("X Grandma Wi~e won│");
+    driver.keys("pGrandma Wilhelmina-Rose\n\n").squares(OPENER_WINS).shows("X Gra~e beat Pla~2");
 }
 
 #[test]
@@ -213,4 +211,51 @@ fn renaming_from_the_scores_keeps_the_score_and_offers_to_merge() {
     driver.keys("pAdda\nBen\n").squares(OPENER_WINS).keys("pAda\n\nn").squares(OPENER_WINS);
     driver.keys("seben\n").shows("have met").keys("\x1beAdda\n").shows("Merge Ada into Adda").keys("y");
     driver.keys("eAda Lovelace\n\x1b").shows("Ada Lovelace       2  0  0");
+}
+
+#[test]
+fn a_loss_is_the_computers_win_in_its_own_colour() {
+    let mut driver = Driver::new(board("classic"), 80, 24);
+    let at = driver.keys("124").find("The computer wins").unwrap();
+    assert_eq!(Some(driver.buffer[at].fg), COLOURED.mark(Mark::X).fg);
+    driver.shows("Computer (hard) beat You");
+}
+
+#[test]
+fn enter_or_a_click_starts_the_next_game_but_only_after_a_pause() {
+    let mut driver = Driver::new(board("4x4"), 80, 24);
+    assert_eq!(driver.squares(OPENER_WINS).keys("\n").moves(), "");
+    assert_eq!(driver.squares(OPENER_WINS).click("wins").moves(), "");
+    let pause = Duration::from_secs(3_600);
+    let mut driver = Driver::with(board("4x4"), 80, 24, Options { think: pause, pause, theme: COLOURED });
+    driver.squares(OPENER_WINS).keys("\n ").click("┏").shows("Player 1 wins");
+}
+
+#[test]
+fn the_smallest_window_shows_every_column_of_gomoku_and_the_last_move() {
+    let mut driver = Driver::new(board("gomoku"), 40, 12);
+    assert_snapshot!("gomoku_smallest", driver.keys("c").squares("1,1 15,15").text());
+    // The move that is taken back to is far from the cursor, as a reply can be.
+    driver.keys("u").shows("•X");
+    assert_eq!(driver.reversed(), "•X");
+}
+
+#[test]
+fn a_run_of_results_brings_one_suggestion() {
+    let mut driver = Driver::new(board("classic"), 80, 24);
+    driver
+        .keys("124n124")
+        .hides("press d")
+        .keys("n124")
+        .shows("Nobody can beat hard here; press d for medium.");
+    driver.keys("d").shows("Computer (medium)").keys("d124").shows("The computer wins").hides("press d");
+
+    let mut driver = Driver::new(board("4x4"), 80, 24);
+    (0..3).for_each(|_| _ = driver.squares(OPENER_WINS).hides("fair").keys("n"));
+    driver.squares(OPENER_WINS).shows("Whoever opens here can always win; ring (b) is fair.");
+    driver.keys("n").squares(OPENER_WINS).hides("fair");
+
+    // Classic is a draw, so there the opener's run is luck.
+    let mut driver = Driver::new(board("classic"), 80, 24);
+    driver.keys("c14253n14253n14253n14253").hides("fair");
 }

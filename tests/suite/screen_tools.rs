@@ -165,7 +165,10 @@ fn the_editors_verdict_follows_the_shape_and_a_saved_board_can_be_played() {
         .shows("Draw with best play")
         .keys(">")
         .shows("X wins in 4 moves")
-        .keys("]]")
+        .keys("]?")
+        .shows("get 4 in a row")
+        .hides("kept")
+        .keys("\x1b]")
         .shows("No line fits");
     driver.keys("s").shows("No line of 5 fits").keys("uu\n");
     assert_snapshot!("editor", driver.text());
@@ -177,4 +180,34 @@ fn the_editors_verdict_follows_the_shape_and_a_saved_board_can_be_played() {
     driver.keys("+s\n").shows("Overwrite Dent?").keys("n");
     assert_eq!(std::fs::read_to_string(&file).unwrap().lines().count(), 6);
     driver.keys("\nyp").shows("[Dent]").keys("b").shows("> Dent").shows("4x4, 3 in a row");
+}
+
+#[test]
+fn a_saved_board_keeps_its_games_through_a_new_spelling_and_a_new_name_and_can_be_deleted() {
+    let mut driver = Driver::new(board("4x4"), 120, 30);
+    driver.keys("e>");
+    for (name, reason) in
+        [("Scores", "a command"), ("CON.x", "a device"), ("9x9", "built-in"), ("a.txt", ".txt")]
+    {
+        driver.keys(&format!("s{name}\n")).shows(reason).keys("\x1b");
+    }
+    driver
+        .keys("sFoo\np")
+        .squares(OPENER_WINS)
+        .keys("esfoo\n")
+        .shows("Overwrite Foo?")
+        .keys("yp")
+        .shows("Player 1 1 0 0");
+    driver
+        .keys("b")
+        .shows("Foo.txt")
+        .keys("rBar\n")
+        .shows("> Bar")
+        .hides("Foo")
+        .keys("\n")
+        .shows("[Bar]")
+        .shows("Player 1 1 0 0");
+    driver.keys("s→").shows("Bar Player 1 1").keys("\x1bbx").shows("Delete Bar?").keys("y");
+    assert_eq!(std::fs::read_dir(driver.data.path().join("boards")).unwrap().count(), 0);
+    driver.keys("x").shows("Only your own saved boards");
 }

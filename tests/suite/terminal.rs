@@ -53,7 +53,9 @@ fn a_whole_game_of_classic_by_arrows_and_enter() {
     // The corner, then the squares next to it: the centre and a block are the only replies, and then it wins.
     pty.send(&[UP, LEFT, "\r"].concat()).wait_for("I chose 5");
     pty.send(&[RIGHT, "\r"].concat()).wait_for("I chose 3");
-    pty.send(&[DOWN, LEFT, "\r"].concat()).wait_for("I won").wait_for("You                0  1  0   0");
+    pty.send(&[DOWN, LEFT, "\r"].concat())
+        .wait_for("The computer wins")
+        .wait_for("You                0  1  0   0");
     assert!(pty.send("q").wait_for_exit().success());
     assert_eq!(games_counted(data.path()), 1);
 }
@@ -102,7 +104,7 @@ fn a_panic_on_another_thread_restores_the_terminal_and_is_reported() {
             }
             panic!("a worker fell over");
         });
-        let options = Options { think: Duration::ZERO, theme: COLOURED };
+        let options = Options::new(Duration::ZERO, COLOURED);
         let error = tui::run(Ledger::open(&Store::at(data), Scope::Everything, 1), options).1.unwrap_err();
         return println!("{error}");
     }
@@ -185,7 +187,7 @@ fn a_resize_redraws_and_an_idle_game_writes_nothing() {
 fn a_name_in_devanagari_leaves_nothing_behind() {
     let data = tempdir().unwrap();
     let mut pty = launch(data.path(), &["4x4", "--names", "प्रिया,Ben"]);
-    pty.send(TYPED_GAME).wait_for("प्रिया won").send("?").wait_for("Esc back");
+    pty.send(TYPED_GAME).wait_for("प्रिया beat").send("?").wait_for("Esc back");
     assert!(pty.text().is_ascii(), "{}", pty.text());
 }
 
@@ -198,7 +200,7 @@ fn no_color_writes_no_colours_and_the_cursor_is_still_reversed() {
     let screen = pty.wait_for("q quit").terminal.screen();
     let cells = || (1..24).flat_map(|row| (0..80).filter_map(move |col| screen.cell(row, col)));
     assert!(cells().all(|cell| cell.fgcolor() == vt100::Color::Default));
-    assert_eq!(cells().filter(|cell| cell.inverse()).map(|cell| cell.contents()).collect::<String>(), "[·]");
+    assert_eq!(cells().filter(|cell| cell.inverse()).map(|cell| cell.contents()).collect::<String>(), " · ");
 }
 
 #[test]
@@ -225,7 +227,7 @@ fn with_nowhere_to_save_the_game_plays_on_and_says_so() {
     let data = tempdir().unwrap();
     std::fs::write(data.path().join("tictactoe"), "").unwrap();
     let mut pty = Pty::spawn(command(GAME, &["4x4"], data.path()), size(80, 24));
-    pty.wait_for("Not saving: ").send(TYPED_GAME).wait_for("not saving").wait_for("Player 1 won");
+    pty.wait_for("Not saving: ").send(TYPED_GAME).wait_for("not saving").wait_for("Player 1 beat");
     assert!(pty.send("q").wait_for_exit().success() && pty.text().contains("not saved: cannot write"));
 }
 

@@ -6,17 +6,18 @@ use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout};
 use ratatui::text::Span;
 
+use super::prompt::Prompt;
 use super::verdict::Verdict;
-use super::{Effect, Page, Screen, Typing};
+use super::{Effect, Page, Screen};
 use crate::engine::{Board, BoardError, K_RANGE, Name, Shape, Square};
 use crate::play::Command;
-use crate::store::Ledger;
+use crate::store::{Filing, Ledger};
 use crate::tui::input::Input;
 use crate::tui::jobs::{Request, Update};
 use crate::tui::keys::{Action, Context};
 use crate::tui::notice::Notice;
-use crate::tui::theme::{FAINT, STRONG};
-use crate::tui::widgets::{BoardView, Field, Viewport, beside_pane, wrapped};
+use crate::tui::theme::FAINT;
+use crate::tui::widgets::{BoardView, Dial, Dials, Viewport, beside_pane, wrapped};
 use crate::wording::count;
 
 const UNNAMED: &str = "my board";
@@ -39,8 +40,6 @@ pub struct Editor {
     viewport: Viewport,
     /// `None` if no line fits.
     verdict: Option<Verdict>,
-    /// The name being typed, while saving.
-    naming: Option<Field>,
 }
 
 impl Editor {
@@ -51,22 +50,18 @@ impl Editor {
             name: ledger.store().has_saved_board(board.name()).then(|| board.name().clone()),
             cursor: board.shape().centre().unwrap_or_default(),
             verdict: Some(Verdict::new(board.clone())),
-            naming: None,
             viewport: Viewport::default(),
             kept: board,
         }
     }
 
-    fn build(&self, name: Name) -> Result<Arc<Board>, BoardError> {
-        Board::new(name, self.draft.shape.clone(), self.draft.k).map(Arc::new)
-    }
-
     /// The draft as a board. Unchanged, it is the very board that was opened, with its games and score.
     fn board(&self) -> Result<Arc<Board>, BoardError> {
-        match self.has_unsaved_work() {
-            true => self.build(self.name.clone().unwrap_or_else(|| Name::shortened(UNNAMED))),
-            false => Ok(self.kept.clone()),
+        if !self.has_unsaved_work() {
+            return Ok(self.kept.clone());
         }
+        let name = self.name.clone().unwrap_or_else(|| Name::shortened(UNNAMED));
+        Board::new(name, self.draft.shape.clone(), self.draft.k).map(Arc::new)
     }
 
     fn change(&mut self, draft: Draft) -> Vec<Effect> {
@@ -84,10 +79,10 @@ impl Editor {
         self.verdict = self.board().ok().map(Verdict::new);
     }
 
-    fn toggle(&mut self, place: Square) -> Vec<Effect> {
+    fn toggle(&mut self, cell: Square) -> Vec<Effect> {
         let mut draft = self.draft.clone();
-        draft.shape.toggle(place);
-        self.cursor = place;
+        draft.shape.toggle(cell);
+        self.cursor = cell;
         self.change(draft)
     }
 
@@ -114,12 +109,11 @@ impl Editor {
                 Some(draft) => self.show(draft),
                 None => return refuse(&"there is nothing to undo"),
             },
-            Action::Save => match self.board() {
-                Ok(_) => {
-                    self.naming = Some(Field::suggesting(self.name.as_ref().map_or(UNNAMED, Name::as_str)))
-                }
-                Err(error) => return refuse(&error),
-            },
+            Action::Save => {
+                return vec![self.board().map_or_else(Effect::refuse, |board| {
+                    Effect::open(Prompt::save_board(&board, self.name.as_ref().map_or(UNNAMED, Name::as_str)))
+                })];
+            }
             Action::Play => {
                 return self.board().map_or_else(|error| refuse(&error), |board| self.play(board));
             }
@@ -137,54 +131,36 @@ impl Editor {
             self.has_unsaved_work().then(|| Effect::tell("To keep this board, press e and then s."));
         [Effect::Do(Command::Open(board)), Effect::CloseAll].into_iter().chain(reminder).collect()
     }
-
-    fn save(&mut self, name: &str, may_overwrite: bool, ledger: &Ledger) -> anyhow::Result<Effect> {
-        let board = self.build(name.parse()?)?;
-        if !may_overwrite && ledger.store().has_saved_board(board.name()) {
-            return Ok(Effect::ask(
-                format!("Overwrite {}? (y/n)", board.name()),
-                [Effect::Forward(Action::Save.into())],
-            ));
-        }
-        ledger.store().save_board(&board)?;
-        (self.name, self.naming, self.kept) = (Some(board.name().clone()), None, board);
-        self.show(self.draft.clone());
-        Ok(Effect::Say(Notice::result(format!("Saved as {}. p plays it.", self.kept.name()))))
-    }
 }
 
 impl Screen for Editor {
     fn context(&self) -> Context {
-        if self.naming.is_some() { Context::Prompt } else { Context::Editor }
+        Context::Editor
     }
 
-    fn typing(&self) -> Typing {
-        if self.naming.is_some() { Typing::Everything } else { Typing::Nothing }
+    fn aim(&self, _: &Ledger) -> String {
+        format!("{} in a row", self.draft.k)
     }
 
     fn has_unsaved_work(&self) -> bool {
         (&self.draft.shape, self.draft.k) != (self.kept.shape(), self.kept.k())
     }
 
-    fn handle(&mut self, input: Input, ledger: &Ledger) -> Vec<Effect> {
-        match (&mut self.naming, input) {
-            // No key gives `Save` while a name is being typed: it is the yes to overwriting.
-            (Some(field), Input::Action(action @ (Action::Select | Action::Save))) => {
-                let name = field.text().to_owned();
-                return vec![
-                    self.save(&name, action == Action::Save, ledger)
-                        .unwrap_or_else(|error| Effect::refuse(format!("{error:#}"))),
-                ];
+    fn handle(&mut self, input: Input, _: &Ledger) -> Vec<Effect> {
+        match input {
+            Input::Action(action) => self.act(action),
+            Input::Point(point) => {
+                self.viewport.cell_at(point).map(|cell| self.toggle(cell)).unwrap_or_default()
             }
-            (Some(_), Input::Action(Action::Back)) => self.naming = None,
-            (Some(field), input) => _ = field.handle(&input),
-            (None, Input::Action(action)) => return self.act(action),
-            (None, Input::Point(point)) => {
-                return self.viewport.cell_at(point).map(|cell| self.toggle(cell)).unwrap_or_default();
-            }
-            (None, _) => {}
+            _ => Vec::new(),
         }
-        Vec::new()
+    }
+
+    fn filed(&mut self, filing: &Filing, _: &Ledger) -> Vec<Effect> {
+        let Filing::Save(board) = filing else { return Vec::new() };
+        (self.name, self.kept) = (Some(board.name().clone()), board.clone());
+        self.show(self.draft.clone());
+        vec![Effect::Say(Notice::result(format!("Saved as {}. p plays it.", board.name())))]
     }
 
     fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Ledger) {
@@ -198,51 +174,43 @@ impl Screen for Editor {
             &mut self.viewport,
         );
 
-        let inside = page.pane(frame, pane, "Design");
-        let lines = self.verdict.as_ref().map_or(0, |verdict| verdict.position().board().lines().len());
-        let summary =
-            format!("{}, {}", count(shape.square_count() as u64, "square"), count(lines as u64, "line"));
-        let (summary, rows) = wrapped(Span::styled(summary, FAINT), inside.width);
-        let [dials_area, summary_area, label, field] =
-            Layout::vertical([3, rows + 1, 1, 1].map(Constraint::Length)).areas(inside);
+        let dial = |names, value, action: fn(i8) -> Action| Dial {
+            names,
+            value,
+            keys: [-1, 1].map(|step| Context::Editor.binding(action(step))),
+        };
         let dials = [
-            ("Rows", shape.rows(), [-1, 1].map(|step| Action::Resize(step, 0))),
-            ("Columns", shape.cols(), [-1, 1].map(|step| Action::Resize(0, step))),
-            ("In a row", *k, [-1, 1].map(Action::LineLength)),
+            dial(["Rows", "Rows"], shape.rows(), |step| Action::Resize(step, 0)),
+            dial(["Columns", "Cols"], shape.cols(), |step| Action::Resize(0, step)),
+            dial(["In a row", "k"], *k, Action::LineLength),
         ];
-        for ((name, value, actions), row) in dials.into_iter().zip(dials_area.rows()) {
-            let [label, less, number, more] =
-                Layout::horizontal([9, 3, 2, 3].map(Constraint::Length)).areas(row);
-            frame.render_widget(name, label);
-            frame.render_widget(Span::styled(format!("{value:>2}"), STRONG), number);
-            for (action, button) in actions.into_iter().zip([less, more]) {
-                let key = Context::Editor.binding(action).map_or("", |binding| binding.label);
-                frame.render_widget(Span::styled(format!(" {key} "), page.theme.highlight()), button);
-                page.clicks.add(button, action);
-            }
+        let mut dials_area = pane;
+        if pane.height > 1 {
+            let inside = page.pane(frame, pane, "Design");
+            let summary_area;
+            [dials_area, summary_area] =
+                Layout::vertical([Constraint::Length(4), Constraint::Fill(1)]).areas(inside);
+            let lines = self.verdict.as_ref().map_or(0, |verdict| verdict.position().board().lines().len());
+            let summary =
+                format!("{}, {}", count(shape.square_count() as u64, "square"), count(lines as u64, "line"));
+            frame.render_widget(wrapped(Span::styled(summary, FAINT), inside.width).0, summary_area);
         }
-        frame.render_widget(summary, summary_area);
-        if let Some(naming) = &self.naming {
-            frame.render_widget(Span::styled("Save as", STRONG), label);
-            page.field(frame, field, naming, true);
-        }
+        frame.render_stateful_widget(
+            Dials { dials: &dials, theme: page.theme },
+            dials_area,
+            &mut page.clicks,
+        );
     }
 
     fn status(&self, _: &Ledger) -> Notice {
         match &self.verdict {
-            _ if self.naming.is_some() => Notice::plain("Type a name for the board."),
             Some(verdict) => Notice::result(verdict.text()),
             None => Notice::warning("No line fits"),
         }
     }
 
     fn footer(&self, _: &Ledger) -> Vec<Action> {
-        match self.naming {
-            Some(_) => vec![Action::Select, Action::Back],
-            None => {
-                vec![Action::Save, Action::Play, Action::Select, Action::Undo, Action::Help, Action::Back]
-            }
-        }
+        vec![Action::Save, Action::Play, Action::Select, Action::Undo, Action::Help, Action::Back]
     }
 
     fn request(&self, _: &Ledger) -> Option<Request> {

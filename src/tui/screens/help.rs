@@ -10,18 +10,19 @@ use crate::tui::input::Input;
 use crate::tui::keys::{Action, Binding, Context};
 use crate::tui::notice::Notice;
 use crate::tui::widgets::Selection;
-use crate::wording;
 
 pub struct Help {
     bindings: Vec<&'static Binding>,
     selected: usize,
+    aim: String,
 }
 
 impl Help {
-    pub fn new(context: Context) -> Help {
+    pub fn new(context: Context, aim: String) -> Help {
         Help {
             bindings: context.listed().filter(|binding| binding.action != Action::Help).collect(),
             selected: 0,
+            aim,
         }
     }
 
@@ -61,8 +62,8 @@ impl Screen for Help {
         });
     }
 
-    fn status(&self, ledger: &Ledger) -> Notice {
-        Notice::plain(format!("The first to get {} wins.", wording::aim(ledger.session().game().board())))
+    fn status(&self, _: &Ledger) -> Notice {
+        Notice::plain(format!("The first to get {} wins.", self.aim))
     }
 
     fn footer(&self, _: &Ledger) -> Vec<Action> {

@@ -10,7 +10,6 @@ mod picker;
 mod play;
 mod prompt;
 mod review;
-mod score_pane;
 mod scores;
 mod standings;
 mod verdict;
@@ -26,8 +25,8 @@ use super::jobs::{Request, Update};
 use super::keys::{Action, Context};
 use super::notice::Notice;
 use crate::play::Command;
-use crate::store::Ledger;
-use crate::wording::sentence;
+use crate::store::{Filing, Ledger};
+use crate::wording::{self, sentence};
 
 pub trait Screen {
     fn context(&self) -> Context;
@@ -53,6 +52,16 @@ pub trait Screen {
     /// Takes an update on the current request.
     fn receive(&mut self, _update: Update, _ledger: &Ledger) -> Vec<Effect> {
         Vec::new()
+    }
+
+    /// Hears that a board's file has been written, renamed or deleted.
+    fn filed(&mut self, _filing: &Filing, _ledger: &Ledger) -> Vec<Effect> {
+        Vec::new()
+    }
+
+    /// What it takes to win on the board that the screen is about.
+    fn aim(&self, ledger: &Ledger) -> String {
+        wording::aim(ledger.session().board())
     }
 
     fn has_unsaved_work(&self) -> bool {
@@ -83,6 +92,8 @@ impl Typing {
 
 pub enum Effect {
     Do(Command),
+    /// Changes a board's file, in the background.
+    File(Filing),
     Say(Notice),
     /// A yes-or-no question, with what a yes does.
     Ask(String, Vec<Effect>),

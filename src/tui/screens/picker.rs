@@ -1,5 +1,6 @@
 //! Choosing a board, with a preview and the solver's verdict on it.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use ratatui::Frame;
@@ -8,11 +9,12 @@ use ratatui::text::{Line, Span};
 use tui_input::InputRequest;
 
 use super::editor::Editor;
+use super::prompt::Prompt;
 use super::verdict::Verdict;
 use super::{Effect, Page, Screen, Typing};
-use crate::engine::{Board, BoardError};
+use crate::engine::{Board, BoardError, clean};
 use crate::play::{Command, Venue};
-use crate::store::{Ledger, Listed, board_of_size};
+use crate::store::{Filing, Ledger, Listed, board_of_size};
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
 use crate::tui::jobs::{Request, Update};
@@ -57,9 +59,12 @@ pub fn choices(ledger: &Ledger) -> Vec<Listed> {
 
 impl Picker {
     pub fn new(ledger: &Ledger) -> Picker {
+        Picker::on(ledger, |listed| listed.is(ledger.session().board()))
+    }
+
+    fn on(ledger: &Ledger, is_selected: impl Fn(&Listed) -> bool) -> Picker {
         let boards = choices(ledger);
-        let selected =
-            boards.iter().position(|listed| listed.is(ledger.session().game().board())).unwrap_or(0);
+        let selected = boards.iter().position(is_selected).unwrap_or(0);
         let recent = ledger.read(|database| database.recent(RECENT)).unwrap_or_default();
         let in_use =
             recent.into_iter().filter(|recent| recent.is_in_use).map(|recent| recent.board).collect();
@@ -85,6 +90,12 @@ impl Picker {
             None => read_size(self.size.text()).map(Arc::new),
         };
         self.preview = board.map(Verdict::new);
+    }
+
+    /// The name and the file of the selected board, if it is a saved one.
+    fn saved(&self) -> Option<(&str, PathBuf)> {
+        let listed = self.boards.get(self.selected)?;
+        Some((&listed.name, listed.file.clone()?))
     }
 
     fn with_board(&self, effects: impl FnOnce(Arc<Board>) -> Vec<Effect>) -> Vec<Effect> {
@@ -127,6 +138,18 @@ impl Screen for Picker {
             Input::Action(Action::Edit) => {
                 return self
                     .with_board(|board| vec![Effect::Close, Effect::open(Editor::new(board, ledger))]);
+            }
+            Input::Action(action @ (Action::Rename | Action::Remove)) => {
+                return vec![match self.saved() {
+                    Some((name, file)) if action == Action::Rename => {
+                        Effect::open(Prompt::rename_board(file, name))
+                    }
+                    Some((name, file)) => Effect::ask(
+                        format!("Delete {name}? Its games are kept. (y/n)"),
+                        [Effect::File(Filing::Delete(file))],
+                    ),
+                    None => Effect::refuse("only your own saved boards can be renamed or deleted"),
+                }];
             }
             Input::Edit(InputRequest::InsertChar(_)) if !self.is_on_size() => {
                 (self.selected, self.size) = (self.boards.len(), Field::default());
@@ -173,7 +196,9 @@ impl Screen for Picker {
                 let mut lines =
                     vec![Line::from(format!("{}, {}", board.shape().size(), wording::aim(board)))];
                 let listed = self.boards.get(self.selected).filter(|_| preview.height > 13);
-                lines.extend(listed.map(|listed| Line::styled(&listed.about, FAINT)));
+                let about = listed.map(|listed| listed.about.clone());
+                let file = self.saved().map(|(_, file)| clean(&file.to_string_lossy()));
+                lines.extend(file.or(about).map(|text| Line::styled(text, FAINT)));
                 let (text, rows) = wrapped(lines, preview.width);
                 let [top, picture] =
                     Layout::vertical([Constraint::Length(rows), Constraint::Fill(1)]).areas(preview);
@@ -196,7 +221,27 @@ impl Screen for Picker {
     }
 
     fn footer(&self, _: &Ledger) -> Vec<Action> {
-        vec![Action::Select, Action::Edit, Action::Help, Action::Back]
+        match self.saved() {
+            _ if self.is_on_size() => vec![Action::Select, Action::Back],
+            Some(_) => {
+                vec![Action::Select, Action::Edit, Action::Rename, Action::Remove, Action::Help, Action::Back]
+            }
+            None => vec![Action::Select, Action::Edit, Action::Help, Action::Back],
+        }
+    }
+
+    fn aim(&self, ledger: &Ledger) -> String {
+        wording::aim(
+            self.preview.as_ref().map_or(ledger.session().board(), |verdict| verdict.position().board()),
+        )
+    }
+
+    fn filed(&mut self, filing: &Filing, ledger: &Ledger) -> Vec<Effect> {
+        *self = Picker::on(
+            ledger,
+            |listed| matches!(filing, Filing::Rename { name, .. } if listed.name == name.as_str()),
+        );
+        Vec::new()
     }
 
     fn request(&self, _: &Ledger) -> Option<Request> {

@@ -1,11 +1,14 @@
 //! Asking for one name.
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
 use ratatui::Frame;
 
 use super::{Effect, Page, Screen, Typing};
-use crate::engine::Name;
+use crate::engine::{Board, Name};
 use crate::play::{Command, Person};
-use crate::store::Ledger;
+use crate::store::{Filing, Ledger};
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
 use crate::tui::keys::{Action, Context};
@@ -43,6 +46,27 @@ impl Prompt {
             ledger.allows_merger(&person, &into)?;
             let question = format!("Merge {} into {}, for good? (y/n)", person.name, into.name);
             Ok(vec![Effect::ask(question, [Effect::Do(Command::Merge { person, into }), Effect::Close])])
+        })
+    }
+
+    pub fn save_board(board: &Board, suggestion: &str) -> Prompt {
+        let (shape, k) = (board.shape().clone(), board.k());
+        Prompt::new("Save the board", "Type a name for the board.", suggestion, move |text, ledger| {
+            let name = ledger.store().name_for_board(text)?;
+            let is_taken = ledger.store().has_saved_board(&name);
+            let question = format!("Overwrite {name}? (y/n)");
+            let save = vec![
+                Effect::Close,
+                Effect::File(Filing::Save(Arc::new(Board::new(name, shape.clone(), k)?))),
+            ];
+            Ok(if is_taken { vec![Effect::ask(question, save)] } else { save })
+        })
+    }
+
+    pub fn rename_board(file: PathBuf, old: &str) -> Prompt {
+        Prompt::new(format!("Rename {old}"), "Its games follow the new name.", old, move |text, ledger| {
+            let name = ledger.store().new_name_for_board(&file, text)?;
+            Ok(vec![Effect::Close, Effect::File(Filing::Rename { file: file.clone(), name })])
         })
     }
 }

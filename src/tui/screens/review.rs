@@ -15,7 +15,7 @@ use crate::tui::input::Input;
 use crate::tui::jobs::{Request, Task, Update};
 use crate::tui::keys::{Action, Context};
 use crate::tui::notice::Notice;
-use crate::tui::theme::STRONG;
+use crate::tui::theme::{FAINT, STRONG};
 use crate::tui::widgets::{BoardView, Selection, Viewport, beside_pane, wrapped};
 use crate::wording::{self, tables};
 
@@ -28,6 +28,8 @@ pub struct Review {
     has_stepped: bool,
     analyst: Analyst,
     viewport: Viewport,
+    /// Whether the pane had no room, so that the status line must speak for it.
+    is_folded: bool,
 }
 
 impl Review {
@@ -39,6 +41,7 @@ impl Review {
             has_stepped: false,
             analyst: Analyst::default(),
             viewport: Viewport::default(),
+            is_folded: false,
         }
     }
 
@@ -63,6 +66,25 @@ impl Review {
             position.mover_at(before),
             position.board().label(position.moves()[before])
         )
+    }
+
+    fn finding(&self) -> String {
+        let found = self.finding.as_ref().map(|finding| wording::finding(&self.game, finding));
+        found.unwrap_or_else(|| "Looking for the deciding move...".to_owned())
+    }
+
+    fn progress(&self) -> String {
+        let (ply, plies) = (self.ply(), self.game.position.moves().len());
+        match (self.shown.moves().last(), self.game.outcome()) {
+            (_, Some(outcome)) if ply == plies => {
+                format!("Move {ply} of {plies}. {}.", wording::past_result(&self.game.players, outcome))
+            }
+            (Some(&square), _) => {
+                let player = &self.game.players[self.shown.mover_at(ply - 1)];
+                format!("Move {ply} of {plies}: {player} played {}.", self.game.board().label(square))
+            }
+            (None, _) => "Before the first move.".to_owned(),
+        }
     }
 
     /// On the mistake, or on the last move, play goes on from just before it: a chance to do better.
@@ -112,6 +134,10 @@ impl Screen for Review {
             &mut self.viewport,
         );
 
+        self.is_folded = pane.height == 1;
+        if self.is_folded {
+            return frame.render_widget(Line::styled(self.progress(), FAINT).centered(), pane);
+        }
         let (inside, warning) = (page.pane(frame, pane, "Review"), page.theme.warning());
         let culprit = self.mistake().map(|number| {
             Line::styled(
@@ -119,10 +145,7 @@ impl Screen for Review {
                 warning,
             )
         });
-        let finding = self
-            .finding
-            .as_ref()
-            .map_or("Looking for the deciding move...".to_owned(), |finding| wording::finding(game, finding));
+        let finding = self.finding();
         let (text, rows) =
             wrapped(Vec::from_iter(culprit.into_iter().chain([Line::styled(finding, STRONG)])), inside.width);
         let [top, list] = Layout::vertical([Constraint::Length(rows + 1), Constraint::Fill(1)]).areas(inside);
@@ -134,17 +157,10 @@ impl Screen for Review {
     }
 
     fn status(&self, _: &Ledger) -> Notice {
-        let (ply, plies) = (self.ply(), self.game.position.moves().len());
-        Notice::plain(match (self.shown.moves().last(), self.game.outcome()) {
-            _ if self.analyst.overlay(&self.shown).is_some() => Analyst::legend(&self.shown),
-            (_, Some(outcome)) if ply == plies => {
-                format!("Move {ply} of {plies}. {}.", wording::past_result(&self.game.players, outcome))
-            }
-            (Some(&square), _) => {
-                let player = &self.game.players[self.shown.mover_at(ply - 1)];
-                format!("Move {ply} of {plies}: {player} played {}.", self.game.board().label(square))
-            }
-            (None, _) => "Before the first move.".to_owned(),
+        Notice::plain(match self.analyst.overlay(&self.shown) {
+            Some(_) => Analyst::legend(&self.shown),
+            None if self.is_folded => self.finding(),
+            None => self.progress(),
         })
     }
 

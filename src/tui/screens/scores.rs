@@ -128,7 +128,7 @@ impl Screen for ScoreTables {
                 return vec![Effect::ask("Start the score afresh? (y/n)", afresh)];
             }
             Input::Action(Action::Review) if self.tab != Tab::Games => self.show(Tab::Games as usize),
-            Input::Action(Action::Edit) if matches!(self.tab, Tab::Players | Tab::Boards) => {
+            Input::Action(Action::Rename) if matches!(self.tab, Tab::Players | Tab::Boards) => {
                 return open(self);
             }
             Input::Action(Action::Select | Action::Review) => {
@@ -147,7 +147,13 @@ impl Screen for ScoreTables {
     }
 
     fn render(&mut self, frame: &mut Frame, page: &mut Page, ledger: &Ledger) {
-        let header = Header { tabs: &Tab::NAMES, selected: self.tab as usize, notes: &[] };
+        let header = Header {
+            title: "Scores",
+            tabs: &Tab::NAMES,
+            selected: self.tab as usize,
+            notes: &[],
+            theme: page.theme,
+        };
         frame.render_stateful_widget(header, page.header, &mut page.clicks);
         let body = page.body.inner(Margin::new(0, (page.body.height > 12).into()));
         let selection = Selection::new(self.selected, self.tab.len(ledger));
@@ -177,7 +183,7 @@ impl Screen for ScoreTables {
     fn footer(&self, _: &Ledger) -> Vec<Action> {
         let open = match self.tab {
             Tab::Games | Tab::Tournaments => Some(Action::Select),
-            Tab::Players | Tab::Boards => Some(Action::Edit),
+            Tab::Players | Tab::Boards => Some(Action::Rename),
         };
         open.into_iter()
             .chain([Action::Move(Direction::RIGHT), Action::Remove, Action::Help, Action::Back])

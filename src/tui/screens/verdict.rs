@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::engine::{Board, Position};
-use crate::solver::Score;
+use crate::solver::{Score, Value};
 use crate::tui::jobs::{Request, Task, Update};
 use crate::wording;
 
@@ -20,6 +20,11 @@ impl Verdict {
 
     pub fn position(&self) -> &Position {
         &self.empty
+    }
+
+    /// For whoever opens, once it is proven.
+    pub fn value(&self) -> Option<Value> {
+        self.score.map(|score| score.value)
     }
 
     pub fn request(&self) -> Option<Request> {

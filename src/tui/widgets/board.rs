@@ -8,8 +8,8 @@ use ratatui::style::Style;
 use ratatui::widgets::StatefulWidget;
 
 use super::pen::Pen;
-use super::{marks, walls};
-use crate::engine::{Direction, Mark, Numbering, Position, Shape, Square};
+use super::{marks, numbers, walls};
+use crate::engine::{Direction, Mark, Numbering, Outcome, Position, Shape, Square};
 use crate::solver::{Score, Value};
 use crate::tui::geometry::Geometry;
 use crate::tui::theme::{FAINT, SELECTED, STRONG, Theme};
@@ -29,6 +29,8 @@ enum Emphasis {
     None,
     LastMove,
     WinningLine,
+    /// It is not bold, so that the winning line stands out.
+    Bystander,
 }
 
 /// Where the board was last drawn. It keeps the view still, and says which square a click is on.
@@ -40,6 +42,11 @@ pub struct Viewport {
 impl Viewport {
     pub fn cell_at(&self, point: layout::Position) -> Option<Square> {
         self.geometry.as_ref()?.cell_at(point)
+    }
+
+    /// Where a board would be drawn next. The later squares of `focus` are the surer to be in view.
+    pub fn next(&self, shape: &Shape, room: Rect, focus: &[Square]) -> Geometry {
+        Geometry::new(shape, room, focus, self.geometry.as_ref().map(Geometry::scroll).unwrap_or_default())
     }
 }
 
@@ -67,70 +74,68 @@ impl StatefulWidget for BoardView<'_> {
     fn render(self, room: Rect, buffer: &mut Buffer, viewport: &mut Viewport) {
         let pen = &mut Pen { buffer, area: room, theme: self.theme };
         let last_move = self.position.and_then(|position| position.moves().last().copied());
-        let focus = self.cursor.or(last_move).unwrap_or_default();
-        let geometry = Geometry::new(
-            self.shape,
-            room,
-            focus,
-            viewport.geometry.as_ref().map(Geometry::scroll).unwrap_or_default(),
-        );
+        let geometry =
+            viewport.next(self.shape, room, &Vec::from_iter(last_move.into_iter().chain(self.cursor)));
         let winning = self.position.map(Position::winning_lines).unwrap_or_default().concat();
+        let has_walls = geometry.scale.walls;
 
-        if geometry.scale.walls {
+        if has_walls {
             walls::draw(pen, self.shape, &geometry);
         }
         for cell in geometry.cells() {
             let inside = geometry.inside(cell);
             let emphasis = match cell {
                 _ if winning.contains(&cell) => Emphasis::WinningLine,
+                _ if !winning.is_empty() => Emphasis::Bystander,
                 _ if Some(cell) == last_move => Emphasis::LastMove,
                 _ => Emphasis::None,
             };
             match self.position.and_then(|position| position.mark_at(cell)) {
-                Some(mark) => self.draw_mark(pen, inside, cell, mark, emphasis),
-                None if self.shape.has(cell) => self.draw_free(pen, inside, cell, geometry.scale.walls),
-                None if geometry.scale.walls => self.draw_hole(pen, inside, cell),
+                Some(mark) => self.draw_mark(pen, &geometry, cell, mark, emphasis),
+                None if self.shape.has(cell) => self.draw_free(pen, inside, cell, has_walls),
+                None if has_walls => self.draw_hole(pen, inside, cell),
                 None => {}
             }
-            if Some(cell) == self.cursor && inside.height == 1 {
-                self.draw_small_cursor(pen, inside, cell);
-            }
         }
-        if let Some(cursor) = self.cursor.filter(|_| geometry.scale.walls) {
-            walls::outline(pen, geometry.inside(cursor));
+        if let Some(Outcome::Won(mark)) = self.position.and_then(Position::outcome).filter(|_| has_walls) {
+            walls::frame(pen, &winning, &geometry, self.theme.mark(mark));
+        }
+        match self.cursor.filter(|&cursor| geometry.shows(cursor)) {
+            Some(cursor) if has_walls => walls::frame(pen, &[cursor], &geometry, self.theme.highlight()),
+            Some(cursor) => pen.restyle(geometry.inside(cursor), SELECTED.not_dim()),
+            None => {}
         }
         if geometry.numbered {
-            self.draw_numbers(pen, &geometry);
+            numbers::draw(pen, self.shape, &geometry, self.cursor);
         }
         viewport.geometry = Some(geometry);
     }
 }
 
 impl BoardView<'_> {
-    fn draw_mark(&self, pen: &mut Pen, inside: Rect, square: Square, mark: Mark, emphasis: Emphasis) {
-        let style = pen.theme.mark(mark);
+    fn draw_mark(&self, pen: &mut Pen, geometry: &Geometry, square: Square, mark: Mark, emphasis: Emphasis) {
+        let (inside, has_walls) = (geometry.inside(square), geometry.scale.walls);
+        let colour = self.theme.mark(mark);
+        let style = if emphasis == Emphasis::Bystander { colour } else { colour.patch(STRONG) };
+        let dot = self.theme.glyph('•', '+');
         if inside.height == 1 {
-            // The cursor may cover the brackets of the last move, but not its underline.
-            let (before, after, style) = match emphasis {
-                Emphasis::None => (' ', ' ', style),
-                Emphasis::LastMove => ('(', ')', style.underlined()),
-                Emphasis::WinningLine => ('*', '*', style),
+            let text = match (emphasis, inside.width) {
+                (Emphasis::LastMove, 2) => format!("{dot}{mark}"),
+                (Emphasis::LastMove, _) => format!("({mark})"),
+                (Emphasis::WinningLine, 2) => format!("*{mark}"),
+                (Emphasis::WinningLine, _) if !has_walls => format!("[{mark}]"),
+                _ => format!(" {mark}"),
             };
-            pen.write(inside.x, inside.y, &format!("{before}{mark}{after}"), style.patch(STRONG));
-        } else {
-            marks::draw(pen, inside, mark, style);
-            let badge = match emphasis {
-                Emphasis::None => ' ',
-                Emphasis::LastMove => pen.theme.glyph('•', '+'),
-                Emphasis::WinningLine => '*',
-            };
-            pen.put(inside.right() - 1, inside.y, badge, style.patch(STRONG));
-            if let Some(number) = self.digit(square).filter(|_| self.is_magic()) {
-                pen.write(inside.x, inside.y, &number, Style::new());
-            }
+            // The whole square is coloured, so that the cursor is all one colour on it.
+            pen.restyle(inside, style);
+            return pen.write(inside.x, inside.y, &text, style);
         }
-        if emphasis == Emphasis::WinningLine {
-            pen.restyle(inside, style.patch(SELECTED));
+        marks::draw(pen, inside, mark, style.not_bold());
+        if emphasis == Emphasis::LastMove {
+            pen.put(inside.right() - 1, inside.y, dot, style);
+        }
+        if let Some(number) = self.digit(square).filter(|_| self.is_magic()) {
+            pen.write(inside.x, inside.y, &number, Style::new());
         }
     }
 
@@ -155,7 +160,7 @@ impl BoardView<'_> {
         } else if let Some(digit) = self.digit(square) {
             pen.write_centred(inside, &digit, digit_style);
         } else if !has_walls {
-            pen.put(inside.x + 1, inside.y, pen.theme.glyph('·', '.'), Style::new());
+            pen.put(inside.x + 1, inside.y, pen.theme.glyph('·', '.'), FAINT);
         }
     }
 
@@ -165,47 +170,6 @@ impl BoardView<'_> {
             |way| cell.ray(way).take_while(|&at| self.shape.spans(at)).any(|at| self.shape.has(at));
         if Direction::ARROWS.into_iter().all(meets_square) {
             inside.positions().for_each(|at| pen.put(at.x, at.y, pen.theme.glyph('░', ':'), FAINT));
-        }
-    }
-
-    fn draw_small_cursor(&self, pen: &mut Pen, inside: Rect, cell: Square) {
-        let mark = self.position.and_then(|position| position.mark_at(cell));
-        // A score fills the square.
-        if mark.is_some() || self.overlay.is_none_or(|overlay| !overlay.contains_key(&cell)) {
-            pen.put(inside.x, inside.y, '[', STRONG);
-            pen.put(inside.right() - 1, inside.y, ']', STRONG);
-        }
-        let colour = mark.map_or(pen.theme.accent(), |mark| pen.theme.mark(mark));
-        pen.restyle(inside, colour.patch(SELECTED).remove_modifier(FAINT.add_modifier));
-    }
-
-    fn draw_numbers(&self, pen: &mut Pen, geometry: &Geometry) {
-        let Geometry { rows, cols, area, .. } = geometry;
-        let style = |is_current: bool| if is_current { STRONG } else { FAINT };
-        let [up, down, left, right] = pen.theme.glyph(['↑', '↓', '←', '→'], ['^', 'v', '<', '>']);
-        for row in rows.clone() {
-            let inside = geometry.inside(Square::new(row, cols.start));
-            let y = inside.y + (inside.height - 1) / 2;
-            pen.write(
-                area.x,
-                y,
-                &format!("{:>2}", row + 1),
-                style(self.cursor.is_some_and(|at| at.row == row)),
-            );
-            if row == rows.start && row > 0 || row + 1 == rows.end && rows.end < self.shape.rows() {
-                pen.put(area.x + 2, y, if row == rows.start { up } else { down }, STRONG);
-            }
-        }
-        for col in cols.clone() {
-            let (inside, number) = (geometry.inside(Square::new(rows.start, col)), (col + 1).to_string());
-            let x = inside.x + (inside.width - number.len() as u16) / 2;
-            pen.write(x, area.y, &number, style(self.cursor.is_some_and(|at| at.col == col)));
-        }
-        if cols.start > 0 {
-            pen.put(area.x + 1, area.y, left, STRONG);
-        }
-        if cols.end < self.shape.cols() {
-            pen.put(area.right() - 1, area.y, right, STRONG);
         }
     }
 
@@ -235,6 +199,7 @@ fn score_label(score: Option<Score>, width: u16) -> String {
     match width {
         10.. => long,
         8.. => medium,
-        _ => short,
+        _ if short.len() <= width.into() => short,
+        _ => letter.to_owned(),
     }
 }

@@ -45,9 +45,11 @@ impl StatusLine<'_> {
         let style = match self.notice.tone {
             Tone::Plain => Style::new(),
             Tone::Result => self.theme.highlight(),
+            Tone::Beaten(mark) => self.theme.mark(mark).patch(STRONG),
             Tone::Warning => self.theme.warning().patch(STRONG),
         };
-        wrapped(Span::styled(&self.notice.text, style), width)
+        let aside = self.notice.aside.iter().map(|aside| Span::raw(format!(" {aside}")));
+        wrapped(Line::from_iter([Span::styled(&self.notice.text, style)].into_iter().chain(aside)), width)
     }
 }
 

@@ -16,19 +16,8 @@ pub fn draw(pen: &mut Pen, square: Rect, mark: Mark, style: Style) {
     };
     // The margin is in pixels: a column across, and half a row down.
     let side = 2 * (square.height - margin);
-    let area = centred(square, side, square.height);
-    for (y, x) in (0..area.height).flat_map(|y| (0..area.width).map(move |x| (y, x))) {
-        let is_inked = |half: u16| {
-            (2 * y + half).checked_sub(margin).is_some_and(|y| y < side && inked(mark, side, x, y))
-        };
-        let symbol = match (is_inked(0), is_inked(1)) {
-            (true, true) => pen.theme.glyph('█', mark.letter()),
-            (true, false) => pen.theme.glyph('▀', '"'),
-            (false, true) => pen.theme.glyph('▄', mark.letter().to_ascii_lowercase()),
-            (false, false) => ' ',
-        };
-        pen.put(area.x + x, area.y + y, symbol, style);
-    }
+    let is_inked = |x, y: u16| y.checked_sub(margin).is_some_and(|y| y < side && inked(mark, side, x, y));
+    pen.paint(centred(square, side, square.height), mark.letter(), style, is_inked);
 }
 
 /// Whether a pixel is part of a mark that is `side` pixels square.

@@ -1,12 +1,12 @@
 //! A box with a title, and how it shares the screen with a board.
 
-use ratatui::layout::{Constraint, Flex, Layout, Rect};
+use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::symbols::border;
 use ratatui::text::Span;
 use ratatui::widgets::{Block, Padding};
 
 use crate::engine::{Shape, Square};
-use crate::tui::geometry::{Geometry, centred};
+use crate::tui::geometry::{Geometry, Scale, centred};
 use crate::tui::theme::{FAINT, STRONG, Theme};
 
 /// From the widest down.
@@ -36,20 +36,24 @@ pub fn pane(title: &str, area: Rect, theme: Theme) -> Block<'static> {
 }
 
 /// Shares an area between a board and a pane beside it, and centres the two. The pane is as wide as it
-/// can be without making the board much smaller.
+/// can be without making the board much smaller. Where any pane would hide some of the board's columns,
+/// it is folded to one row above the board.
 pub fn beside_pane(shape: &Shape, area: Rect) -> [Rect; 2] {
+    if !Scale::BARE.spans(shape, area.width.saturating_sub(WIDTHS[3])) {
+        let [strip, board] = Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(area);
+        return [board, strip];
+    }
     let room = |pane: u16| Rect { width: area.width.saturating_sub(pane), ..area };
     // Marks that are three rows high are large enough.
     let quality = |pane| {
         Geometry::scale_for(shape, room(pane).as_size()).map(|scale| (scale.height.min(3), scale.walls))
     };
     let best = WIDTHS.map(quality).into_iter().max().flatten();
-    let is_fair = |&pane: &u16| quality(pane) == best && (best.is_some() || pane <= area.width / 3);
+    let is_fair = |&pane: &u16| quality(pane) == best && Scale::BARE.spans(shape, room(pane).width);
     let width = WIDTHS.into_iter().find(is_fair).unwrap_or(WIDTHS[3]);
 
-    let drawn = Geometry::new(shape, room(width), Square::default(), Square::default()).area;
+    let drawn = Geometry::new(shape, room(width), &[], Square::default()).area;
     let both = centred(area, drawn.width + MARGINS + width, area.height);
-    let [board, pane] =
-        Layout::horizontal([Constraint::Fill(1), Constraint::Length(width)]).flex(Flex::End).areas(both);
+    let [board, pane] = Layout::horizontal([Constraint::Fill(1), Constraint::Length(width)]).areas(both);
     [board, centred(pane, width, drawn.height.max(LEAST_HEIGHT))]
 }

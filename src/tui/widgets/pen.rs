@@ -32,6 +32,21 @@ impl Pen<'_> {
         self.write(middle.x, middle.y, symbols, style);
     }
 
+    /// Fills an area with pixels, two to a character. `is_inked` counts them from its top left corner.
+    /// ASCII has no blocks, and uses `letter`.
+    pub fn paint(&mut self, area: Rect, letter: char, style: Style, is_inked: impl Fn(u16, u16) -> bool) {
+        for at in area.positions() {
+            let (x, y) = (at.x - area.x, 2 * (at.y - area.y));
+            let symbol = match (is_inked(x, y), is_inked(x, y + 1)) {
+                (true, true) => self.theme.glyph('█', letter),
+                (true, false) => self.theme.glyph('▀', '"'),
+                (false, true) => self.theme.glyph('▄', letter.to_ascii_lowercase()),
+                (false, false) => ' ',
+            };
+            self.put(at.x, at.y, symbol, style);
+        }
+    }
+
     pub fn restyle(&mut self, area: Rect, style: Style) {
         self.buffer.set_style(area.intersection(self.area), style);
     }

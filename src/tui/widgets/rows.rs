@@ -97,6 +97,9 @@ impl StatefulWidget for Rows<'_> {
     type State = Clicks;
 
     fn render(mut self, area: Rect, buffer: &mut Buffer, clicks: &mut Clicks) {
+        if area.width < Selection::INDENT {
+            return;
+        }
         let selected = self.selection.row - self.selection.visible(area).start;
         // Only the text is reversed, and all in one colour.
         for span in self.lines.get_mut(selected).into_iter().flat_map(|line| &mut line.spans) {

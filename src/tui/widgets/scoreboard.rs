@@ -1,41 +1,40 @@
-//! The Tournament pane: who is playing, the score, and the latest results.
+//! The Tournament pane: the score, this game's moves and the latest results. It also folds to one line.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::style::Style;
-use ratatui::text::{Line, Span};
-use ratatui::widgets::{StatefulWidget, Widget};
+use ratatui::layout::{Constraint, Layout, Rect, Size};
+use ratatui::text::{Line, Span, Text};
+use ratatui::widgets::{Paragraph, StatefulWidget, Widget};
 use unicode_width::UnicodeWidthStr;
 
+use super::big_score::BigScore;
+use super::contenders::{Contender, Contenders, badge, short_name};
 use super::{pane, wrapped};
-use crate::engine::Mark;
-use crate::play::{Player, Tally};
+use crate::engine::{Mark, Numbering, Position};
+use crate::play::Player;
 use crate::tui::clicks::Clicks;
 use crate::tui::keys::Binding;
 use crate::tui::theme::{FAINT, STRONG, Theme};
-use crate::wording::fit;
+use crate::wording::{self, fit};
 
-/// The turn pointer and the mark, with a space after each.
-const PREFIX: usize = 4;
+/// The width of a setting's key and name.
+const SETTING_LABEL: u16 = 11;
 
-pub struct Contender<'a> {
-    pub player: &'a Player,
-    pub name: String,
-    /// `None` for an entrant who is waiting.
-    pub mark: Option<Mark>,
-    pub is_to_move: bool,
-    /// `None` until the record has been counted.
-    pub tally: Option<Tally>,
-    /// In fifteen, the numbers taken.
-    pub taken: Option<String>,
+pub struct PastGame<'a> {
+    /// The winner comes first.
+    pub players: [&'a Player; 2],
+    pub winner: Option<Mark>,
 }
 
 pub struct Scoreboard<'a> {
+    /// In a tournament, how far it has got.
     pub heading: Option<String>,
+    /// The wins of the two who are playing against each other.
+    pub wins: Option<[(u32, Mark); 2]>,
     pub contenders: Vec<Contender<'a>>,
     pub note: Option<Span<'a>>,
-    /// Each result with its winning mark, newest first.
-    pub latest: Vec<(Option<Mark>, String)>,
+    pub position: &'a Position,
+    /// Newest first.
+    pub latest: Vec<PastGame<'a>>,
     pub settings: Vec<(&'static Binding, String)>,
     pub theme: Theme,
 }
@@ -43,113 +42,128 @@ pub struct Scoreboard<'a> {
 impl StatefulWidget for Scoreboard<'_> {
     type State = Clicks;
 
-    fn render(mut self, area: Rect, buffer: &mut Buffer, clicks: &mut Clicks) {
+    fn render(self, area: Rect, buffer: &mut Buffer, clicks: &mut Clicks) {
+        if area.height <= 1 {
+            return self.folded(area.width).centered().render(area, buffer);
+        }
         let block = pane("Tournament", area, self.theme);
         let inside = block.inner(area);
         block.render(area, buffer);
-        let mut rest = inside;
-        let next = |rest: &mut Rect, rows: u16| {
-            let [top, below] = Layout::vertical([Constraint::Length(rows), Constraint::Fill(1)]).areas(*rest);
-            *rest = below;
-            top
+
+        // The parts take their rows in order of need, each with a blank one to set it off.
+        let mut spare = inside.height;
+        let mut take = |rows: u16, leaving: u16| {
+            let rows = if rows + leaving <= spare { rows } else { 0 };
+            spare -= rows;
+            (rows, spare)
         };
-        if let Some(heading) = &self.heading {
-            Span::styled(heading, STRONG).render(next(&mut rest, 1), buffer);
-        }
-        // If they cannot all be shown, the two who are playing always are.
-        while self.contenders.len() > rest.height.into()
-            && let Some(last) = self.contenders.iter().rposition(|each| each.mark.is_none())
-        {
-            self.contenders.remove(last);
-        }
-        for line in self.table(rest) {
-            line.render(next(&mut rest, 1), buffer);
-        }
-        if let Some(note) = self.note.clone() {
-            let gap = u16::from(rest.height > 3);
-            next(&mut rest, gap);
-            let (paragraph, rows) = wrapped(note, rest.width);
-            paragraph.render(next(&mut rest, rows), buffer);
-        }
-        let count = self.settings.len() as u16;
-        if count > 0 && rest.height >= count + 6 && rest.width >= 22 {
-            rest.height -= count + 1;
-            for ((binding, value), row) in
-                self.settings.iter().zip(inside.rows().skip((inside.height - count).into()))
-            {
-                let key = Span::styled(binding.label, self.theme.highlight());
-                Line::from_iter([key, Span::styled(format!(" {:10}", binding.word), FAINT), value.into()])
-                    .render(row, buffer);
-                clicks.add(row, binding.action);
-            }
-        }
-        if !self.latest.is_empty() && rest.height >= 2 {
-            let gap = u16::from(rest.height > 3);
-            next(&mut rest, gap);
-            Span::styled("Latest", FAINT).render(next(&mut rest, 1), buffer);
-            for ((winner, result), row) in self.latest.iter().zip(rest.rows()) {
-                let result = fit(result, row.width.saturating_sub(2).into());
-                Line::from_iter([badge(self.theme, *winner), result.into()]).render(row, buffer);
-            }
+        let (heading, spare) = take(self.heading.is_some().into(), 2);
+        let (note, note_rows) = wrapped(self.note.clone().unwrap_or_default(), inside.width);
+        let (note_rows, spare) = take(if self.note.is_some() { note_rows + 1 } else { 0 }, spare.min(4));
+        let (contenders, _) = take(spare.min(self.contenders.len() as u16 + 1), 0);
+        let has_settings = !self.settings.is_empty() && inside.width >= 2 * SETTING_LABEL;
+        let (settings, spare) = take(if has_settings { self.settings.len() as u16 + 1 } else { 0 }, 3);
+        let big = self.wins.map(|sides| BigScore { sides, theme: self.theme });
+        let big_rows =
+            big.as_ref().and_then(|big| big.height_in(Size::new(inside.width, spare.saturating_sub(5))));
+        let (big_rows, spare) = take(big_rows.map_or(0, |rows| rows + 1), 0);
+
+        let heights = [heading, big_rows, contenders, note_rows, spare, settings];
+        let [heading, big_area, contenders, note_area, story, settings] =
+            Layout::vertical(heights.map(Constraint::Length)).areas(inside);
+        Span::styled(self.heading.as_deref().unwrap_or_default(), STRONG).render(heading, buffer);
+        big.into_iter().for_each(|big| big.render(big_area, buffer));
+        Contenders { all: &self.contenders, theme: self.theme }.render(contenders, buffer);
+        note.render(below_gap(note_area), buffer);
+        Paragraph::new(self.story(below_gap(story).as_size())).render(below_gap(story), buffer);
+        for ((binding, value), row) in self.settings.iter().zip(below_gap(settings).rows()) {
+            let name = format!(" {:1$}", binding.word, usize::from(SETTING_LABEL) - 2);
+            let value = fit(value, (row.width - SETTING_LABEL).into());
+            let key = Span::styled(binding.label, self.theme.highlight());
+            Paragraph::new(Line::from_iter([key, Span::styled(name, FAINT), value.into()]))
+                .render(row, buffer);
+            clicks.add(row, binding.action);
         }
     }
+}
+
+fn below_gap(area: Rect) -> Rect {
+    Rect { y: area.y + area.height.min(1), height: area.height.saturating_sub(1), ..area }
 }
 
 impl Scoreboard<'_> {
-    /// A line for each player if the names fit, and otherwise two. Failing that, names and points only.
-    fn table(&self, area: Rect) -> Vec<Line<'static>> {
-        let (rows, width, height) = (&self.contenders, usize::from(area.width), usize::from(area.height));
-        let figures = |tally: Tally| {
-            [&tally.wins as &dyn ToString, &tally.losses, &tally.ties, &tally.points].map(ToString::to_string)
-        };
-        let mut table = vec![["W", "L", "T", "Pts"].map(String::from)];
-        table.extend(rows.iter().map(|row| row.tally.map_or(["-"; 4].map(String::from), figures)));
-        let widths = [0, 1, 2, 3]
-            .map(|column| table.iter().map(|line| line[column].len() + 1).max().unwrap_or(0).max(3));
-        let numbers = |line: usize, from: usize| {
-            (from..4).map(|at| format!("{:>1$}", table[line][at], widths[at])).collect::<String>()
-        };
-
-        let room = width.saturating_sub(PREFIX + widths.iter().sum::<usize>());
-        let names_fit = rows.iter().all(|row| row.name.width() <= room);
-        let two_lines = !names_fit && 2 * rows.len() + 3 <= height;
-        let first_column = if two_lines || names_fit || room >= 10 { 0 } else { 3 };
-        let mut lines = Vec::new();
-        if rows.len() < height {
-            lines.push(Line::styled(numbers(0, first_column), FAINT).right_aligned());
+    /// The two who are playing, with their points.
+    fn folded(&self, width: u16) -> Paragraph<'static> {
+        let playing: Vec<_> = self.contenders.iter().filter(|each| each.mark.is_some()).collect();
+        let points = |each: &Contender| each.tally.map_or("-".to_owned(), |tally| tally.points.to_string());
+        let fixed: usize = playing.iter().map(|each| "> X  ".len() + points(each).len() + 1).sum();
+        let mut room = usize::from(width).saturating_sub(fixed);
+        let shortest = playing.iter().map(|each| each.player.to_string().width()).min().unwrap_or(0);
+        room -= shortest.min(room / 2);
+        let mut spans = Vec::new();
+        for each in playing {
+            spans.extend(each.prefix(self.theme));
+            spans.push(format!("{} ", short_name(each.player, room)).into());
+            spans.push(Span::styled(format!("{} ", points(each)), STRONG));
         }
-        for (line, row) in (1..).zip(rows) {
-            let numbers = numbers(line, first_column);
-            let name_room = width.saturating_sub(PREFIX + if two_lines { 0 } else { numbers.len() });
-            let mut spans = vec![
-                Span::styled(if row.is_to_move { "> " } else { "  " }, self.theme.highlight()),
-                badge(self.theme, row.mark),
-                Span::styled(
-                    fit(&shortened(row, name_room), name_room),
-                    if row.is_to_move { STRONG } else { Style::new() },
-                ),
-            ];
-            if two_lines {
-                lines.push(Line::from(std::mem::take(&mut spans)));
-            }
-            spans.push(numbers.into());
-            lines.push(Line::from(spans).right_aligned());
-            lines.extend(row.taken.as_ref().map(|taken| Line::from(format!("    has {taken}"))));
-        }
-        lines
+        Paragraph::new(Line::from(spans))
     }
-}
 
-fn badge(theme: Theme, mark: Option<Mark>) -> Span<'static> {
-    mark.map_or(Span::raw("  "), |mark| Span::styled(format!("{mark} "), theme.mark(mark).patch(STRONG)))
-}
+    /// The last moves of this game, then the latest results. Each gets a fair share of the rows.
+    fn story(&self, room: Size) -> Text<'static> {
+        let label_width = if room.width >= 30 { "Latest ".len() } else { 0 };
+        let (width, rows) = (usize::from(room.width) - label_width, usize::from(room.height));
+        let mut moves = self.moves(width);
+        let for_moves = rows - self.latest.len().min(rows / 2);
+        moves.drain(..moves.len().saturating_sub(for_moves));
+        let has_gap = !moves.is_empty() && rows >= moves.len() + 3;
+        let latest = self.latest.iter().take(rows).map(|game| self.past_game(game, width)).collect();
 
-/// The level matters more than the word "Computer".
-fn shortened(row: &Contender, room: usize) -> String {
-    match row.player {
-        Player::Computer(level) if row.name.width() > room => {
-            row.name.replace(&row.player.to_string(), &format!("CPU {level}"))
+        let mut text = Text::default();
+        for (mut label, lines) in
+            [("Moves", moves), ("", vec![Line::default(); has_gap.into()]), ("Latest", latest)]
+        {
+            for mut line in lines {
+                line.spans.insert(0, Span::styled(fit(std::mem::take(&mut label), label_width), FAINT));
+                text.push_line(line);
+            }
         }
-        _ => row.name.clone(),
+        text
+    }
+
+    /// As many to a line as fit. In fifteen, each player's numbers.
+    fn moves(&self, width: usize) -> Vec<Line<'static>> {
+        let (position, board) = (self.position, self.position.board());
+        let taken = |mark| {
+            let numbers = wording::numbers_taken(position, mark).filter(|numbers| !numbers.is_empty())?;
+            Some(Line::from_iter([badge(self.theme, Some(mark)), format!("has {numbers}").into()]))
+        };
+        if board.numbering() == Numbering::Magic {
+            return [board.opener(), board.opener().other()].into_iter().filter_map(taken).collect();
+        }
+        let label_width = board.shape().squares().last().map_or(0, |square| board.label(square).len());
+        let gap = if board.has_digits() { "" } else { " " };
+        let spans = |(ply, &square)| {
+            let mark = position.mover_at(ply);
+            [
+                Span::styled(mark.to_string(), self.theme.mark(mark)),
+                format!("{gap}{:label_width$} ", board.label(square)).into(),
+            ]
+        };
+        let moves: Vec<_> = position.moves().iter().enumerate().map(spans).collect();
+        // An even number, so that each player's moves are in columns.
+        let across = 2 * ((width + 1) / (2 * (label_width + gap.len() + 2))).max(1);
+        moves.chunks(across).map(|some| Line::from(some.concat())).collect()
+    }
+
+    fn past_game(&self, game: &PastGame, width: usize) -> Line<'static> {
+        let verb = if game.winner.is_some() { "beat" } else { "tied" };
+        let room = width.saturating_sub("X ".len() + verb.len() + 2);
+        let second = short_name(
+            game.players[1],
+            (room / 2).max(room.saturating_sub(game.players[0].to_string().width())),
+        );
+        let first = short_name(game.players[0], room.saturating_sub(second.width()));
+        Line::from_iter([badge(self.theme, game.winner), format!("{first} {verb} {second}").into()])
     }
 }

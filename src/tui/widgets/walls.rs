@@ -1,59 +1,58 @@
 //! The lines of a board: a wall wherever there is a square on either side, and the junctions between.
 
-use ratatui::layout::Rect;
+use ratatui::style::Style;
 
 use super::pen::Pen;
 use crate::engine::{Shape, Square};
 use crate::tui::geometry::Geometry;
 use crate::tui::theme::FAINT;
 
-/// Indexed by the walls that meet: 1 up, 2 down, 4 left, 8 right.
-const JUNCTIONS: [char; 16] =
-    [' ', '│', '│', '│', '─', '┘', '┐', '┤', '─', '└', '┌', '├', '─', '┴', '┬', '┼'];
+/// The characters of one weight of wall, indexed by the walls that meet: 1 up, 2 down, 4 left, 8 right.
+type Strokes = [char; 16];
 
+const LIGHT: Strokes = [' ', '│', '│', '│', '─', '┘', '┐', '┤', '─', '└', '┌', '├', '─', '┴', '┬', '┼'];
+const HEAVY: Strokes = [' ', '┃', '┃', '┃', '━', '┛', '┓', '┫', '━', '┗', '┏', '┣', '━', '┻', '┳', '╋'];
+const LIGHT_ASCII: Strokes = [' ', '+', '+', '|', '+', '+', '+', '+', '+', '+', '+', '+', '-', '+', '+', '+'];
+const HEAVY_ASCII: Strokes = [' ', '#', '#', '#', '#', '#', '#', '#', '#', '#', '#', '#', '=', '#', '#', '#'];
+const UP_AND_DOWN: usize = 3;
+const LEFT_AND_RIGHT: usize = 12;
+
+/// The walls of every square. A board that has walls is always wholly in view.
 pub fn draw(pen: &mut Pen, shape: &Shape, geometry: &Geometry) {
-    let theme = pen.theme;
+    trace(pen, shape, geometry, pen.theme.glyph(LIGHT, LIGHT_ASCII), FAINT);
+}
+
+/// Heavy walls around some squares.
+pub fn frame(pen: &mut Pen, squares: &[Square], geometry: &Geometry, style: Style) {
+    let Ok(mut framed) = Shape::from_fn(geometry.rows.len(), geometry.cols.len(), |_| false) else { return };
+    for &square in squares {
+        // Two lines may share a square.
+        if !framed.has(square) {
+            framed.toggle(square);
+        }
+    }
+    trace(pen, &framed, geometry, pen.theme.glyph(HEAVY, HEAVY_ASCII), style);
+}
+
+fn trace(pen: &mut Pen, shape: &Shape, geometry: &Geometry, strokes: Strokes, style: Style) {
     for row in 0..=shape.rows() {
         for col in 0..=shape.cols() {
             let has = |up: i32, left: i32| shape.has_at(i32::from(row) - up, i32::from(col) - left);
             let [up, down] = [1, 0].map(|above| has(above, 0) || has(above, 1));
             let [left, right] = [1, 0].map(|before| has(0, before) || has(1, before));
-            let corner = geometry.corner(Square::new(row, col));
             let junction =
                 usize::from(up) | usize::from(down) << 1 | usize::from(left) << 2 | usize::from(right) << 3;
-            if junction != 0 {
-                pen.put(corner.x, corner.y, theme.glyph(JUNCTIONS[junction], '+'), FAINT);
+            if junction == 0 {
+                continue;
             }
+            let corner = geometry.corner(Square::new(row, col));
+            pen.put(corner.x, corner.y, strokes[junction], style);
             for x in (1..=geometry.scale.width).filter(|_| right) {
-                pen.put(corner.x + x, corner.y, theme.glyph('─', '-'), FAINT);
+                pen.put(corner.x + x, corner.y, strokes[LEFT_AND_RIGHT], style);
             }
             for y in (1..=geometry.scale.height).filter(|_| down) {
-                pen.put(corner.x, corner.y + y, theme.glyph('│', '|'), FAINT);
+                pen.put(corner.x, corner.y + y, strokes[UP_AND_DOWN], style);
             }
         }
-    }
-}
-
-/// Heavy walls around one square.
-pub fn outline(pen: &mut Pen, inside: Rect) {
-    let style = pen.theme.highlight();
-    let [top_left, top_right, bottom_left, bottom_right, across, down] =
-        pen.theme.glyph(['┏', '┓', '┗', '┛', '━', '┃'], ['#', '#', '#', '#', '=', '#']);
-    let (left, right, top, bottom) = (inside.x - 1, inside.right(), inside.y - 1, inside.bottom());
-    for x in inside.x..right {
-        pen.put(x, top, across, style);
-        pen.put(x, bottom, across, style);
-    }
-    for y in inside.y..bottom {
-        pen.put(left, y, down, style);
-        pen.put(right, y, down, style);
-    }
-    for (x, y, corner) in [
-        (left, top, top_left),
-        (right, top, top_right),
-        (left, bottom, bottom_left),
-        (right, bottom, bottom_right),
-    ] {
-        pen.put(x, y, corner, style);
     }
 }

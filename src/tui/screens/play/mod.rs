@@ -1,10 +1,16 @@
 //! The game itself.
 
+mod adviser;
+mod pause;
+mod result;
+mod score_pane;
+
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use ratatui::Frame;
+use ratatui::layout::Rect;
 use tui_input::InputRequest;
 
 use super::editor::Editor;
@@ -15,9 +21,9 @@ use super::picker::Picker;
 use super::review::Review;
 use super::scores::ScoreTables;
 use super::standings::Standings;
-use super::{Effect, Page, Screen, Typing, score_pane};
-use crate::engine::{Board, Direction, Outcome, Position, Square};
-use crate::play::{Act, Command, Game, Opponent, Player, Setup};
+use super::{Effect, Page, Screen, Typing};
+use crate::engine::{Board, Direction, Position, Square};
+use crate::play::{Act, Command, Game, Id, Opponent, Player, Setup};
 use crate::store::Ledger;
 use crate::tui::cursor;
 use crate::tui::input::Input;
@@ -26,23 +32,28 @@ use crate::tui::keys::{Action, Context};
 use crate::tui::notice::Notice;
 use crate::tui::widgets::{BoardView, Field, Header, Viewport, beside_pane};
 use crate::wording;
+use adviser::Adviser;
+use pause::Pause;
 
 /// The time for each move when the computer plays itself.
 const WATCHABLE: Duration = Duration::from_millis(600);
 /// Room for `32, 32`.
 const LONGEST_TYPED: usize = 6;
 
-#[derive(Default)]
 pub struct Play {
     cursors: HashMap<Arc<Board>, Square>,
     /// The part of a `row,col` typed so far.
     typed: Field,
     viewport: Viewport,
+    /// The last move that has been drawn, and its game.
+    seen: Option<(Id, Square)>,
     /// The position for which a hint has been asked, until it comes.
     wants_hint: Option<Position>,
     analyst: Analyst,
     /// Whether the viewer has asked to skip to the end of a game between computers.
     is_skipping: bool,
+    pause: Pause,
+    adviser: Option<Adviser>,
 }
 
 impl Screen for Play {
@@ -76,6 +87,7 @@ impl Screen for Play {
                 return self.place_typed(typed.text(), ledger);
             }
             Input::Action(action) => return self.act(action, ledger),
+            Input::Point(_) if ledger.session().turn().is_none() => return self.act(Action::Select, ledger),
             Input::Point(point) => {
                 return self
                     .viewport
@@ -94,12 +106,19 @@ impl Screen for Play {
         let tabs: Vec<_> = session.variants().iter().map(|board| board.name().as_str()).collect();
         let notes = [&wording::aim(game.board())[..], &format!("k={}", game.board().k())];
         frame.render_stateful_widget(
-            Header { tabs: &tabs, selected: current_tab(ledger), notes: &notes },
+            Header {
+                title: env!("CARGO_PKG_NAME"),
+                tabs: &tabs,
+                selected: current_tab(ledger),
+                notes: &notes,
+                theme: page.theme,
+            },
             page.header,
             &mut page.clicks,
         );
         let [board, pane] = beside_pane(game.board().shape(), page.body);
-        let cursor = (!game.is_over() && game.humans() > 0).then(|| self.cursor(ledger));
+        self.follow_last_move(board, ledger);
+        let cursor = (session.turn().is_some() && game.humans() > 0).then(|| self.cursor(ledger));
         let mut viewport = std::mem::take(&mut self.viewport);
         let overlay = self.overlay(ledger).map(|overlay| &overlay.scores);
         frame.render_stateful_widget(
@@ -114,7 +133,12 @@ impl Screen for Play {
 
     fn status(&self, ledger: &Ledger) -> Notice {
         let game = ledger.session().game();
-        let Some(mover) = ledger.session().turn() else { return Notice::result(result(ledger)) };
+        let Some(mover) = ledger.session().turn() else {
+            return Notice {
+                aside: self.adviser.as_ref().and_then(Adviser::text),
+                ..result::notice(ledger.session())
+            };
+        };
         let mark = game.position.to_move();
         let turn =
             if mover.is_you() { format!("Your move ({mark})") } else { format!("{mover} to move ({mark})") };
@@ -136,9 +160,9 @@ impl Screen for Play {
         let session = ledger.session();
         let main = match (session.contest(), session.turn().is_none()) {
             _ if session.allows(Act::Rematch).is_ok() => vec![Rematch, Tournament, Review],
-            (Some(_), true) => vec![NewGame, Review, Tournament, NextVariant],
+            (Some(_), true) => vec![NextGame, Review, Tournament, NextVariant],
             (Some(_), false) => vec![Select, Move(Direction::UP), Tournament, NextVariant],
-            (None, true) => vec![NewGame, Review, NextVariant, Boards, Scores],
+            (None, true) => vec![NextGame, Review, NextVariant, Boards, Scores],
             (None, false) if session.allows(Act::Undo).is_ok() => {
                 vec![Select, Undo, Hint, NewGame, NextVariant]
             }
@@ -149,6 +173,9 @@ impl Screen for Play {
 
     fn request(&self, ledger: &Ledger) -> Option<Request> {
         let game = ledger.session().game();
+        if let Some(adviser) = &self.adviser {
+            return adviser.request();
+        }
         let task = match ledger.session().computer_to_move() {
             Some(level) => {
                 let pace = if game.humans() == 0 && !self.is_skipping { WATCHABLE } else { Duration::ZERO };
@@ -164,6 +191,10 @@ impl Screen for Play {
 
     fn receive(&mut self, update: Update, ledger: &Ledger) -> Vec<Effect> {
         let game = ledger.session().game();
+        if let Some(adviser) = &mut self.adviser {
+            adviser.receive(&update);
+            return Vec::new();
+        }
         match update {
             Update::Reply(square) => return vec![Effect::Do(Command::Reply(square))],
             Update::Hint(hint) => {
@@ -178,9 +209,47 @@ impl Screen for Play {
 }
 
 impl Play {
+    pub fn new(pause: Duration) -> Play {
+        Play {
+            cursors: HashMap::new(),
+            typed: Field::default(),
+            viewport: Viewport::default(),
+            seen: None,
+            wants_hint: None,
+            analyst: Analyst::default(),
+            is_skipping: false,
+            pause: Pause::new(pause),
+            adviser: None,
+        }
+    }
+
+    /// Looks at the game after every message, for whatever follows from its end.
+    pub fn observe(&mut self, ledger: &Ledger) -> Vec<Effect> {
+        let (session, game) = (ledger.session(), ledger.session().game());
+        self.adviser.take_if(|adviser| adviser.game != game.id);
+        if session.turn().is_some() {
+            return Vec::new();
+        }
+        self.pause.begin(game.id, Instant::now());
+        let Some(advice) = session.advice() else { return Vec::new() };
+        let adviser = self.adviser.get_or_insert_with(|| Adviser::new(game, advice.clone()));
+        adviser.text().map(|_| Effect::Do(Command::Advise(advice))).into_iter().collect()
+    }
+
     fn cursor(&self, ledger: &Ledger) -> Square {
         let board = ledger.session().game().board();
         self.cursors.get(board).copied().or_else(|| board.shape().centre()).unwrap_or_default()
+    }
+
+    /// A new move is always brought into view. If the cursor cannot stay in view too, it comes along.
+    fn follow_last_move(&mut self, room: Rect, ledger: &Ledger) {
+        let game = ledger.session().game();
+        let Some(&last) = game.position.moves().last() else { return };
+        let is_new = self.seen.replace((game.id, last)) != Some((game.id, last));
+        if is_new && !self.viewport.next(game.board().shape(), room, &[last, self.cursor(ledger)]).shows(last)
+        {
+            self.cursors.insert(game.board().clone(), last);
+        }
     }
 
     fn overlay(&self, ledger: &Ledger) -> Option<&Overlay> {
@@ -200,7 +269,7 @@ impl Play {
                 Vec::new()
             }
             Action::Select => self.place(self.cursor(ledger), ledger),
-            Action::NewGame => self.new_game(ledger),
+            Action::NewGame | Action::NextGame => self.new_game(ledger),
             Action::Undo => vec![Effect::Do(Command::Undo)],
             Action::NextVariant => {
                 open_variant(session.variants().iter().cycle().nth(current_tab(ledger) + 1))
@@ -209,7 +278,13 @@ impl Play {
             Action::Difficulty if setup.opponent == Opponent::Human && session.contest().is_none() => {
                 vec![Effect::tell("Press c to play the computer first.")]
             }
-            Action::Difficulty => set_up(Setup { level: setup.level.next(), ..setup }, ledger),
+            Action::Difficulty => set_up(
+                Setup {
+                    level: self.adviser.as_ref().and_then(Adviser::level).unwrap_or(setup.level.next()),
+                    ..setup
+                },
+                ledger,
+            ),
             Action::Opener => set_up(setup.with_second(!setup.second()), ledger),
             Action::Hint => {
                 self.wants_hint = may_help(ledger).then(|| game.position.clone());
@@ -249,6 +324,9 @@ impl Play {
     fn place_typed(&mut self, text: &str, ledger: &Ledger) -> Vec<Effect> {
         let board = ledger.session().game().board();
         match board.read_square(text) {
+            Ok(_) if ledger.session().turn().is_none() => {
+                vec![Effect::tell("The game is over. Enter starts the next.")]
+            }
             Ok(square) => self.place(square, ledger),
             Err(_) if board.has_digits() => vec![Effect::refuse("the squares are numbered 1 to 9")],
             Err(error) => vec![Effect::refuse(error)],
@@ -257,11 +335,12 @@ impl Play {
 
     fn place(&mut self, square: Square, ledger: &Ledger) -> Vec<Effect> {
         let game = ledger.session().game();
-        if game.is_over() {
-            return vec![Effect::Say(Notice::result(format!(
-                "{} The game is over; press n.",
-                outcome(game)
-            )))];
+        if ledger.session().turn().is_none() {
+            return if self.pause.lets_through(game.id, Instant::now()) {
+                self.new_game(ledger)
+            } else {
+                Vec::new()
+            };
         }
         if game.humans() == 0 {
             self.is_skipping = true;
@@ -322,26 +401,4 @@ fn last_game(ledger: &Ledger) -> Option<Game> {
     let game = ledger.session().game();
     let on_record = || ledger.read(|database| database.last_result_on(game.board())).ok()??.replay().ok();
     if game.is_over() { Some(game.clone()) } else { on_record() }
-}
-
-fn outcome(game: &Game) -> String {
-    let Some(Outcome::Won(mark)) = game.outcome() else { return "Game tied: no winner.".to_owned() };
-    match &game.players[mark] {
-        winner if game.resigned.is_some() && !winner.is_you() => format!("{winner} wins by resignation."),
-        Player::Computer(_) if game.humans() == 1 => "I won!".to_owned(),
-        winner if winner.is_you() => "You won!".to_owned(),
-        winner if game.humans() == 1 => format!("You won, {winner}!"),
-        winner => format!("{winner} wins!"),
-    }
-}
-
-fn result(ledger: &Ledger) -> String {
-    let game = ledger.session().game();
-    let champions =
-        ledger.session().contest().and_then(|contest| wording::champions(&contest.tournament.champions()));
-    [Some(outcome(game)), wording::winning_sum(&game.position), champions]
-        .into_iter()
-        .flatten()
-        .collect::<Vec<_>>()
-        .join(" ")
 }

@@ -1,0 +1,123 @@
+//! What the Tournament pane shows of a session.
+
+use ratatui::text::Span;
+
+use crate::engine::{Mark, Outcome};
+use crate::play::{Contest, Opponent, Player, Session, Stake, System, Tally};
+use crate::store::Ledger;
+use crate::tui::keys::{Action, Context};
+use crate::tui::theme::{STRONG, Theme};
+use crate::tui::widgets::{Contender, PastGame, Scoreboard};
+use crate::wording;
+
+pub fn scoreboard(ledger: &Ledger, theme: Theme) -> Scoreboard<'_> {
+    let session = ledger.session();
+    let blank = Scoreboard {
+        heading: None,
+        wins: None,
+        contenders: Vec::new(),
+        note: None,
+        position: &session.game().position,
+        latest: Vec::new(),
+        settings: Vec::new(),
+        theme,
+    };
+    match session.contest() {
+        Some(contest) => of_tournament(session, contest, blank),
+        None => of_rivals(ledger, blank),
+    }
+}
+
+fn of_rivals<'a>(ledger: &'a Ledger, blank: Scoreboard<'a>) -> Scoreboard<'a> {
+    let session = ledger.session();
+    let (rivals, series) = (session.rivals(), session.series());
+    let tallies = series.tallies.map(|tally| ledger.has_scores().then_some(tally));
+    let rival = |id| rivals[usize::from(rivals[1].id() == id)];
+    let latest =
+        series.latest.iter().map(|finish| past_game(finish.outcome, |mark| rival(finish.players[mark])));
+    let is_practice = session.game().stake == Stake::Practice;
+    let settings = settings(session)
+        .into_iter()
+        .filter_map(|(action, value)| Some((Context::Play.binding(action)?, value)));
+    Scoreboard {
+        wins: with_marks(session, rivals[0], series.tallies.map(|tally| tally.wins)),
+        contenders: rivals
+            .into_iter()
+            .zip(tallies)
+            .map(|(player, tally)| contender(session, player, tally))
+            .collect(),
+        note: is_practice.then(|| Span::styled("Practice: not scored", STRONG)),
+        latest: latest.collect(),
+        settings: settings.collect(),
+        ..blank
+    }
+}
+
+/// Each setting as this game has it, and as the next will if that differs.
+fn settings(session: &Session) -> Vec<(Action, String)> {
+    let (game, setup, [next_opener, _]) = (session.game(), session.setup(), session.next_players());
+    let now_and_next = |now: String, next: String| {
+        if now == next || game.is_over() { next } else { format!("{now}, next {next}") }
+    };
+    let kind = |is_human: bool| if is_human { "human" } else { "computer" }.to_owned();
+    let who = |player: &Player| player.person().map_or(kind(false), |person| person.name.to_string());
+
+    let mut settings = vec![(
+        Action::Opponent,
+        now_and_next(kind(game.humans() == 2), kind(setup.opponent == Opponent::Human)),
+    )];
+    if setup.opponent == Opponent::Computer {
+        let level = session.rivals().into_iter().find_map(Player::level).unwrap_or(setup.level);
+        let level =
+            if level == setup.level { level.to_string() } else { format!("{level}, next {}", setup.level) };
+        settings.push((Action::Difficulty, level));
+    }
+    settings.push((Action::Opener, now_and_next(who(game.opener()), who(&next_opener))));
+    settings
+}
+
+fn of_tournament<'a>(session: &Session, contest: &'a Contest, blank: Scoreboard<'a>) -> Scoreboard<'a> {
+    let tournament = &contest.tournament;
+    let contenders: Vec<_> = (tournament.standings().into_iter())
+        .map(|row| Contender { rank: Some(row.rank), ..contender(session, row.player, Some(row.tally)) })
+        .collect();
+    let note = match wording::champions(&tournament.champions()) {
+        Some(champions) => Some(Span::styled(champions, blank.theme.highlight())),
+        None => contest
+            .upcoming()
+            .next()
+            .map(|next| format!("Next: {}", wording::pairing(tournament, next)).into()),
+    };
+    let mut heading = format!("Game {} of {}", contest.game_number(), tournament.scheduled());
+    if let (System::Swiss { .. }, Some(fixture)) = (tournament.system, contest.fixture()) {
+        heading += &format!(", round {}", fixture.round);
+    }
+
+    let mut results: Vec<_> = tournament.results().collect();
+    results.sort_by_key(|record| std::cmp::Reverse(record.time));
+    // With more entrants, a score in large figures would not say whose it is.
+    let wins = match &contenders[..] {
+        [first, second] => {
+            with_marks(session, first.player, [first, second].map(|each| each.tally.unwrap_or_default().wins))
+        }
+        _ => None,
+    };
+    let latest =
+        results.iter().filter_map(|&record| Some(past_game(record.outcome?, |mark| &record.players[mark])));
+    Scoreboard { heading: Some(heading), wins, contenders, note, latest: latest.collect(), ..blank }
+}
+
+fn contender<'a>(session: &Session, player: &'a Player, tally: Option<Tally>) -> Contender<'a> {
+    let mark = session.game().mark_of(player.id());
+    Contender { player, rank: None, mark, is_to_move: session.turn() == Some(player), tally }
+}
+
+fn with_marks(session: &Session, first: &Player, wins: [u32; 2]) -> Option<[(u32, Mark); 2]> {
+    let first = session.game().mark_of(first.id())?;
+    Some([(wins[0], first), (wins[1], first.other())])
+}
+
+fn past_game<'a>(outcome: Outcome, player: impl Fn(Mark) -> &'a Player) -> PastGame<'a> {
+    let first = outcome.winner().unwrap_or(Mark::X);
+    PastGame { players: [first, first.other()].map(player), winner: outcome.winner() }
+}

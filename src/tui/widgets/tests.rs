@@ -1,0 +1,205 @@
+//! Each widget on a buffer of its own.
+
+use std::sync::Arc;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position as Point, Rect};
+use ratatui::widgets::{StatefulWidget, Widget};
+use tui_input::InputRequest;
+
+use super::big_score::BigScore;
+use super::*;
+use crate::engine::{Mark, Position, Square, builtin};
+use crate::play::{Person, Player, Tally};
+use crate::solver::Level;
+use crate::tui::clicks::Clicks;
+use crate::tui::input::Input;
+use crate::tui::keys::{Action, Context};
+use crate::tui::notice::Notice;
+use crate::tui::theme::{Palette, Theme};
+use crate::wording::{Column, Grid};
+
+const THEME: Theme = Theme { palette: Palette::Full, ascii: false };
+
+/// Draws at every small size, none included, and checks that nothing strays outside. Returns the lines and
+/// the state at the size asked for.
+fn drawn<S: Default>(width: u16, height: u16, draw: impl Fn(Rect, &mut Buffer, &mut S)) -> (Vec<String>, S) {
+    for (width, height) in (0..=width).flat_map(|width| (0..=height).map(move |height| (width, height))) {
+        let area = Rect::new(2, 1, width, height);
+        let mut buffer = Buffer::empty(Rect::new(0, 0, width + 4, height + 2));
+        draw(area, &mut buffer, &mut S::default());
+        let is_untouched = |at: Point| area.contains(at) || buffer[at] == ratatui::buffer::Cell::EMPTY;
+        assert!(buffer.area.positions().all(is_untouched), "drawn outside {area}: {buffer:?}");
+    }
+    let (mut buffer, mut state) = (Buffer::empty(Rect::new(0, 0, width, height)), S::default());
+    draw(buffer.area, &mut buffer, &mut state);
+    let line =
+        |row: Rect| row.positions().map(|at| buffer[at].symbol()).collect::<String>().trim_end().to_owned();
+    (buffer.area.rows().map(line).collect(), state)
+}
+
+fn lines_of<W: Widget>(width: u16, height: u16, widget: impl Fn() -> W) -> Vec<String> {
+    drawn::<()>(width, height, |area, buffer, ()| widget().render(area, buffer)).0
+}
+
+fn with_state<W: StatefulWidget<State: Default>>(
+    width: u16,
+    height: u16,
+    widget: impl Fn() -> W,
+) -> (Vec<String>, W::State) {
+    drawn(width, height, |area, buffer, state| widget().render(area, buffer, state))
+}
+
+fn position(board: &str, moves: &str) -> Position {
+    Position::from_list(Arc::new(builtin::find(board).unwrap().board()), moves).unwrap()
+}
+
+#[test]
+fn a_board_frames_its_winning_line_and_says_what_is_where() {
+    let won = position("classic", "1 4 2 5 3");
+    let (lines, viewport) = with_state(13, 7, || BoardView::of(&won, THEME));
+    assert_eq!(lines[..4], ["┏━━━┳━━━┳━━━┓", "┃ O ┃ O ┃ O ┃", "┗━━━┻━━━┻━━━┛", "│ X │ X │ 6 │"]);
+    assert_eq!([(6, 3), (4, 3)].map(|point| viewport.cell_at(point.into())), [Some(Square::new(1, 1)), None]);
+}
+
+#[test]
+fn a_wide_board_closes_up_and_scrolls_to_the_last_move() {
+    let game = position("gomoku", "1,1 15,14");
+    let (lines, _) = with_state(33, 3, || BoardView::of(&game, THEME));
+    assert_eq!(lines[0], "    1 2 3 4 5 6 7 8 9  11  13  15");
+    assert_eq!(lines[1], "14↑ · · · · · · · · · · · · · · ·");
+    assert_eq!(lines[2], "15  · · · · · · · · · · · · ·•O ·");
+}
+
+#[test]
+fn a_header_gives_up_its_note_then_its_title_then_the_ends_of_its_tabs() {
+    let header = || Header {
+        title: "Game",
+        tabs: &["classic", "4x4"],
+        selected: 1,
+        notes: &["3 in a row", "k=3"],
+        theme: THEME,
+    };
+    let lines = [34, 27, 20, 17].map(|width| with_state(width, 1, header).0.remove(0));
+    assert_eq!(
+        lines,
+        [
+            " Game   classic [4x4]  3 in a row",
+            " Game   classic [4x4]  k=3",
+            " classic [4x4]  k=3",
+            " class [4x4] k=3"
+        ]
+    );
+    assert_eq!(with_state(34, 1, header).1.at((17, 0).into()), Input::Tab(1));
+}
+
+#[test]
+fn a_footer_keeps_its_last_two_keys() {
+    let actions = [Action::Select, Action::Undo, Action::Help, Action::Quit];
+    let footer = || Footer {
+        bindings: actions.iter().filter_map(|&action| Context::Play.binding(action)).collect(),
+        theme: THEME,
+    };
+    let (lines, clicks) = with_state(27, 1, footer);
+    assert_eq!(
+        (lines[0].as_str(), clicks.at((14, 0).into())),
+        ("Enter place  ? help  q quit", Action::Help.into())
+    );
+}
+
+#[test]
+fn long_messages_wrap() {
+    let notice = Notice::plain("Ada wins by resignation.");
+    assert_eq!(
+        lines_of(12, 2, || StatusLine { notice: &notice, theme: THEME }),
+        [" Ada wins by", "resignation."]
+    );
+    assert_eq!(lines_of(30, 2, || TooSmall)[1].trim(), "at least 40x12. q quits.");
+}
+
+#[test]
+fn a_field_scrolls_with_its_caret() {
+    let mut field = Field::suggesting("Player 1");
+    field.handle(&Input::Paste("Ada\u{202e} Lovelace\n".to_owned()));
+    let view = FieldView { field: &field, has_focus: true };
+    assert_eq!(view.caret(Rect::new(0, 0, 9, 1)), Point::new(8, 0));
+    assert_eq!(lines_of(9, 1, || FieldView { field: &field, has_focus: true }), ["Lovelace"]);
+    field.handle(&Input::Edit(InputRequest::GoToStart));
+    assert_eq!(lines_of(9, 1, || FieldView { field: &field, has_focus: true }), ["Ada Lovel"]);
+}
+
+#[test]
+fn a_long_list_shows_one_page_and_a_scrollbar() {
+    let selection = Selection::new(4, 1_000_000);
+    let (lines, clicks) = drawn(9, 3, |area, buffer, clicks: &mut Clicks| {
+        let lines = selection.visible(area).map(|row| format!("row {row}").into()).collect();
+        Rows { selection, lines, theme: THEME }.render(area, buffer, clicks);
+    });
+    assert_eq!(lines, ["  row 3 ↑", "> row 4 █", "  row 5 ↓"]);
+    assert_eq!(
+        [(3, 2), (8, 2)].map(|point| clicks.at(point.into())),
+        [Input::Row(5), Action::PageDown.into()]
+    );
+}
+
+#[test]
+fn a_grid_lines_up_under_its_headings() {
+    let rows = [["Ada", "1.5"], ["Ben", "10"]].map(|row| row.map(String::from).to_vec());
+    let grid = Grid::new([Column::text("Player"), Column::number("Pts")], rows);
+    let (lines, clicks) =
+        with_state(16, 3, || GridView { grid: &grid, selection: Selection::new(1, 2), theme: THEME });
+    assert_eq!(lines, ["  Player  Pts", "  Ada     1.5", "> Ben      10"]);
+    assert_eq!(clicks.at((3, 1).into()), Input::Row(0));
+}
+
+#[test]
+fn dials_stand_in_rows_or_side_by_side() {
+    let dial = |names| Dial {
+        names,
+        value: 7,
+        keys: [-1, 1].map(|step| Context::Editor.binding(Action::Resize(step, 0))),
+    };
+    let dials = [dial(["Rows", "R"]), dial(["Columns", "C"])];
+    let (lines, clicks) = with_state(17, 2, || Dials { dials: &dials, theme: THEME });
+    assert_eq!(
+        (lines[1].as_str(), clicks.at((15, 0).into())),
+        ("Columns   -  7 +", Action::Resize(1, 0).into())
+    );
+    assert_eq!(with_state(19, 1, || Dials { dials: &dials, theme: THEME }).0, ["R -  7 +  C -  7 +"]);
+}
+
+#[test]
+fn a_score_is_as_large_as_fits() {
+    let score = || BigScore { sides: [(2, Mark::X), (0, Mark::O)], theme: THEME };
+    assert_eq!(lines_of(11, 3, score), ["▀▀█  ▄  █▀█", "█▀▀  ▄  █ █", "▀▀▀     ▀▀▀"]);
+    assert_eq!(lines_of(22, 5, score)[1], "    ██    ██    ██  ██");
+}
+
+#[test]
+fn the_scoreboard_gives_each_player_one_line_and_folds_to_one() {
+    let game = position("classic", "5 1 9");
+    let players =
+        [Player::Human(Person::new("Grandma Wilhelmina".parse().unwrap())), Player::Computer(Level::Hard)];
+    let contender = |player, mark| Contender {
+        player,
+        rank: None,
+        mark: Some(mark),
+        is_to_move: mark == Mark::X,
+        tally: Some(Tally::default()),
+    };
+    let scoreboard = || Scoreboard {
+        heading: None,
+        wins: Some([(0, Mark::O), (0, Mark::X)]),
+        contenders: vec![contender(&players[0], Mark::O), contender(&players[1], Mark::X)],
+        note: None,
+        position: &game,
+        latest: vec![PastGame { players: [&players[1], &players[0]], winner: Some(Mark::X) }],
+        settings: Vec::from_iter(
+            Context::Play.binding(Action::Difficulty).map(|key| (key, "hard".to_owned())),
+        ),
+        theme: THEME,
+    };
+    insta::assert_snapshot!(
+        [with_state(32, 18, scoreboard).0, with_state(40, 1, scoreboard).0].concat().join("\n")
+    );
+}
