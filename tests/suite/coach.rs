@@ -218,10 +218,10 @@ fn a_review_knows_about_resignation() {
 
 #[test]
 fn where_nothing_is_proven_a_review_names_the_greatest_fall_as_an_estimate() {
-    // O leaves an open three alone.
-    let game = position(board("gomoku"), "1,5 8,8 1,6 14,3 1,7 15,15 1,8 1,9 1,4");
+    // O is doing well enough until it leaves a four alone.
+    let game = position(board("gomoku"), "8,8 8,7 8,9 7,9 8,10 9,9 8,11 1,1 8,12");
     let finding = solver::review_game(&game, None, &Budget::unlimited().at_most(20_000));
     let Finding::Doubt(doubt) = &finding else { panic!("{finding:?}") };
-    assert_eq!((doubt.ply, doubt.had, doubt.slip), (5, None, Slip::LeftLineOpen));
+    assert_eq!((doubt.ply, doubt.had, doubt.slip), (7, None, Slip::MissedBlock));
     assert!(wording::review(&game, None, &finding).ends_with("looks better (an estimate)."));
 }
