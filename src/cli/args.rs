@@ -17,6 +17,7 @@ Examples:
   tictactoe classic --level easy       A computer that a child can beat
   tictactoe 6x7 -k 4 --vs computer     Any size, any length of line
   tictactoe my-board.txt               Any shape
+  tictactoe tournament 4x4 --names Ada,Ben,Cy
   tictactoe solve 4x4 --all            Who wins, from each first move
 
 On the screen, ? lists the keys. In plain mode, type help.";
@@ -33,10 +34,15 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Tool {
+    /// Run a tournament, or with no arguments resume the latest unfinished one
+    Tournament(TournamentArgs),
     /// Prove who wins with best play
     Solve(SolveArgs),
     /// Show past games, tournaments and all-time records
     Scores {
+        /// Show only the latest tournament: its table and results
+        #[arg(long)]
+        tournament: bool,
         /// Print JSON
         #[arg(long)]
         json: bool,
@@ -74,6 +80,13 @@ pub struct PlayArgs {
     /// The players' names
     #[arg(long, value_name = "A,B")]
     pub names: Option<Names>,
+    #[command(flatten)]
+    pub front: FrontArgs,
+}
+
+/// How anything is played.
+#[derive(Args)]
+pub struct FrontArgs {
     /// The most time that the computer takes for a move, in milliseconds
     #[arg(long, value_name = "MS", default_value_t = 1000)]
     pub think: u64,
@@ -86,6 +99,27 @@ pub struct PlayArgs {
     /// Draw with ASCII characters only
     #[arg(long)]
     pub ascii: bool,
+}
+
+#[derive(Args)]
+pub struct TournamentArgs {
+    /// A name from `tictactoe boards`, a size such as 5x7, or a board file
+    #[arg(value_hint = ValueHint::FilePath, requires = "names")]
+    pub board: Option<PathBuf>,
+    /// How many in a row win, from 3 to 16
+    #[arg(short, value_name = "N", value_parser = line_length, requires = "board")]
+    pub k: Option<u8>,
+    /// The entrants, with commas or line breaks between them. "Computer (easy)" enters the computer
+    #[arg(long, value_name = "A,B,C", requires = "board")]
+    pub names: Option<String>,
+    /// The games in each pairing: an even number
+    #[arg(long, value_name = "N", default_value_t = 2, requires = "board")]
+    pub games: usize,
+    /// Play this many rounds of the Swiss system [default: a round-robin for up to 8 entrants]
+    #[arg(long, value_name = "N", requires = "board")]
+    pub rounds: Option<usize>,
+    #[command(flatten)]
+    pub front: FrontArgs,
 }
 
 #[derive(Args)]

@@ -4,39 +4,71 @@ use std::io::{self, IsTerminal};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
-use super::args::PlayArgs;
+use super::args::{FrontArgs, PlayArgs, TournamentArgs};
 use super::plain::Plain;
 use super::{WrongCall, is_dumb_terminal, warn};
 use crate::engine::{Board, Position};
-use crate::play::{Choices, Command};
-use crate::solver::Computer;
-use crate::store::{Ledger, Scope, Store, WrongBoard};
+use crate::play::{Choices, Command, Plan, TournamentError, split_names};
+use crate::store::{Database, Ledger, Scope, Store, WrongBoard};
 use crate::tui;
 
 pub fn play(args: PlayArgs, store: &Store) -> Result<()> {
     let board = args.board.as_ref().map(|board| store.find_board(board, args.k)).transpose()?;
-    let think = Duration::from_millis(args.think);
-    let is_typed = io::stdin().is_terminal();
-    let is_plain = args.plain || !is_typed || !io::stdout().is_terminal() || is_dumb_terminal();
-    let scope = match (is_plain, is_typed) {
+    let mut ledger = open(&args.front, store, usual_scope(&args.front));
+    set_up(&mut ledger, board, &args)?;
+    run(ledger, &args.front, |plain| plain.run())
+}
+
+/// A tournament is saved even when its moves come from a pipe, since it is there to be resumed.
+pub fn tournament(args: &TournamentArgs, store: &Store) -> Result<()> {
+    let mut start = None;
+    if let (Some(board), Some(names)) = (&args.board, &args.names) {
+        let entries =
+            split_names(names).iter().map(|name| name.parse()).collect::<Result<_, TournamentError>>()?;
+        let plan = Plan::new(entries, args.games, args.rounds)?;
+        start = Some(Command::StartTournament(Arc::new(store.find_board(board, args.k)?), plan));
+    }
+    let mut ledger = open(&args.front, store, Scope::Everything);
+    let command = match start {
+        Some(start) => start,
+        None => match ledger.read(Database::latest_unfinished_tournament)? {
+            Some(unfinished) => Command::ResumeTournament(Box::new(unfinished)),
+            None if ledger.is_saving() => {
+                bail!("no tournament is unfinished; start one with a board and --names")
+            }
+            None => bail!(ledger.catch_up().join("; ")),
+        },
+    };
+    ledger.apply(command)?;
+    run(ledger, &args.front, |plain| plain.run_tournament())
+}
+
+fn is_plain(front: &FrontArgs) -> bool {
+    front.plain || !io::stdin().is_terminal() || !io::stdout().is_terminal() || is_dumb_terminal()
+}
+
+fn usual_scope(front: &FrontArgs) -> Scope {
+    match (is_plain(front), io::stdin().is_terminal()) {
         (false, _) => Scope::Everything,
         (true, true) => Scope::Games,
         (true, false) => Scope::Nothing,
-    };
+    }
+}
 
-    let mut ledger = Ledger::open(store, scope, args.seed.unwrap_or_else(|| fastrand::u64(..)));
-    set_up(&mut ledger, board, &args)?;
+fn open(front: &FrontArgs, store: &Store, scope: Scope) -> Ledger {
+    Ledger::open(store, scope, front.seed.unwrap_or_else(|| fastrand::u64(..)))
+}
+
+fn run(mut ledger: Ledger, front: &FrontArgs, in_plain: impl FnOnce(&mut Plain) -> Result<()>) -> Result<()> {
+    let think = Duration::from_millis(front.think);
     let played;
-    if is_plain {
-        let (input, out) = (io::stdin().lock(), io::stdout().lock());
-        let plain =
-            Plain { ledger: &mut ledger, think, computer: Computer::default(), input, out, echo: !is_typed };
-        played = plain.run().map(|()| tui::Exit::Quit);
+    if is_plain(front) {
+        played = in_plain(&mut Plain::new(&mut ledger, think)).map(|()| tui::Exit::Quit);
     } else {
         (ledger, played) =
-            tui::run(ledger, tui::Options::new(think, tui::Theme::from_environment(args.ascii)));
+            tui::run(ledger, tui::Options::new(think, tui::Theme::from_environment(front.ascii)));
     }
     // However play has ended, what was played is saved first.
     if let Err(error) = ledger.close() {

@@ -14,6 +14,7 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser};
 
 use crate::engine::{ListError, clean};
+use crate::play::TournamentError;
 use crate::store::{Store, WrongBoard};
 use args::{Cli, Tool};
 
@@ -29,7 +30,10 @@ pub fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     warn(&format!("{error:#}"));
-    let is_wrong_call = error.is::<WrongCall>() || error.is::<WrongBoard>() || error.is::<ListError>();
+    let is_wrong_call = error.is::<WrongCall>()
+        || error.is::<WrongBoard>()
+        || error.is::<ListError>()
+        || error.is::<TournamentError>();
     ExitCode::from(if is_wrong_call { 2 } else { 1 })
 }
 
@@ -44,10 +48,12 @@ fn run() -> Result<()> {
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default())?;
     let store = Store::for_user();
     let Some(tool) = cli.command else { return launch::play(cli.play, &store) };
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = BufWriter::new(io::stdout());
     match tool {
+        Tool::Tournament(args) => launch::tournament(&args, &store)?,
         Tool::Solve(args) => solve::run(&args, &store, &mut out)?,
-        Tool::Scores { json } => scores::run(json, &store, &mut out)?,
+        Tool::Scores { json, tournament: true } => scores::latest_tournament(json, &store, &mut out)?,
+        Tool::Scores { json, .. } => scores::run(json, &store, &mut out)?,
         Tool::Boards { json } => boards::run(json, &store, &mut out)?,
         Tool::Completions { shell } => {
             // Into memory first, because the generator panics if it cannot write.

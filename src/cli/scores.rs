@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 use serde::Serialize;
 
 use super::warn;
 use crate::engine::{Board, ByMark, Mark, Outcome, Square};
-use crate::play::{Player, Record, Scores, Stake, Tally, Tournament};
+use crate::play::{Player, Record, Scores, Stake, System, Tally, Tournament};
 use crate::store::{Database, Store};
 use crate::wording::tables::{self, Clock};
 use crate::wording::{self, Grid};
@@ -16,6 +16,23 @@ use crate::wording::{self, Grid};
 pub fn run(json: bool, store: &Store, out: &mut impl Write) -> Result<()> {
     let database = open(store)?;
     database.as_of_now(|| if json { write_json(out, &database) } else { write_text(out, &database) })
+}
+
+pub fn latest_tournament(json: bool, store: &Store, out: &mut impl Write) -> Result<()> {
+    let tournament = open(store)?.latest_tournament()?.context("no tournament has been played yet")?;
+    if json {
+        return Ok(super::write_json(out, &TournamentRow::from(&tournament))?);
+    }
+    let progress = format!("{} of {} games played", tournament.played(), tournament.scheduled());
+    let state = wording::champions(&tournament.champions()).unwrap_or(progress);
+    writeln!(
+        out,
+        "{}\n{}. {state}.\n",
+        tables::tournament_title(&tournament),
+        Clock::local().show(tournament.time())
+    )?;
+    writeln!(out, "{}\n", wording::printed_table(&tournament).join("\n"))?;
+    Ok(write_section(out, "Results", &wording::results(&tournament))?)
 }
 
 fn open(store: &Store) -> Result<Database> {
@@ -51,7 +68,11 @@ fn write_text(out: &mut impl Write, database: &Database) -> Result<()> {
     let tournaments = tournaments(database)?;
     let mut sections =
         vec![("Unfinished games", unfinished), ("Tournaments", tables::tournaments(&tournaments, &clock))];
-    sections.extend(tournaments.last().map(|latest| ("Latest tournament", tables::cross_table(latest))));
+    sections.extend(
+        tournaments
+            .last()
+            .map(|latest| ("Latest tournament", wording::cross_table(latest, 0..latest.entrants.len(), 0))),
+    );
     sections.push(("By board", tables::boards(&scores.by_board())));
     sections.push(("By player", tables::players(&scores.by_player())));
     sections.iter().try_for_each(|(title, grid)| write_section(out, title, grid))?;
@@ -131,6 +152,9 @@ struct Row<'a> {
 #[derive(Serialize)]
 struct Standing {
     place: usize,
+    tiebreak: f64,
+    byes: usize,
+    withdrawn: bool,
 }
 
 #[derive(Serialize)]
@@ -139,6 +163,8 @@ struct TournamentRow<'a> {
     #[serde(flatten)]
     board: BoardName<'a>,
     time: Timestamp,
+    system: &'static str,
+    rounds: usize,
     played: usize,
     scheduled: usize,
     champions: Vec<String>,
@@ -196,13 +222,20 @@ impl Row<'_> {
 impl<'a> From<&'a Tournament> for TournamentRow<'a> {
     fn from(tournament: &'a Tournament) -> Self {
         let table = tournament.standings().into_iter().map(|row| Row {
-            standing: Some(Standing { place: row.rank }),
+            standing: Some(Standing {
+                place: row.rank,
+                tiebreak: row.tiebreak.as_f64(),
+                byes: row.byes,
+                withdrawn: row.withdrawn,
+            }),
             ..Row::new(row.player, row.tally)
         });
         TournamentRow {
             id: tournament.id.to_string(),
             board: (&*tournament.board).into(),
             time: tournament.time(),
+            system: if tournament.system == System::RoundRobin { "round-robin" } else { "swiss" },
+            rounds: tournament.rounds(),
             played: tournament.played(),
             scheduled: tournament.scheduled(),
             champions: tournament.champions().iter().map(ToString::to_string).collect(),

@@ -22,6 +22,8 @@ pub enum Refusal {
     NoTournament,
     #[error("there is no finished tournament to play again")]
     NoRematch,
+    #[error("nobody of that name is playing this game")]
+    NotPlaying,
     #[error("only a person can resign")]
     NobodyToResign,
     #[error("someone is called {0} already")]

@@ -13,7 +13,7 @@ use crate::engine::text::BoardFile;
 use crate::engine::{Board, Name, Shape, builtin};
 
 /// The words that the command line takes for commands, where a board's name would go.
-pub const COMMANDS: [&str; 5] = ["solve", "scores", "boards", "completions", "help"];
+pub const COMMANDS: [&str; 7] = ["tournament", "puzzle", "solve", "scores", "boards", "completions", "help"];
 
 #[derive(Clone, Debug)]
 pub enum Filing {

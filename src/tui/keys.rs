@@ -20,6 +20,8 @@ pub enum Action {
     NewGame,
     /// What Enter does once a game is over.
     NextGame,
+    /// What `n` does in a tournament game.
+    Mishap,
     Undo,
     Opponent,
     Difficulty,
@@ -32,6 +34,12 @@ pub enum Action {
     Analysis,
     Review,
     Edit,
+    NextTab,
+    Withdraw,
+    AddEntrant,
+    Postpone,
+    Resign,
+    Resume,
     Rename,
     Remove,
     Play,
@@ -48,6 +56,7 @@ pub enum Context {
     Picker,
     Form,
     Prompt,
+    Menu,
     Standings,
     Scores,
     Review,
@@ -108,6 +117,7 @@ const PLAY: &[Binding] = &[
     key(ENTER, Action::Select, "Enter", "place", "Place a mark (or Space, click)"),
     key(&[], Action::Back, DIGITS, "", "A 3x3 square, or row,col Enter"),
     key(&[Char('n')], Action::NewGame, "n", "new game", "New game"),
+    key(&[], Action::Mishap, "n", "resign or put off", ""),
     key(&[], Action::NextGame, "Enter", "next game", ""),
     key(&[Char('u')], Action::Undo, "u", "undo", "Undo a move, or n"),
     key(&[Char('v')], Action::NextVariant, "v", "variant", "Next variant"),
@@ -134,19 +144,30 @@ const PICKER: &[Binding] = &[
 ];
 
 const FORM: &[Binding] = &[
-    key(&[KeyCode::Enter], Action::Select, "Enter", "choose", "Choose this row"),
+    key(&[KeyCode::Enter], Action::Select, "Enter", "choose", "Choose this row, or go on"),
     key(RIGHT, Action::Move(Direction::RIGHT), "Left/Right", "change", "Change this row"),
     key(&[KeyCode::Delete], Action::Remove, "Del", "remove", "Remove this entrant"),
+    key(&[KeyCode::F(2)], Action::Play, "F2", "start", "Start the tournament"),
 ];
 
 const PROMPT: &[Binding] = &[key(&[KeyCode::Enter], Action::Select, "Enter", "ok", "Accept")];
 
+const MENU: &[Binding] = &[key(ENTER, Action::Select, "Enter", "choose", "Choose this row")];
+
 const STANDINGS: &[Binding] = &[
+    key(&[KeyCode::Tab], Action::NextTab, "Tab", "to play", "The table, or who is to play"),
+    key(RIGHT, Action::Move(Direction::RIGHT), "Right", "more", "Scroll the results (or Left)"),
+    key(ENTER, Action::Select, "Enter", "choose", "Choices for this entrant"),
+    key(&[], Action::Resume, "Enter", "resume", ""),
+    key(&[Char('e')], Action::Rename, "e", "rename", "Correct this entrant's name"),
+    key(&[Char('w')], Action::Withdraw, "w", "withdraw", "Withdraw, or bring back"),
+    key(&[Char('a')], Action::AddEntrant, "a", "add", "Add a late entrant"),
+    key(&[Char('p')], Action::Postpone, "p", "put off", "Put the next pairing off"),
+    key(&[Char('r')], Action::Resign, "r", "resign", "Resign for either player"),
+    key(&[Char('u')], Action::Undo, "u", "take back", "Take back a wrong click"),
+    key(&[Char('x'), Char('n')], Action::Remove, "x", "leave", "Leave; the tournament is kept"),
     key(&[Char('m')], Action::Rematch, "m", "rematch", "Play the tournament again"),
-    key(&[Char('n')], Action::NewGame, "n", "casual game", "Go back to casual games"),
-    key(&[Char('t')], Action::Tournament, "t", "new tournament", "Set up another tournament"),
-    key(&[Char('x')], Action::Remove, "x", "set aside", "Set it aside, to resume later"),
-    key(ENTER, Action::Select, "Enter", "resume", "Resume the tournament"),
+    key(&[Char('t')], Action::Tournament, "t", "new", "Set up another tournament"),
 ];
 
 const SCORES: &[Binding] = &[
@@ -191,6 +212,7 @@ impl Context {
             Context::Picker => PICKER,
             Context::Form => FORM,
             Context::Prompt => PROMPT,
+            Context::Menu => MENU,
             Context::Standings => STANDINGS,
             Context::Scores => SCORES,
             Context::Review => REVIEW,

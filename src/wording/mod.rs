@@ -1,10 +1,12 @@
 //! The sentences and tables that the screen and the commands have in common.
 
 mod coach;
+mod cross_table;
 mod grid;
 pub mod tables;
 
 pub use coach::{finding, hint, reason, review, verdict};
+pub use cross_table::{cross_table, printed_table, results};
 pub use grid::{Column, Fit, Grid, fit};
 
 use crate::engine::{Board, ByMark, Mark, Numbering, Outcome, Position, clean};

@@ -3,9 +3,9 @@
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use super::{Column, Grid, champions, past_result};
+use super::{Column, Grid, champions, count, past_result};
 use crate::engine::{Board, DEFAULT_K, Name};
-use crate::play::{BoardTag, Player, Record, Stake, Tally, Tournament};
+use crate::play::{BoardTag, Player, Record, Stake, System, Tally, Tournament};
 
 /// Writes times as the player's own clock shows them.
 pub struct Clock(TimeZone);
@@ -67,7 +67,7 @@ pub fn games(rows: &[Record], clock: &Clock) -> Grid {
 pub fn game_row(record: &Record, clock: &Clock) -> Vec<String> {
     let mut result = match record.outcome {
         Some(outcome) => past_result(&record.players, outcome),
-        None => format!("Unfinished, {}", super::count(record.moves.len() as u64, "move")),
+        None => format!("Unfinished, {}", count(record.moves.len() as u64, "move")),
     };
     if record.resigned.is_some() {
         result += " by resignation";
@@ -82,24 +82,16 @@ pub fn game_row(record: &Record, clock: &Clock) -> Vec<String> {
     vec![clock.show(record.time), board_name(&record.board), first, second, result]
 }
 
-/// The standings, with the points that each row took from each other. Columns are lettered like the rows.
-pub fn cross_table(tournament: &Tournament) -> Grid {
-    let standings = tournament.standings();
-    let letters = || ('a'..).take(standings.len());
-    let rows = letters().zip(&standings).enumerate().map(|(own, (letter, row))| {
-        let against = standings.iter().enumerate().map(|(column, other)| {
-            match row.meetings.iter().find(|meeting| meeting.opponent == other.entrant) {
-                _ if column == own => "x".to_owned(),
-                Some(meeting) => meeting.points.to_string(),
-                None => ".".to_owned(),
-            }
-        });
-        let start = [row.rank.to_string(), format!("{letter} {}", row.player), row.tally.points.to_string()];
-        start.into_iter().chain(against).chain(tally_cells(&row.tally).into_iter().take(3)).collect()
-    });
-    let start = [Column::number("#"), Column::text("Player"), Column::number("Pts")];
-    let end = tally_columns().into_iter().take(3).map(Column::extra);
-    Grid::new(start.into_iter().chain(letters().map(Column::number)).chain(end), rows)
+pub fn system(system: System) -> String {
+    match system {
+        System::RoundRobin => "round-robin".to_owned(),
+        System::Swiss { rounds } => format!("Swiss, {}", count(rounds as u64, "round")),
+    }
+}
+
+pub fn tournament_title(tournament: &Tournament) -> String {
+    let (board, entrants) = (board_name(&tournament.board), tournament.entrants.len());
+    format!("Tournament on {board}: {entrants} entrants, {}", system(tournament.system))
 }
 
 /// A board's name, with `k` unless that is three.

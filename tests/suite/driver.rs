@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::buffer::Buffer;
@@ -109,9 +109,21 @@ impl Driver {
             '↑' => KeyCode::Up,
             '↓' => KeyCode::Down,
             '⇟' => KeyCode::End,
+            '\t' => KeyCode::Tab,
+            '\x01'..='\x1a' => {
+                let letter = KeyCode::Char((key as u8 + b'a' - 1).into());
+                return self
+                    .send(Message::Terminal(Event::Key(KeyEvent::new(letter, KeyModifiers::CONTROL))));
+            }
             other => KeyCode::Char(other),
         };
         self.send(Message::Terminal(Event::Key(code.into())));
+    }
+
+    pub fn paste(&mut self, text: &str) -> &mut Driver {
+        self.send(Message::Terminal(Event::Paste(text.to_owned())));
+        self.settle();
+        self
     }
 
     /// Types each `row,col` and Enter.

@@ -18,6 +18,7 @@ mod puzzles;
 mod saving;
 mod screen_play;
 mod screen_tools;
+mod screen_tournament;
 mod session;
 mod solver;
 mod support;

@@ -58,7 +58,7 @@ fn nothing_panics_and_the_scores_match_the_games_played() {
             if event % 5 == 0 {
                 let (text, screens) = (
                     driver.text(),
-                    ["Help", "Boards", "editor", "Review", "Round-robin", "Names", "on record", "larger"],
+                    ["Help", "Boards", "editor", "Review", "New tournament", "Names", "on record", "larger"],
                 );
                 titles.extend(screens.into_iter().filter(|title| text.contains(title)));
             }

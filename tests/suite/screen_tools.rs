@@ -1,73 +1,10 @@
-//! Tournaments, scores, the coach, the picker and the editor, on screen.
+//! Scores, the coach, the picker and the editor, on screen.
 
 use insta::assert_snapshot;
 use tictactoe::tui::Exit;
 
 use crate::driver::Driver;
-use crate::support::{OPENER_WINS, REPLIER_WINS, board};
-
-#[test]
-fn a_tournament_runs_from_the_form_to_a_champion_and_a_rematch() {
-    let mut driver = Driver::new(board("4x4"), 80, 24);
-    driver.keys("t↓↓Ada\nBen\n\nada⇟\n").shows("entered twice").keys("↑↑↑\x08\x08\x08Cy");
-    assert_snapshot!("tournament_form", driver.text());
-    driver.keys("⇟\n").shows("Game 1 of 6").squares("1,1");
-    for key in ["u", "i", "a"] {
-        driver.keys(key).shows("No undo or hints");
-    }
-    driver.keys("vvv").shows("Game 1 of 6").keys("n").shows("Resign for Cy?").keys("n").shows("Cy to move");
-    driver.keys("ny").shows("Ben wins by resignation");
-    for game in [REPLIER_WINS, OPENER_WINS] {
-        driver.keys("n").squares(game);
-    }
-    assert_snapshot!("tournament_pane", driver.text());
-    for game in [OPENER_WINS, OPENER_WINS, REPLIER_WINS] {
-        driver.keys("n").squares(game);
-    }
-    driver.shows("Champion: Ada").keys("n");
-    assert_snapshot!("tournament_cross_table", driver.text());
-    driver.keys("m").shows("Game 1 of 6").keys("tx").shows("Player 1 to move");
-    driver
-        .keys("s")
-        .shows("6 games on record")
-        .click("Tournaments")
-        .shows("6/6")
-        .keys("\n")
-        .shows("Cross-table");
-}
-
-#[test]
-fn typing_over_the_computer_enters_a_person_and_leaving_the_form_asks() {
-    let mut driver = Driver::new(board("classic"), 80, 24);
-    driver
-        .keys("t↓↓↓Monique")
-        .shows("Monique")
-        .keys("\x1b")
-        .shows("Discard these entrants?")
-        .keys("n⇟q")
-        .shows("Quit and discard");
-    driver.keys("n\n").shows("Monique");
-}
-
-#[test]
-fn in_the_smallest_window_a_full_field_shows_who_is_playing() {
-    let mut driver = Driver::new(board("4x4"), 40, 12);
-    driver.keys(&format!("t{}⇟\n", "⇟↑↑\n".repeat(6)));
-    for _ in 0..4 {
-        driver.shows("> X ").shows("  O ").squares(OPENER_WINS).keys("n");
-    }
-    assert_snapshot!("cross_table_smallest", driver.keys("t").text());
-    assert_snapshot!("scores_smallest", driver.keys("\x1bs→").text());
-}
-
-#[test]
-fn a_key_skips_a_game_between_computers() {
-    let mut driver = Driver::new(board("classic"), 80, 24);
-    driver.keys("t↓↓→⇟");
-    driver.press('\n');
-    driver.shows("Enter skips ahead").keys("\n");
-    assert!(driver.game().is_over());
-}
+use crate::support::{OPENER_WINS, board};
 
 #[test]
 fn the_mouse_alone_reaches_everything() {

@@ -72,7 +72,7 @@ fn a_whole_game_of_4x4_by_arrows_and_enter_and_the_next_comes_back_after_a_resta
 #[test]
 fn a_tournament_in_progress_comes_back_after_a_restart() {
     let data = tempdir().unwrap();
-    launch(data.path(), &["4x4"]).send(&format!("t\x1b[F\r{TYPED_GAME}2,2\rq")).wait_for_exit();
+    launch(data.path(), &["4x4"]).send(&format!("t\x1bOQ{TYPED_GAME}2,2\rq")).wait_for_exit();
     launch(data.path(), &[]).wait_for("Game 2 of 2").wait_for("> O 1 Player 1         1  0  0   1");
 }
 

@@ -1,10 +1,11 @@
 //! The rules of tournaments, and changing one in mid-play.
 
+use tempfile::tempdir;
 use tictactoe::engine::{Mark, Outcome};
-use tictactoe::play::{Command, Entry, Plan, Refusal, TournamentError};
+use tictactoe::play::{Command, Entry, Plan, Refusal, Session, TournamentError};
 
 use crate::playing::{Playing, new_session, plan};
-use crate::support::{OPENER_WINS, REPLIER_WINS, TIE, board};
+use crate::support::{OPENER_WINS, REPLIER_WINS, TIE, board, output, tictactoe};
 
 /// Plays a whole round-robin on classic. `wins` lists who beats whom, as `AB`.
 fn final_table(entrants: &str, wins: &[&str]) -> Vec<String> {
@@ -68,4 +69,74 @@ fn a_plan_that_cannot_work_is_refused() {
     assert_eq!([refusal(64, 20, Some(63)), refusal(2, 2, Some(1))], [None, None]);
     let twice: Vec<Entry> = ["a", "b", "A"].map(|name| name.parse().unwrap()).to_vec();
     assert_eq!(Plan::new(twice, 2, None), Err(TournamentError::Duplicate("A".to_owned())));
+}
+
+#[test]
+fn a_latecomer_to_a_swiss_plays_whoever_had_the_bye_and_a_leaver_forfeits_only_this_round() {
+    let mut session = new_session("classic");
+    session.run(Command::StartTournament(board("classic"), plan("A B C", Some(2))));
+    let table = |session: &Session| {
+        let standings = session.contest().unwrap().tournament.standings();
+        standings
+            .iter()
+            .map(|row| format!("{} {}", row.player, row.tally.points))
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
+    assert_eq!(table(&session), "C 1, A 0, B 0");
+    assert_eq!(table(session.run(Command::Enter("D".parse().unwrap()))), "A 0, B 0, C 0, D 0");
+    assert_eq!(table(session.play(TIE).run(Command::Withdraw(0))), "B 1.5, A 0.5, C 0, D 0");
+    assert_eq!(session.run(Command::NewGame).players(), "C v D");
+}
+
+#[test]
+fn plain_mode_plays_a_tournament_resumes_it_and_prints_its_table() {
+    let data = tempdir().unwrap();
+    let game = OPENER_WINS.replace(' ', "\n");
+    let run = |args: &[&str], input: String| output(tictactoe(data.path(), args).write_stdin(input));
+    let input =
+        format!("{game}\nhm\nadd Di\nwithdraw nobody\ntable\nlater\ny\n1,1\nundo\ny\nresign di\nquit\n");
+    let first = run(&["tournament", "4x4", "--names", "Ada\r\n\r\n\"Ben\", Cy\n", "--rounds", "2"], input);
+    insta::assert_snapshot!(
+        "plain",
+        first
+            .lines()
+            .filter(|line| !line.starts_with(['+', '|']) && !line.is_empty())
+            .collect::<Vec<_>>()
+            .join("\n")
+    );
+
+    let second = run(&["tournament"], format!("withdraw Cy\n{}", format!("{game}\ny\n").repeat(3)));
+    assert!(second.contains("Game 3 of 8: Di (X) v Cy (O)") && second.contains("Champion: "), "{second}");
+    let printed = run(&["scores", "--tournament"], String::new());
+    insta::assert_snapshot!(
+        "printed",
+        printed
+            .lines()
+            .enumerate()
+            .filter(|&(number, _)| number != 1)
+            .map(|(_, line)| format!("{line}\n"))
+            .collect::<String>()
+    );
+    tictactoe(data.path(), &["tournament"]).assert().code(1);
+}
+
+#[test]
+fn a_call_that_cannot_work_gets_one_line_and_changes_nothing() {
+    let (data, crowd) = (tempdir().unwrap(), (0..65).map(|number| format!("P{number},")).collect::<String>());
+    let calls: [(&[&str], &str); 7] = [
+        (&["4x4", "--names", "Ada"], "2 to 64"),
+        (&["4x4", "--names", &crowd], "2 to 64"),
+        (&["4x4", "--names", "A,B,C", "--rounds", "3"], "1 to 2 rounds"),
+        (&["4x4", "--names", "A,B", "--games", "3"], "even"),
+        (&["4x4", "--names", "A,B,a"], "a is entered twice"),
+        (&["4x4"], "--names"),
+        (&["--names", "A,B"], "BOARD"),
+    ];
+    for (args, reason) in calls {
+        let result = tictactoe(data.path(), &[&["tournament"], args].concat()).assert().code(2).stdout("");
+        let error = String::from_utf8_lossy(&result.get_output().stderr);
+        assert!(error.contains(reason) && error.lines().count() == 1, "{error}");
+    }
+    assert_eq!(std::fs::read_dir(data.path()).unwrap().count(), 0);
 }

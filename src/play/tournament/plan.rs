@@ -71,7 +71,12 @@ impl Entry {
 
     /// Whether people would take the two for the same entrant.
     pub fn resembles(&self, other: &Entry) -> bool {
-        fold(&self.to_string()) == fold(&other.to_string())
+        self.key() == other.key()
+    }
+
+    /// What is the same for all the entries that resemble this one.
+    pub fn key(&self) -> String {
+        fold(&self.to_string())
     }
 }
 
@@ -128,7 +133,7 @@ impl Plan {
         if !GAMES_A_PAIRING.contains(&games_a_pairing) || !games_a_pairing.is_multiple_of(2) {
             return Err(TournamentError::Games);
         }
-        let folded: Vec<_> = entries.iter().map(|entry| fold(&entry.to_string())).collect();
+        let folded: Vec<_> = entries.iter().map(Entry::key).collect();
         if let Some(repeat) = (0..entrants).find(|&at| folded[..at].contains(&folded[at])) {
             return Err(TournamentError::Duplicate(entries[repeat].to_string()));
         }

@@ -36,13 +36,15 @@ impl Tournament {
     pub fn standings(&self) -> Vec<Standing<'_>> {
         let mut rows: Vec<_> = (0..self.entrants.len()).map(|entrant| self.blank_row(entrant)).collect();
         for fixture in &self.fixtures {
-            let Some(earnings) = self.earnings(fixture) else { continue };
             let [opener, replier] = fixture.entrants;
-            for ((entrant, opponent), earned) in
-                [(opener, replier), (replier, opener)].into_iter().zip(earnings)
-            {
-                let forfeits = usize::from(!fixture.is_played());
-                let game = Meeting { round: fixture.round, opponent, points: earned, forfeits };
+            for (entrant, opponent) in [(opener, replier), (replier, opener)] {
+                let Some(points) = self.earned(fixture, entrant) else { continue };
+                let game = Meeting {
+                    round: fixture.round,
+                    opponent,
+                    points,
+                    forfeits: usize::from(!fixture.is_played()),
+                };
                 rows[entrant].add(game, self.system);
             }
         }
@@ -87,14 +89,16 @@ impl Tournament {
         }
     }
 
-    /// What a fixture earned its opener and the other, once it is played or forfeited.
-    fn earnings(&self, fixture: &Fixture) -> Option<[Points; 2]> {
+    /// What a fixture earned one of its entrants, once it is played or forfeited.
+    pub fn earned(&self, fixture: &Fixture, entrant: usize) -> Option<Points> {
         if let Some(outcome) = fixture.record.as_ref().and_then(|record| record.outcome) {
             let opener = self.board.opener();
-            return Some([opener, opener.other()].map(|mark| Points::earned(outcome, mark)));
+            return Some(Points::earned(
+                outcome,
+                if entrant == fixture.entrants[0] { opener } else { opener.other() },
+            ));
         }
-        let absent = fixture.forfeited_by?;
-        Some(fixture.entrants.map(|entrant| if entrant == absent { Points::LOSS } else { Points::WIN }))
+        Some(if entrant == fixture.forfeited_by? { Points::LOSS } else { Points::WIN })
     }
 }
 

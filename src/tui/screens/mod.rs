@@ -1,8 +1,8 @@
 //! The screens. Each owns its state, reads the ledger, and changes anything else only through effects.
 
 mod editor;
-mod form;
 mod help;
+mod menu;
 mod names;
 mod overlay;
 mod page;
@@ -11,7 +11,7 @@ mod play;
 mod prompt;
 mod review;
 mod scores;
-mod standings;
+mod tournament;
 mod verdict;
 
 pub use help::Help;

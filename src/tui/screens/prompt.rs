@@ -7,7 +7,7 @@ use ratatui::Frame;
 
 use super::{Effect, Page, Screen, Typing};
 use crate::engine::{Board, Name};
-use crate::play::{Command, Person};
+use crate::play::{Command, Person, Player};
 use crate::store::{Filing, Ledger};
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
@@ -33,6 +33,12 @@ impl Prompt {
         accept: impl Fn(&str, &Ledger) -> anyhow::Result<Vec<Effect>> + 'static,
     ) -> Prompt {
         Prompt { title: title.into(), advice, field: Field::suggesting(suggestion), accept: Box::new(accept) }
+    }
+
+    pub fn for_renaming(player: &Player) -> Effect {
+        player.person().map_or(Effect::refuse("only a person can be renamed"), |person| {
+            Effect::open(Prompt::rename(person.clone()))
+        })
     }
 
     /// A name that someone else has is an offer to merge the two.

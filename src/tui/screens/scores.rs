@@ -7,7 +7,7 @@ use ratatui::layout::Margin;
 
 use super::prompt::Prompt;
 use super::review::Review;
-use super::standings::Standings;
+use super::tournament::Standings;
 use super::{Effect, Page, Screen};
 use crate::engine::Direction;
 use crate::play::{Command, Player};
@@ -78,10 +78,7 @@ impl ScoreTables {
 
     fn open_selected(&self, ledger: &Ledger) -> anyhow::Result<Vec<Effect>> {
         let (row, scores) = (self.selected..self.selected + 1, ledger.session().scores());
-        let rename = |player: Option<&Player>| match player.and_then(Player::person) {
-            Some(person) => vec![Effect::open(Prompt::rename(person.clone()))],
-            None => vec![Effect::refuse("choose a person to rename")],
-        };
+        let rename = |player: Option<&Player>| Vec::from_iter(player.map(Prompt::for_renaming));
         Ok(match self.tab {
             Tab::Players => rename(scores.by_player().get(self.selected).map(|row| row.0)),
             Tab::Boards => rename(scores.by_board().get(self.selected).map(|row| row.1)),

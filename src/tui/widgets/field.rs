@@ -23,8 +23,15 @@ pub struct Field {
 }
 
 impl Field {
+    pub fn holding(text: impl ToString) -> Field {
+        Field {
+            text: text.to_string().chars().take(LONGEST).collect::<String>().into(),
+            is_suggestion: false,
+        }
+    }
+
     pub fn suggesting(text: impl ToString) -> Field {
-        Field { text: text.to_string().chars().take(LONGEST).collect::<String>().into(), is_suggestion: true }
+        Field { is_suggestion: true, ..Field::holding(text) }
     }
 
     pub fn text(&self) -> &str {

@@ -22,6 +22,11 @@ impl GridView<'_> {
         Rect { y: area.y + area.height.min(1), height: area.height.saturating_sub(1), ..area }
     }
 
+    /// Whether some columns have no room.
+    pub fn is_cut(&self, area: Rect) -> bool {
+        self.fit(area).slots.len() < self.grid.headings().len()
+    }
+
     fn fit(&self, area: Rect) -> Fit {
         self.grid.fit(self.selection.text_area(GridView::rows_area(area)).width.into())
     }

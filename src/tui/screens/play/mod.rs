@@ -14,13 +14,12 @@ use ratatui::layout::Rect;
 use tui_input::InputRequest;
 
 use super::editor::Editor;
-use super::form::Form;
 use super::names::NamesPrompt;
 use super::overlay::{Analyst, Overlay};
 use super::picker::Picker;
 use super::review::Review;
 use super::scores::ScoreTables;
-use super::standings::Standings;
+use super::tournament::{Form, Standings, remedies};
 use super::{Effect, Page, Screen, Typing};
 use crate::engine::{Board, Direction, Position, Square};
 use crate::play::{Act, Command, Game, Id, Opponent, Player, Setup};
@@ -134,9 +133,10 @@ impl Screen for Play {
     fn status(&self, ledger: &Ledger) -> Notice {
         let game = ledger.session().game();
         let Some(mover) = ledger.session().turn() else {
+            let result = result::notice(ledger.session());
             return Notice {
-                aside: self.adviser.as_ref().and_then(Adviser::text),
-                ..result::notice(ledger.session())
+                aside: self.adviser.as_ref().and_then(Adviser::text).or(result.aside),
+                ..result
             };
         };
         let mark = game.position.to_move();
@@ -161,7 +161,7 @@ impl Screen for Play {
         let main = match (session.contest(), session.turn().is_none()) {
             _ if session.allows(Act::Rematch).is_ok() => vec![Rematch, Tournament, Review],
             (Some(_), true) => vec![NextGame, Review, Tournament, NextVariant],
-            (Some(_), false) => vec![Select, Move(Direction::UP), Tournament, NextVariant],
+            (Some(_), false) => vec![Select, Tournament, Mishap, Undo],
             (None, true) => vec![NextGame, Review, NextVariant, Boards, Scores],
             (None, false) if session.allows(Act::Undo).is_ok() => {
                 vec![Select, Undo, Hint, NewGame, NextVariant]
@@ -269,7 +269,8 @@ impl Play {
                 Vec::new()
             }
             Action::Select => self.place(self.cursor(ledger), ledger),
-            Action::NewGame | Action::NextGame => self.new_game(ledger),
+            Action::NewGame | Action::NextGame | Action::Mishap => self.new_game(ledger),
+            Action::Undo if session.contest().is_some() => remedies::take_back(session),
             Action::Undo => vec![Effect::Do(Command::Undo)],
             Action::NextVariant => {
                 open_variant(session.variants().iter().cycle().nth(current_tab(ledger) + 1))
@@ -311,7 +312,10 @@ impl Play {
             }
             Action::Tournament => {
                 self.is_skipping = false;
-                vec![Standings::current(ledger).map_or_else(|| Effect::open(Form::new(ledger)), Effect::open)]
+                vec![session.contest().map_or_else(
+                    || Effect::open(Form::new(ledger)),
+                    |contest| Effect::open(Standings::of(&contest.tournament)),
+                )]
             }
             Action::Boards => vec![Effect::open(Picker::new(ledger))],
             Action::Names => vec![Effect::open(NamesPrompt::new(session.seats()))],
@@ -355,21 +359,18 @@ impl Play {
     fn new_game(&mut self, ledger: &Ledger) -> Vec<Effect> {
         let (session, game) = (ledger.session(), ledger.session().game());
         self.is_skipping = session.allows(Act::NewGame).is_err() && game.humans() == 0;
-        if session.allows(Act::Rematch).is_ok() {
-            return Standings::current(ledger).map(Effect::open).into_iter().collect();
-        }
-        match (session.allows(Act::NewGame), game.human_mark()) {
+        match (session.allows(Act::NewGame), session.contest()) {
+            (_, Some(contest)) if contest.tournament.is_over() => {
+                vec![Effect::open(Standings::of(&contest.tournament))]
+            }
+            (Err(_), Some(contest)) if !self.is_skipping => {
+                vec![Effect::open(remedies::for_game(session, contest))]
+            }
+            (Err(_), _) => Vec::new(),
             (Ok(()), _) if game.is_under_way() => {
                 vec![Effect::Do(Command::NewGame), Effect::tell("That game is kept: u brings it back.")]
             }
             (Ok(()), _) => vec![Effect::Do(Command::NewGame)],
-            (Err(_), Some(mark)) => {
-                vec![Effect::ask(
-                    format!("Resign for {}? (y/n)", game.players[mark]),
-                    [Effect::Do(Command::Resign(mark))],
-                )]
-            }
-            (Err(_), None) => Vec::new(),
         }
     }
 }

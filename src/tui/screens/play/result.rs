@@ -24,5 +24,8 @@ pub fn notice(session: &Session) -> Notice {
     let champions = session.contest().and_then(|contest| wording::champions(&contest.tournament.champions()));
     let parts: Vec<_> =
         [Some(outcome), wording::winning_sum(&game.position), champions].into_iter().flatten().collect();
-    Notice::new(parts.join(" "), tone)
+    let next = session
+        .contest()
+        .and_then(|contest| Some(wording::pairing(&contest.tournament, contest.upcoming().next()?)));
+    Notice { aside: next.map(|next| format!("Next: {next}.")), ..Notice::new(parts.join(" "), tone) }
 }

@@ -3,7 +3,7 @@
 use ratatui::text::Span;
 
 use crate::engine::{Mark, Outcome};
-use crate::play::{Contest, Opponent, Player, Session, Stake, System, Tally};
+use crate::play::{Contest, Fixture, Opponent, Player, Session, Stake, System, Tally};
 use crate::store::Ledger;
 use crate::tui::keys::{Action, Context};
 use crate::tui::theme::{STRONG, Theme};
@@ -83,10 +83,13 @@ fn of_tournament<'a>(session: &Session, contest: &'a Contest, blank: Scoreboard<
         .collect();
     let note = match wording::champions(&tournament.champions()) {
         Some(champions) => Some(Span::styled(champions, blank.theme.highlight())),
-        None => contest
-            .upcoming()
-            .next()
-            .map(|next| format!("Next: {}", wording::pairing(tournament, next)).into()),
+        None => {
+            // The pair who must get ready.
+            let is_other_pair =
+                |next: &&Fixture| contest.fixture().is_none_or(|now| !now.is_same_pairing(next));
+            let next = contest.upcoming().find(is_other_pair);
+            next.map(|next| format!("Next: {}", wording::pairing(tournament, next)).into())
+        }
     };
     let mut heading = format!("Game {} of {}", contest.game_number(), tournament.scheduled());
     if let (System::Swiss { .. }, Some(fixture)) = (tournament.system, contest.fixture()) {

@@ -1,0 +1,240 @@
+//! The game line by line, for pipes and screen readers. It sends the same commands as the screen.
+
+mod console;
+mod picture;
+mod tournament;
+
+use std::io;
+use std::time::Duration;
+
+use anyhow::Result;
+
+pub use picture::draw;
+
+use super::warn;
+use crate::engine::{Mark, Outcome};
+use crate::play::{Act, Command, Entry, Player, Refusal};
+use crate::solver::{self, Budget, Computer, Level};
+use crate::store::Ledger;
+use crate::wording;
+use console::{Console, Reply};
+
+pub struct Plain<'a> {
+    ledger: &'a mut Ledger,
+    think: Duration,
+    computer: Computer,
+    console: Console,
+}
+
+/// How a turn, or a game's worth of them, came to an end.
+enum Turn {
+    Taken,
+    /// Another game is on the board.
+    Displaced,
+    Quit,
+}
+
+impl Plain<'_> {
+    pub fn new(ledger: &mut Ledger, think: Duration) -> Plain<'_> {
+        Plain { ledger, think, computer: Computer::default(), console: Console::new() }
+    }
+
+    pub fn run(&mut self) -> Result<()> {
+        self.start();
+        self.welcome()?;
+        loop {
+            match self.play_game()? {
+                Turn::Quit => return Ok(()),
+                Turn::Displaced => {}
+                Turn::Taken => {
+                    self.announce()?;
+                    if !self.console.agrees("Play again? ")? {
+                        return Ok(());
+                    }
+                    self.ledger.apply(Command::NewGame)?;
+                }
+            }
+        }
+    }
+
+    fn start(&mut self) {
+        self.ledger.count();
+        self.ledger.catch_up().iter().for_each(|news| warn(news));
+    }
+
+    /// Whether the game speaks to one person, as their opponent.
+    fn is_solo(&self) -> bool {
+        self.ledger.session().game().humans() == 1 && self.ledger.session().contest().is_none()
+    }
+
+    fn welcome(&mut self) -> io::Result<()> {
+        let game = self.ledger.session().game();
+        self.console.say(format!("Welcome to the {} Tic-Tac-Toe game:", game.board().name()))?;
+        if let Some(mark) = game.human_mark().filter(|_| self.is_solo()) {
+            let aim = wording::aim(game.board());
+            self.console.say(format!("Get {aim} to win. You are {mark}. Type help for help."))?;
+        }
+        Ok(())
+    }
+
+    fn play_game(&mut self) -> Result<Turn> {
+        let id = self.ledger.session().game().id;
+        while let Some(player) = self.ledger.session().turn() {
+            let turn = match player.level() {
+                Some(level) => self.computers_turn(level)?,
+                None => self.persons_turn()?,
+            };
+            self.ledger.catch_up().iter().for_each(|news| warn(news));
+            match turn {
+                Turn::Taken if self.ledger.session().game().id == id => {}
+                Turn::Quit => return Ok(Turn::Quit),
+                _ => return Ok(Turn::Displaced),
+            }
+        }
+        // The result is saved, and the score known, before either is spoken of.
+        self.ledger.settle().iter().for_each(|news| warn(news));
+        let game = self.ledger.session().game();
+        if game.id != id || !game.is_over() {
+            return Ok(Turn::Displaced);
+        }
+        self.show_board()?;
+        Ok(Turn::Taken)
+    }
+
+    fn computers_turn(&mut self, level: Level) -> Result<Turn> {
+        let (session, budget) = (self.ledger.session(), Budget::new(self.think));
+        let Some(square) = self.computer.choose(level, &session.game().position, &budget, session.seed())
+        else {
+            return Ok(Turn::Quit);
+        };
+        let who = if self.is_solo() { "I".to_owned() } else { Player::Computer(level).to_string() };
+        self.console.say(format!("{who} chose square {}.", session.board().label(square)))?;
+        self.ledger.apply(Command::Reply(square))?;
+        Ok(Turn::Taken)
+    }
+
+    /// Asks until the game changes.
+    fn persons_turn(&mut self) -> Result<Turn> {
+        self.show_board()?;
+        let before = self.ledger.session().game().clone();
+        let prompt = match before.mover() {
+            Some(player) if !self.is_solo() => format!("{player}:  "),
+            _ => "Your move? ".to_owned(),
+        };
+        while let Some(reply) = self.console.ask(&prompt)?.filter(|reply| reply.word != "quit") {
+            match self.obey(&reply) {
+                Ok(answer) => answer.into_iter().try_for_each(|answer| self.console.say(answer))?,
+                Err(refusal) => self.console.say(wording::sentence(refusal))?,
+            }
+            let (session, game) = (self.ledger.session(), self.ledger.session().game());
+            if game.id != before.id || game.position != before.position || session.turn().is_none() {
+                return Ok(Turn::Taken);
+            }
+        }
+        Ok(Turn::Quit)
+    }
+
+    /// Carries a line out, and returns whatever there is to say about it.
+    fn obey(&mut self, reply: &Reply) -> Result<Option<String>, Refusal> {
+        if let Some(answer) = self.manage(reply) {
+            return Ok(Some(answer));
+        }
+        match reply.word.as_str() {
+            "help" | "?" => return Ok(Some(self.help())),
+            "hint" => return self.hint(),
+            "undo" if self.ledger.session().contest().is_some() => {
+                self.ledger.session().allows(Act::TakeBack)?;
+                if self.console.agrees("Do both agree to take it back? ").unwrap_or(false) {
+                    self.ledger.apply(Command::TakeBack)?;
+                }
+            }
+            "undo" => self.ledger.apply(Command::Undo)?,
+            "resign" => self.ledger.apply(Command::Resign(self.resigner(&reply.rest)?))?,
+            _ => return Ok(self.place(&reply.line).err()),
+        }
+        Ok(None)
+    }
+
+    fn place(&mut self, text: &str) -> Result<(), String> {
+        let board = self.ledger.session().board().clone();
+        match board.read_square(text).map(|square| self.ledger.apply(Command::Place(square))) {
+            Ok(Ok(())) => Ok(()),
+            _ if board.has_digits() && self.is_solo() => {
+                Err("Please enter one of the digits shown on the board.".to_owned())
+            }
+            Ok(Err(refusal)) => Err(wording::sentence(refusal)),
+            Err(unreadable) => Err(wording::sentence(unreadable)),
+        }
+    }
+
+    /// The player with this name, or without one the player to move.
+    fn resigner(&self, name: &str) -> Result<Mark, Refusal> {
+        let game = self.ledger.session().game();
+        let Ok(entry) = name.parse::<Entry>() else {
+            return if name.is_empty() { Ok(game.position.to_move()) } else { Err(Refusal::NotPlaying) };
+        };
+        Mark::BOTH
+            .into_iter()
+            .find(|&mark| Entry::from(&game.players[mark]).resembles(&entry))
+            .ok_or(Refusal::NotPlaying)
+    }
+
+    fn help(&self) -> String {
+        let session = self.ledger.session();
+        let square = if session.board().has_digits() {
+            "a digit from the board"
+        } else {
+            "a row and a column, such as 2,3"
+        };
+        let words = if session.contest().is_some() { tournament::WORDS } else { "hint" };
+        format!(
+            "Get {} to win. Type {square}, or {words}, undo, resign or quit.",
+            wording::aim(session.board())
+        )
+    }
+
+    fn hint(&mut self) -> Result<Option<String>, Refusal> {
+        self.ledger.apply(Command::Assist)?;
+        let position = &self.ledger.session().game().position;
+        Ok(solver::hint(position, &Budget::new(self.think))
+            .map(|hint| wording::hint(position.board(), &hint)))
+    }
+
+    fn show_board(&mut self) -> io::Result<()> {
+        let game = self.ledger.session().game();
+        let mut text = draw(&game.position, |_| None);
+        for mark in [game.board().opener(), game.board().opener().other()] {
+            if let Some(numbers) =
+                wording::numbers_taken(&game.position, mark).filter(|numbers| !numbers.is_empty())
+            {
+                text += &format!("{} ({mark}): {numbers}\n", game.players[mark]);
+            }
+        }
+        self.console.say(text)
+    }
+
+    fn announce(&mut self) -> io::Result<()> {
+        let (session, game) = (self.ledger.session(), self.ledger.session().game());
+        if let Some(sum) = wording::winning_sum(&game.position) {
+            self.console.say(sum)?;
+        }
+        let winner = game.outcome().and_then(Outcome::winner).map(|mark| &game.players[mark]);
+        self.console.say(match (winner, self.is_solo()) {
+            (Some(Player::Human(_)), true) => "Congratulations. You won.".to_owned(),
+            (Some(Player::Computer(_)), true) => "I won. Let's play again soon.".to_owned(),
+            (None, true) => "The game ended with no winner.".to_owned(),
+            (Some(winner), false) => format!("{} WINS!", winner.to_string().to_uppercase()),
+            (None, false) => "GAME TIED".to_owned(),
+        })?;
+        if session.contest().is_none() {
+            self.console.say(self.score())?;
+        }
+        Ok(())
+    }
+
+    fn score(&self) -> String {
+        let session = self.ledger.session();
+        let ([first, second], [tally, _]) = (session.rivals(), session.series().tallies);
+        format!("Score: {first} {}, {second} {}, ties {}", tally.wins, tally.losses, tally.ties)
+    }
+}

@@ -1,0 +1,319 @@
+//! Setting up a tournament.
+
+use std::sync::Arc;
+
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+use tui_input::InputRequest;
+
+use super::entries::{Entries, listed_in};
+use crate::engine::{Board, Direction};
+use crate::play::{Command, Entry, GAMES_A_PAIRING, Plan, System, Tournament, TournamentError, split_names};
+use crate::solver::Level;
+use crate::store::{Database, Ledger};
+use crate::tui::geometry::centred;
+use crate::tui::input::Input;
+use crate::tui::keys::{Action, Context};
+use crate::tui::notice::Notice;
+use crate::tui::screens::{Effect, Page, Screen, Typing, picker};
+use crate::tui::theme::{FAINT, SELECTED};
+use crate::tui::widgets::Selection;
+use crate::wording::{count, sentence, tables};
+
+pub struct Form {
+    /// A tournament that was set aside.
+    unfinished: Option<Tournament>,
+    boards: Vec<Arc<Board>>,
+    board: usize,
+    games_a_pairing: usize,
+    /// `None` leaves the system to the size of the field.
+    rounds: Option<usize>,
+    entries: Entries,
+    selected: Row,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Row {
+    Resume,
+    Board,
+    Games,
+    System,
+    Name(usize),
+    Start,
+    AddComputer,
+    Clear,
+}
+
+impl Form {
+    /// Suggests the field of the last tournament, or else the two players at the board.
+    pub fn new(ledger: &Ledger) -> Form {
+        let session = ledger.session();
+        let boards: Vec<_> =
+            picker::choices(ledger).into_iter().filter_map(|listed| listed.board.ok()).collect();
+        let on_board = session.contest().map(|contest| contest.tournament.clone());
+        let last = on_board.clone().or_else(|| ledger.read(Database::latest_tournament).ok()?);
+        let names = match &last {
+            Some(last) => last.entrants.iter().map(|entrant| entrant.player.to_string()).collect(),
+            None => session.rivals().map(ToString::to_string).to_vec(),
+        };
+        let unfinished = ledger.read(Database::latest_unfinished_tournament).ok().flatten();
+        let unfinished =
+            unfinished.filter(|unfinished| on_board.is_none_or(|on_board| on_board.id != unfinished.id));
+        Form {
+            selected: if unfinished.is_some() { Row::Resume } else { Row::Name(0) },
+            unfinished,
+            board: boards.iter().position(|board| board == session.board()).unwrap_or(0),
+            boards,
+            games_a_pairing: last.map_or(*GAMES_A_PAIRING.start(), |last| last.games_a_pairing),
+            rounds: None,
+            entries: Entries::suggesting(names),
+        }
+    }
+
+    fn rows(&self) -> Vec<Row> {
+        let mut rows = Vec::from_iter(self.unfinished.as_ref().map(|_| Row::Resume));
+        rows.extend([Row::Board, Row::Games, Row::System]);
+        rows.extend((0..self.entries.fields().len()).map(Row::Name));
+        rows.extend([Row::Start, Row::AddComputer, Row::Clear]);
+        rows
+    }
+
+    fn selection(&self) -> Selection {
+        let rows = self.rows();
+        Selection::new(rows.iter().position(|&row| row == self.selected).unwrap_or(0), rows.len())
+    }
+
+    fn blank_row(&self) -> usize {
+        self.entries.fields().len() - 1
+    }
+
+    /// The plan, or else what is wrong and the row to put it right in.
+    fn plan(&self) -> Result<Plan, (Row, TournamentError)> {
+        let entries = self.entries.all().map_err(|(row, error)| (Row::Name(row), error))?;
+        Plan::new(entries, self.games_a_pairing, self.rounds).map_err(|error| match error {
+            TournamentError::Rounds { .. } => (Row::System, error),
+            _ => (Row::Name(self.blank_row()), error),
+        })
+    }
+
+    fn level_in(&self, row: Row) -> Option<(usize, Level)> {
+        let Row::Name(row) = row else { return None };
+        let Some(Ok(Entry::Computer(level))) = self.entries.reading(row) else { return None };
+        Some((row, *level))
+    }
+
+    fn act(&mut self, action: Action) -> Vec<Effect> {
+        match (action, self.selected) {
+            (Action::Back, _) if self.has_unsaved_work() => {
+                return vec![Effect::ask("Discard these entrants? (y/n)", [Effect::Close])];
+            }
+            (Action::Back, _) => return vec![Effect::Close],
+            (Action::Move(Direction { right: step, .. }), _) => self.change(step.into()),
+            (Action::Remove, Row::Name(row)) => {
+                self.entries.remove(row);
+                self.selected = Row::Name(row.min(self.blank_row()));
+            }
+            (Action::Select, Row::Resume) => {
+                let resume = self
+                    .unfinished
+                    .clone()
+                    .map(|tournament| Effect::Do(Command::ResumeTournament(tournament.into())));
+                return resume.into_iter().chain([Effect::CloseAll]).collect();
+            }
+            (Action::Select, Row::Start) | (Action::Play, _) => return self.start(),
+            (Action::Select, Row::AddComputer) if !self.entries.add_computer() => {
+                return vec![Effect::refuse("every level is entered already")];
+            }
+            (Action::Select, Row::AddComputer) => self.selected = Row::Name(self.blank_row() - 1),
+            (Action::Select, Row::Clear) => {
+                self.entries.clear();
+                self.selected = Row::Name(0);
+            }
+            (Action::Select, _) => self.selected = self.rows()[self.selection().row + 1],
+            _ => {}
+        }
+        Vec::new()
+    }
+
+    fn change(&mut self, step: isize) {
+        let turned = |index: usize, length: usize| (index + length).saturating_add_signed(step) % length;
+        match (self.selected, self.level_in(self.selected)) {
+            (Row::Board, _) => self.board = turned(self.board, self.boards.len()),
+            (Row::Games, _) => {
+                let games = self.games_a_pairing.saturating_add_signed(2 * step);
+                self.games_a_pairing = games.clamp(*GAMES_A_PAIRING.start(), *GAMES_A_PAIRING.end());
+            }
+            (Row::System, _) => {
+                let rounds = match self.system() {
+                    System::RoundRobin => 0,
+                    System::Swiss { rounds } => rounds,
+                };
+                let rounds = rounds.saturating_add_signed(step).min(self.entries.count().saturating_sub(1));
+                self.rounds = (rounds > 0).then_some(rounds);
+            }
+            (_, Some((row, level))) => {
+                self.entries.set(row, &Entry::Computer(Level::ALL[turned(level as usize, Level::ALL.len())]));
+            }
+            _ => {}
+        }
+    }
+
+    fn system(&self) -> System {
+        self.rounds.map_or(System::usual_for(self.entries.count()), |rounds| System::Swiss { rounds })
+    }
+
+    fn start(&mut self) -> Vec<Effect> {
+        match self.plan() {
+            Ok(plan) => vec![
+                Effect::Do(Command::StartTournament(self.boards[self.board].clone(), plan)),
+                Effect::CloseAll,
+            ],
+            Err((row, error)) => {
+                self.selected = row;
+                vec![Effect::refuse(error)]
+            }
+        }
+    }
+
+    /// Text goes to the selected name, or from any other row to the blank one.
+    fn write(&mut self, input: &Input) {
+        let row = if let Row::Name(row) = self.selected { row } else { self.blank_row() };
+        self.entries.edit(row, input);
+        self.selected = Row::Name(row);
+    }
+
+    fn render_row(&self, frame: &mut Frame, page: &mut Page, index: usize, row: Row, area: Rect) {
+        let style = if row == self.selected { SELECTED } else { Style::new() };
+        let (label, value) = match (row, &self.unfinished) {
+            (Row::Board, _) => ("Board".to_owned(), tables::board_name(&self.boards[self.board])),
+            (Row::Games, _) => ("Games".to_owned(), format!("{} a pairing", self.games_a_pairing)),
+            (Row::System, _) => ("System".to_owned(), tables::system(self.system())),
+            (Row::Name(row), _) => (format!("{:>2}.", row + 1), String::new()),
+            (Row::Resume, Some(old)) => {
+                (String::new(), format!("Resume: game {} of {}", old.played() + 1, old.scheduled()))
+            }
+            (Row::AddComputer, _) => (String::new(), "Add the computer".to_owned()),
+            (Row::Clear, _) => (String::new(), "Clear the names".to_owned()),
+            _ => (String::new(), "Start".to_owned()),
+        };
+        if label.is_empty() {
+            page.clicks.add(area, Input::OnRow(index, Action::Select));
+            return frame.render_widget(Span::styled(format!("[ {value} ]"), style), area);
+        }
+
+        let turn = [(" <", Action::Move(Direction::LEFT)), (" >", Action::Move(Direction::RIGHT))];
+        let is_name = matches!(row, Row::Name(_));
+        let mut buttons = if is_name && self.level_in(row).is_none() { Vec::new() } else { turn.to_vec() };
+        buttons.extend((is_name && row != Row::Name(self.blank_row())).then_some((" x", Action::Remove)));
+        let fault = match row {
+            Row::Name(row) => self.entries.reading(row).and_then(|reading| reading.as_ref().err()),
+            _ => None,
+        };
+        let fault = fault.map_or("", |fault| {
+            if matches!(fault, TournamentError::Duplicate(_)) { " twice" } else { " too long" }
+        });
+
+        let fixed = [fault.len(), 2 * buttons.len()].map(|width| Constraint::Length(width as u16));
+        let [label_area, value_area, fault_area, buttons_area] =
+            Layout::horizontal([Constraint::Length(7), Constraint::Fill(1), fixed[0], fixed[1]]).areas(area);
+        frame.render_widget(Span::styled(label, FAINT), label_area);
+        frame.render_widget(Span::styled(fault, page.theme.warning()), fault_area);
+        match row {
+            Row::Name(name) => {
+                page.field(frame, value_area, &self.entries.fields()[name], row == self.selected)
+            }
+            _ => frame.render_widget(Span::styled(value, style), value_area),
+        }
+        for ((text, action), x) in buttons.into_iter().zip((buttons_area.x..).step_by(2)) {
+            let button = Rect { x, width: 2, ..buttons_area }.intersection(buttons_area);
+            frame.render_widget(Span::styled(text, page.theme.highlight()), button);
+            page.clicks.add(button, Input::OnRow(index, action));
+        }
+    }
+}
+
+impl Screen for Form {
+    fn context(&self) -> Context {
+        Context::Form
+    }
+
+    /// Even on a button, letters are the start of a name: a list may arrive as keys, blank rows and all.
+    fn typing(&self) -> Typing {
+        match self.selected {
+            row @ Row::Name(_) if self.level_in(row).is_none() => Typing::Everything,
+            _ => Typing::Only(|letter| letter != '?'),
+        }
+    }
+
+    fn has_unsaved_work(&self) -> bool {
+        self.entries.is_edited()
+    }
+
+    fn handle(&mut self, input: Input, _: &Ledger) -> Vec<Effect> {
+        let rows = self.rows();
+        if let Some(row) = self.selection().after(&input) {
+            self.selected = rows[row];
+            return Vec::new();
+        }
+        match input {
+            Input::Action(action) => return self.act(action),
+            Input::OnRow(row, action) if row < rows.len() => {
+                self.selected = rows[row];
+                return self.act(action);
+            }
+            Input::Paste(text) => match listed_in(&text).map(|names| self.entries.paste(names)) {
+                Some(Ok(())) => self.selected = self.plan().map_or_else(|(row, _)| row, |_| Row::Start),
+                Some(Err(error)) => return vec![Effect::refuse(error)],
+                None => self.write(&Input::Paste(split_names(&text).concat())),
+            },
+            Input::Edit(edit)
+                if matches!(self.selected, Row::Name(_)) || matches!(edit, InputRequest::InsertChar(_)) =>
+            {
+                self.write(&input);
+            }
+            _ => {}
+        }
+        Vec::new()
+    }
+
+    fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Ledger) {
+        page.title(frame, "New tournament");
+        // Its size does not follow the list's, so that rows stay under the mouse as entrants are added.
+        let inside =
+            page.pane(frame, centred(page.body, 52, 36), &count(self.entries.count() as u64, "entrant"));
+        let (rows, selection) = (self.rows(), self.selection());
+        page.rows(frame, inside, selection, |_| Line::default());
+        for (index, area) in selection.areas(inside) {
+            self.render_row(frame, page, index, rows[index], area);
+        }
+    }
+
+    fn status(&self, _: &Ledger) -> Notice {
+        match (self.selected, self.plan(), &self.unfinished) {
+            (Row::Resume, _, Some(old)) => Notice::plain(format!(
+                "{} on {}, unfinished.",
+                count(old.entrants.len() as u64, "entrant"),
+                tables::board_name(&old.board)
+            )),
+            (selected, Err((row, error)), _)
+                if self.entries.count() > 1 && (row == selected || row != Row::Name(self.blank_row())) =>
+            {
+                Notice::warning(sentence(error))
+            }
+            (Row::Name(_), ..) | (_, Err(_), _) => Notice::plain("Type each name, or paste a list."),
+            (_, Ok(plan), _) => Notice::plain(format!(
+                "{} in all; each opens as often.",
+                count(plan.game_count() as u64, "game")
+            )),
+        }
+    }
+
+    fn footer(&self, _: &Ledger) -> Vec<Action> {
+        let has_choices = matches!(self.selected, Row::Board | Row::Games | Row::System)
+            || self.level_in(self.selected).is_some();
+        let change = has_choices.then_some(Action::Move(Direction::RIGHT));
+        [Action::Select].into_iter().chain(change).chain([Action::Play, Action::Back]).collect()
+    }
+}
