@@ -22,6 +22,7 @@ mod screen_tournament;
 mod session;
 mod solver;
 mod support;
+mod swiss;
 #[cfg(unix)]
 mod terminal;
 mod text;

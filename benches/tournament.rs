@@ -1,0 +1,54 @@
+//! How long it takes to pair a Swiss round of 64.
+
+use std::hint::black_box;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use fastrand::Rng;
+use tictactoe::engine::{Mark, builtin};
+use tictactoe::play::{Command, Plan, Session, swiss};
+
+const FIELD: usize = 64;
+
+fn main() {
+    println!("slowest result that ends a round, in all 63 rounds: {:.2?}", longest_tournament());
+    let mut rng = Rng::with_seed(1);
+    let random = (0..5_000).map(|_| {
+        let density = rng.f64().sqrt();
+        let met: Vec<_> = (0..FIELD * FIELD).map(|_| rng.f64() < density).collect();
+        time_pairing(|a, b| met[a.min(b) * FIELD + a.max(b)])
+    });
+    println!("slowest of 5,000 random histories: {:.2?}", random.max().unwrap());
+
+    // The last few can only meet those just below the leaders, so each leader's nearest opponents must all
+    // be tried and ruled out.
+    let shapes = (1..FIELD / 2).flat_map(|few| (0..=FIELD - 2 * few).map(move |leaders| (few, leaders)));
+    let traps = shapes.map(|(few, leaders)| {
+        time_pairing(|a, b| a.max(b) >= FIELD - few && !(leaders..leaders + few).contains(&a.min(b)))
+    });
+    println!("slowest of the histories built to mislead it: {:.2?}", traps.max().unwrap());
+}
+
+/// The best of three, since one slow run says more about the machine than about the history.
+fn time_pairing(have_met: impl Fn(usize, usize) -> bool) -> Duration {
+    let once = |_| {
+        let started = Instant::now();
+        black_box(swiss::pair(&[0; FIELD], &have_met));
+        started.elapsed()
+    };
+    (0..3).map(once).min().unwrap()
+}
+
+fn longest_tournament() -> Duration {
+    let entries = (0..FIELD).map(|number| format!("Pupil {number}").parse().unwrap()).collect();
+    let (mut session, mut rng, mut slowest) = (Session::new(0), Rng::with_seed(1), Duration::ZERO);
+    let plan = Plan::new(entries, 2, Some(FIELD - 1)).unwrap();
+    session.apply(Command::StartTournament(Arc::new(builtin::CLASSIC.board()), plan)).unwrap();
+    while session.contest().is_some() {
+        let started = Instant::now();
+        session.apply(Command::Resign(rng.choice(Mark::BOTH).unwrap())).unwrap();
+        slowest = slowest.max(started.elapsed());
+        session.apply(Command::NewGame).unwrap();
+    }
+    slowest
+}
