@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 pub struct Budget {
     deadline: Instant,
     last_node: u64,
-    /// The bytes for everything that is alive at once. Proofs take up to half, and the heuristic search a
+    /// The bytes for everything that is alive at once. Proofs take up to a third, and the heuristic search a
     /// quarter. Both start empty.
     memory: usize,
     threads: Threads,
@@ -49,7 +49,7 @@ impl Budget {
 
     /// Allows every core and more memory, for when there is no game to keep responsive.
     pub fn on_whole_machine(self) -> Budget {
-        Budget { threads: Threads::All, ..self.with_memory(2 << 30) }
+        Budget { threads: Threads::All, ..self.with_memory(3 << 30) }
     }
 
     /// Makes a search that is limited by nodes alone come out the same way every time.

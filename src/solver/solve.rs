@@ -9,6 +9,8 @@ use crate::engine::{Mark, Outcome, Position, Square};
 /// `solve` looks for the distance with this many nodes, and this part of what the value took.
 const DISTANCE_NODES: u64 = 1_500;
 const DISTANCE_SHARE: u64 = 16;
+/// Nodes are slower on a large board, so it gets fewer: half as many with this many lines, and so on.
+const SLOW_LINES: u64 = 256;
 
 /// The result of best play, for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -65,19 +67,18 @@ pub struct Solver<'a> {
 }
 
 impl<'a> Solver<'a> {
-    /// Its proofs may grow to half of the budget's memory, which it gives back when it is dropped.
+    /// Its proofs may grow to a third of the budget's memory.
     pub fn new(position: &'a Position, budget: &Budget) -> Solver<'a> {
-        Solver { position, prover: Prover::new(position, budget.memory() / 2) }
+        Solver { position, prover: Prover::new(position, budget.memory() / 3) }
     }
 
     /// Proves the value, and the distance too where that adds little to the time.
     pub fn solve(&self, budget: &Budget) -> Option<Solution> {
         let nodes_before = budget.nodes();
         let solution = self.value(budget)?;
-        Some(self.with_distance(
-            solution,
-            &budget.at_most(DISTANCE_NODES + (budget.nodes() - nodes_before) / DISTANCE_SHARE),
-        ))
+        let nodes = DISTANCE_NODES + (budget.nodes() - nodes_before) / DISTANCE_SHARE;
+        let slowness = 1 + self.position.board().lines().len() as u64 / SLOW_LINES;
+        Some(self.with_distance(solution, &budget.at_most(nodes / slowness)))
     }
 
     pub fn value(&self, budget: &Budget) -> Option<Solution> {

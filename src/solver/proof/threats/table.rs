@@ -11,6 +11,9 @@ const NO_NODE: u32 = 0;
 /// The memory for each slot of the index, which is about what a few nodes take with their edges.
 const BYTES_PER_SLOT: usize = 256;
 const MOST_SLOTS: usize = 1 << 22;
+/// Allocators map a block this large by itself, so its pages cost nothing until they are used, and go
+/// straight back to the system when it is freed.
+const LEAST_RESERVED: usize = 33 << 20;
 /// What is kept when the table is full, as a part of its memory.
 const KEPT_PART: usize = 4;
 
@@ -70,10 +73,11 @@ pub struct Table {
 impl Table {
     /// It uses memory only as it fills, and no more than `bytes` even while it is thinned.
     pub fn new(bytes: usize) -> Table {
-        let mut nodes = Vec::with_capacity(bytes / size_of::<Node>());
+        let reserved = bytes.max(LEAST_RESERVED);
+        let mut nodes = Vec::with_capacity(reserved / size_of::<Node>());
         nodes.push(Node { hash: 0, next: NO_NODE, cost: FAILED, work: 0, edges: 0..0 });
         let slots = vec![NO_NODE; 1 << (bytes / BYTES_PER_SLOT).clamp(1, MOST_SLOTS).ilog2()];
-        Table { bytes, slots, nodes, edges: Vec::with_capacity(bytes / size_of::<Edge>()) }
+        Table { bytes, slots, nodes, edges: Vec::with_capacity(reserved / size_of::<Edge>()) }
     }
 
     pub fn find(&self, hash: u64) -> Option<NodeId> {
