@@ -13,6 +13,8 @@ const DEFENCE_STEPS: u32 = 160;
 const MANY_DEFENCES: usize = 14;
 /// Leaving defences out widens this node's own zone, so it is not done for fewer than this.
 const WORTH_LEAVING_OUT: usize = 2;
+/// Later positions are so seldom symmetric that it is not worth a look.
+const SYMMETRIC_PLIES: usize = 5;
 
 impl Search<'_> {
     pub(super) fn list_attacks(&mut self, node: NodeId) {
@@ -21,7 +23,7 @@ impl Search<'_> {
             let centre = self.grid.board().shape().centre().map(Spot::from);
             moves = centre.into_iter().filter(|&spot| self.grid.is_free(spot)).collect();
         }
-        let opinions = self.opinions(&moves, costs::ATTACKS);
+        let opinions = self.opinions(&self.up_to_symmetry(moves), costs::ATTACKS);
         let attacks = opinions.into_iter().map(|(spot, opinion)| {
             let is_quiet = self.grid.threat(self.attacker, spot) < Threat::Three;
             Edge { doubt: opinion.doubt(), ..Edge::new(Some(spot), opinion.of_attack(is_quiet)) }
@@ -70,10 +72,13 @@ impl Search<'_> {
 
     /// For when the pass is refuted.
     fn list_defences_in_zone(&mut self, node: NodeId) {
-        let moves = self.zone_after(None, PASS_STEPS).unwrap_or_else(|| {
+        let zone = self.zone_after(None, PASS_STEPS);
+        let moves = zone.unwrap_or_else(|| {
             let squares = self.grid.board().shape().squares().map(Spot::from);
-            squares.filter(|&spot| self.grid.is_free(spot)).collect()
+            self.up_to_symmetry(squares.filter(|&spot| self.grid.is_free(spot)).collect())
         });
+        // An extra mark would spoil a symmetry.
+        self.table.node_mut(node).has_zone = zone.is_some();
         debug_assert!(moves.iter().all(|spot| self.grid.is_free(spot)));
         let mut defences = self.defences(&moves, usize::MAX);
         for defence in &mut defences {
@@ -83,6 +88,24 @@ impl Search<'_> {
         }
         defences.push(Edge { stands_for_others: true, ..Edge::new(None, PROVEN) });
         self.table.set_edges(node, defences);
+    }
+
+    /// The first of each set of moves that a symmetry of the position makes alike.
+    fn up_to_symmetry(&self, mut moves: SpotSet) -> SpotSet {
+        if self.grid.plies() > SYMMETRIC_PLIES {
+            return moves;
+        }
+        // Each mark, with the side that made it.
+        let mark = |back: usize| Some((self.grid.recent_move(back)?.square(), back % 2));
+        let marks: Vec<_> = (0..self.grid.plies()).filter_map(mark).collect();
+        for turn in self.grid.board().shape().symmetries() {
+            if marks.iter().all(|&(square, side)| marks.contains(&(turn.apply(square), side))) {
+                let twin = |spot: Spot| Spot::from(turn.apply(spot.square()));
+                moves =
+                    moves.iter().filter(|&spot| twin(spot) >= spot || !moves.contains(twin(spot))).collect();
+            }
+        }
+        moves
     }
 
     fn zone_after(&mut self, defence: Option<Spot>, most_steps: u32) -> Option<SpotSet> {

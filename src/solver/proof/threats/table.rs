@@ -55,6 +55,8 @@ pub struct Node {
     pub cost: Cost,
     /// The positions visited here and below so far.
     pub work: u32,
+    /// False once it is known that an extra mark anywhere might spoil this node's proof.
+    pub has_zone: bool,
     edges: Range<u32>,
 }
 
@@ -75,7 +77,7 @@ impl Table {
     pub fn new(bytes: usize) -> Table {
         let reserved = bytes.max(LEAST_RESERVED);
         let mut nodes = Vec::with_capacity(reserved / size_of::<Node>());
-        nodes.push(Node { hash: 0, next: NO_NODE, cost: FAILED, work: 0, edges: 0..0 });
+        nodes.push(Node { hash: 0, next: NO_NODE, cost: FAILED, work: 0, has_zone: true, edges: 0..0 });
         let slots = vec![NO_NODE; 1 << (bytes / BYTES_PER_SLOT).clamp(1, MOST_SLOTS).ilog2()];
         Table { bytes, slots, nodes, edges: Vec::with_capacity(reserved / size_of::<Edge>()) }
     }
@@ -91,7 +93,7 @@ impl Table {
     pub fn insert(&mut self, hash: u64, cost: Cost) -> NodeId {
         debug_assert!(self.find(hash).is_none());
         let (slot, id) = (self.slot(hash), self.nodes.len() as u32);
-        self.nodes.push(Node { hash, next: self.slots[slot], cost, work: 0, edges: 0..0 });
+        self.nodes.push(Node { hash, next: self.slots[slot], cost, work: 0, has_zone: true, edges: 0..0 });
         self.slots[slot] = id;
         NodeId(id)
     }
@@ -153,6 +155,7 @@ impl Table {
         for (id, node) in (0..).zip(&old.nodes).filter(|(_, node)| grade(node) >= least_grade) {
             let copy = self.insert(node.hash, node.cost);
             self.node_mut(copy).work = node.work;
+            self.node_mut(copy).has_zone = node.has_zone;
             self.set_edges(copy, old.edges(NodeId(id)).iter().copied());
         }
     }

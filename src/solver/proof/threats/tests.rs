@@ -1,9 +1,11 @@
 //! The threat search is only used on large boards, so here it is run on small ones, where it can be checked.
 
+use std::sync::Arc;
+
 use fastrand::Rng;
 
 use super::{Progress, ThreatProver, zone};
-use crate::engine::{Mark, Position, Square};
+use crate::engine::{Mark, Position, Square, builtin};
 use crate::solver::Budget;
 use crate::solver::proof::exhaustive::{self, Remains};
 use crate::solver::proof::oracle::{Oracle, quiet_position, seeds};
@@ -94,4 +96,20 @@ fn no_defence_outside_the_zone_of_a_refuted_pass_holds() {
         }
     }
     assert!(left_out >= 500, "{left_out}");
+}
+
+#[test]
+fn a_proof_that_leaves_defences_out_has_the_defenders_threes_in_its_zone() {
+    // X has a four-three ready in two corners, and O has two marks at 5,12 and 5,13.
+    let quiet = "2,2 2,1 2,3 14,15 2,4 5,12 3,5 5,13 4,5 1,15 14,14 15,1 14,13 8,1 14,12 8,2 13,11 8,3 12,11";
+    let zone_after = |last: &str| {
+        let board = Arc::new(builtin::find("gomoku").unwrap().board());
+        let position = Position::from_list(board, &format!("{quiet} {last}")).unwrap();
+        let mut prover = ThreatProver::new(&position, MEMORY);
+        assert!(matches!(prover.prove(&position, Mark::X, &nodes(2_000)), Progress::Proven(_)));
+        let zone = zone::of_win(&mut prover.grid, &prover.table, &mut 1_000).unwrap();
+        ["2,5", "5,11", "11,3"].map(|square| zone.contains(square.parse::<Square>().unwrap().into()))
+    };
+    assert!(!zone_after("11,15")[1], "X wins by fours at once, and a three is too slow");
+    assert_eq!(zone_after("8,4"), [true, true, false], "X must block first, so O has a free move");
 }

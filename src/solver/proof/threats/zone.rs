@@ -82,7 +82,10 @@ impl Walk<'_> {
         }
         // The pass is among the edges, and brings in the defender's lines.
         let table = self.table;
-        let node = table.find(key(self.grid, attacker)).filter(|&node| table.node(node).cost == PROVEN)?;
+        let node = table.find(key(self.grid, attacker))?;
+        if table.node(node).cost != PROVEN || !table.node(node).has_zone {
+            return None;
+        }
         for edge in table.edges(node) {
             self.after(edge.spot, order + usize::from(edge.stands_for_others))?;
         }
