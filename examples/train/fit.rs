@@ -12,7 +12,6 @@ use crate::model::Model;
 use crate::sample;
 use crate::selfplay::Game;
 
-// Chosen by the loss on games that were held out.
 const BATCH: usize = 256;
 /// The rate rises to this over the first steps, and then falls in a straight line to nothing.
 const RATE: f32 = 0.005;

@@ -50,7 +50,7 @@ pub fn extract(game: &Game, grid: &mut Grid, samples: &mut Vec<Sample>) {
 }
 
 fn sample(grid: &Grid, best: Option<Spot>, chance: f32) -> Sample {
-    let candidates = grid.defences().unwrap_or(*grid.active());
+    let candidates = grid.candidates();
     let recent = [grid.recent_move(0), grid.recent_move(1)];
     let mut squares = Vec::with_capacity(grid.active().len());
     squares.extend(grid.active().iter().map(|spot| ActiveSquare {

@@ -136,7 +136,7 @@ impl Player {
     }
 
     fn likely_move_other_than(&mut self, best: Square) -> Option<Square> {
-        let moves = self.grid.defences().unwrap_or(*self.grid.active());
+        let moves = self.grid.candidates();
         // The greatest of the logits with Gumbel noise added is a draw from their softmax.
         let draws =
             self.evaluator.order(&self.grid, &moves).into_iter().map(|rated| {

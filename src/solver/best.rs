@@ -13,8 +13,8 @@ use crate::engine::{Position, Square};
 const SMALL_BOARD_SHARE: f64 = 0.6;
 const SHORT_LINE_SHARE: f64 = 0.3;
 const LONGEST_SHORT_LINE: u8 = 4;
-/// The share of what the search left that goes on proving a win that it expects but has not found.
-const EXPECTED_WIN_SHARE: f64 = 0.15;
+/// The share of what the search left that goes on proving a win that it expects.
+const EXPECTED_WIN_SHARE: f64 = 0.1;
 /// Any move that holds a draw is perfect, so the search for traps gets only this share.
 const TRAP_SHARE: f64 = 0.4;
 /// The work given to each question of whether a reply walks into a trap.
@@ -33,12 +33,6 @@ impl Choice {
             Choice::Proven(square, _) | Choice::Estimated(Candidate { square, .. }) => square,
         }
     }
-}
-
-/// Half of the memory. The table that the computer keeps through a game has a quarter, and a coach's own
-/// table has a quarter of this half.
-pub fn halve_memory(budget: &Budget) -> Budget {
-    budget.clone().with_memory(budget.memory() / 2)
 }
 
 /// `None` once the game is over.
@@ -62,15 +56,8 @@ pub fn best_move(solver: &Solver, search: &mut Search, budget: &Budget, rng: &mu
     }
 }
 
-fn perfect_move(solver: &Solver, solution: Solution, budget: &Budget, rng: &mut Rng) -> Option<Choice> {
-    let (equals, score) = match solution.score.value {
-        Value::Draw => (best_traps(solver, &budget.share(TRAP_SHARE)), solution.score),
-        Value::Win => quickest_wins(solver, solution, budget),
-        Value::Loss => longest_defences(solver, solution, budget),
-    };
-    Some(Choice::Proven(rng.choice(equals).or(solution.best)?, score))
-}
-
+/// A proof of a win that the search expects but has not found. Trying proofs any more often than this, for
+/// either side, made it play worse in the same time.
 fn expected_win(solver: &Solver, Candidate { estimate, .. }: Candidate, budget: &Budget) -> Option<Choice> {
     if !estimate.is_lopsided() || estimate.chance() < 0.5 || estimate.seems_won() {
         return None;
@@ -79,6 +66,15 @@ fn expected_win(solver: &Solver, Candidate { estimate, .. }: Candidate, budget: 
         solver.ask(&[], solver.position.to_move(), Limit::Unlimited, &budget.share(EXPECTED_WIN_SHARE))?;
     let square = answer.best.filter(|_| answer.attacker_wins)?;
     Some(Choice::Proven(square, Score { value: Value::Win, plies: None }))
+}
+
+fn perfect_move(solver: &Solver, solution: Solution, budget: &Budget, rng: &mut Rng) -> Option<Choice> {
+    let (equals, score) = match solution.score.value {
+        Value::Draw => (best_traps(solver, &budget.share(TRAP_SHARE)), solution.score),
+        Value::Win => quickest_wins(solver, solution, budget),
+        Value::Loss => longest_defences(solver, solution, budget),
+    };
+    Some(Choice::Proven(rng.choice(equals).or(solution.best)?, score))
 }
 
 fn quickest_wins(solver: &Solver, solution: Solution, budget: &Budget) -> (Vec<Square>, Score) {

@@ -5,7 +5,7 @@ use std::fmt;
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
-use super::best::{Choice, best_move, halve_memory};
+use super::best::{Choice, best_move};
 use super::grid::{Class, Grid, Spot};
 use super::search::{Search, glance};
 use super::{Budget, Solver};
@@ -79,7 +79,7 @@ impl Computer {
             Level::Easy => near_the_play(position, &mut rng),
             Level::Medium => good_looking(position, &mut rng),
             Level::Hard => {
-                let solver = Solver::new(position, &halve_memory(budget));
+                let solver = Solver::new(position, budget);
                 best_move(&solver, &mut self.search, &budget.share(HARD_SHARE), &mut rng).map(Choice::square)
             }
         })

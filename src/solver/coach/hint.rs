@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::lines::Lines;
 use super::reason::{Reason, explain};
 use crate::engine::{Position, Square};
-use crate::solver::best::{Choice, best_move, halve_memory};
+use crate::solver::best::{Choice, best_move};
 use crate::solver::search::{Candidate, Search};
 use crate::solver::{Budget, Score, Solution, Solver, Value};
 
@@ -29,7 +29,6 @@ pub struct Hint {
 
 /// `None` once the game is over.
 pub fn hint(position: &Position, budget: &Budget) -> Option<Hint> {
-    let budget = &halve_memory(budget);
     let solver = Solver::new(position, budget);
     let for_choice = budget.share(CHOICE_SHARE);
     // A fixed seed and a fresh search, so that asking twice gives the same hint.

@@ -5,7 +5,6 @@ use std::time::Duration;
 use super::lines::{self, Fork, Lines, lines_of};
 use super::reason::explain;
 use crate::engine::{Mark, Outcome, Position, Square};
-use crate::solver::best::halve_memory;
 use crate::solver::proof::Limit;
 use crate::solver::search::Search;
 use crate::solver::{Budget, Solver, Value};
@@ -81,7 +80,6 @@ pub enum Slip {
 
 /// Reviews a game that is finished, resigned or still going on.
 pub fn review(game: &Position, resigned: Option<Mark>, budget: &Budget) -> Finding {
-    let budget = &halve_memory(budget);
     let for_proofs = budget.share(PROOF_SHARE);
     let resignation = resigned.and_then(|mark| needless_resignation(game, mark, &for_proofs));
     match resignation.unwrap_or_else(|| last_change_of_value(game, &for_proofs)) {

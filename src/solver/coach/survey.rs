@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crate::engine::{Position, Square};
-use crate::solver::best::halve_memory;
 use crate::solver::search::{Candidate, Search};
 use crate::solver::{Budget, Score, Solver, Value};
 
@@ -26,7 +25,6 @@ pub struct Survey {
 
 /// Reports each time that there is something new, and once more when it stops.
 pub fn survey(position: &Position, budget: &Budget, report: impl FnMut(&Survey)) -> Survey {
-    let budget = &halve_memory(budget);
     let (solver, mut search) = (Solver::new(position, budget), Search::default());
     let mut findings = Findings { survey: Survey::default(), ranking: Vec::new(), report };
     let moves = position.legal_moves().count();

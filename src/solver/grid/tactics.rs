@@ -68,6 +68,12 @@ impl Grid {
         Some(defences)
     }
 
+    /// The moves worth a search when neither side has a five to make. Unlike the rest here, it is a
+    /// heuristic: it leaves out the squares that are on no begun line.
+    pub fn candidates(&self) -> SpotSet {
+        self.defences().unwrap_or(*self.active())
+    }
+
     /// A win in one, three or five plies that the threats show with no search. Its length is the shortest.
     #[inline]
     pub fn quick_win(&self) -> Option<Win> {

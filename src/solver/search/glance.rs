@@ -15,13 +15,23 @@ pub fn weight(position: &Position, square: Square) -> u64 {
     needs.flatten().map(|need| GROWTH.pow((board.k() - need).into())).sum()
 }
 
-/// The legal moves, heaviest first. Of equals, those near the middle come first, give or take a step or two.
-pub fn promising(position: &Position, rng: &mut Rng) -> Vec<Square> {
+/// The legal moves, heaviest first, and of equals those nearest the middle.
+pub fn promising(position: &Position) -> Vec<Square> {
     let centre = position.board().shape().centre().unwrap_or_default();
+    let squared = |one: u8, other: u8| u16::from(one.abs_diff(other)).pow(2);
     let mut moves: Vec<_> = position.legal_moves().collect();
     moves.sort_by_cached_key(|&square| {
-        let steps = square.row.abs_diff(centre.row).max(square.col.abs_diff(centre.col));
-        (std::cmp::Reverse(weight(position, square)), steps.max(1), rng.u32(..))
+        let distance = squared(square.row, centre.row) + squared(square.col, centre.col);
+        (std::cmp::Reverse(weight(position, square)), distance)
     });
     moves
+}
+
+/// One of the heaviest moves. On an empty board that is the middle square or one beside it.
+pub fn any_promising(position: &Position, rng: &mut Rng) -> Option<Square> {
+    let mut moves = promising(position);
+    let heaviest = weight(position, *moves.first()?);
+    moves.truncate(9);
+    moves.retain(|&square| weight(position, square) == heaviest);
+    rng.choice(moves)
 }

@@ -1,6 +1,6 @@
 //! The heuristic search, for positions too large to prove.
 //!
-//! `tree` is an alpha-beta search that the network guides, and `root` deepens it and keeps the time. What
+//! `tree` is an alpha-beta search that the network guides, `root` deepens it, and `pace` says when to stop. What
 //! they return is an [`Estimate`], and is never reported as a fact.
 //!
 //! ```
@@ -18,6 +18,8 @@
 //! ```
 
 pub(super) mod glance;
+mod moves;
+mod pace;
 mod root;
 mod score;
 mod shortlist;

@@ -1,4 +1,4 @@
-//! Iterative deepening over the moves of one position, and when to stop.
+//! Iterative deepening over the moves of one position.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -6,6 +6,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::glance;
+use super::pace::Pace;
 use super::score::{DECIDED, Estimate, WIN};
 use super::table::Table;
 use super::tree::{Bounds, Tree};
@@ -16,17 +17,11 @@ use crate::solver::network::{Evaluator, Network, Rated};
 
 // Tuned along with the costs in `tree`.
 /// How much deeper each iteration goes.
-const DEPTH_STEP: f32 = 1.6;
+const DEPTH_STEP: f32 = 1.25;
 /// Moves at the root are reduced by this share of what they would be elsewhere.
-const ROOT_REDUCTION: f32 = 0.78;
-/// A move is played once this share of the budget has gone, if it has taken half of the nodes.
-const USUAL_SHARE: f32 = 0.25;
-/// How much that share grows as other moves take the nodes, as the best move changes, and as the score falls.
-const RIVALRY_WEIGHT: f32 = 1.6;
-const CHANGE_WEIGHT: f32 = 0.5;
-const FALL_WEIGHT: f32 = 0.005;
+const ROOT_REDUCTION: f32 = 0.72;
 
-const MOST_ITERATIONS: u16 = 60;
+const MOST_ITERATIONS: u16 = 80;
 /// Logits at the root are jittered by up to this, so that games vary.
 const JITTER: f32 = 0.2;
 const FOURS_AT_ROOT: u32 = 400;
@@ -79,20 +74,9 @@ impl Search {
 
     /// A move to play, found in as little of the budget as the position needs. `None` once the game is over.
     pub fn choose(&mut self, position: &Position, budget: &Budget, seed: u64) -> Option<Candidate> {
-        let (time, nodes) = (budget.time_left().as_secs_f32(), budget.nodes_left() as f32);
-        let mut previous: Option<Candidate> = None;
-        let (mut changes, mut fall) = (0.0, 0.0);
-        let is_enough = |progress: Progress| {
-            let best = progress.best[0];
-            if let Some(previous) = previous.replace(best) {
-                changes = changes / 2.0 + f32::from(previous.square != best.square);
-                fall = fall / 2.0 + (previous.estimate.0 - best.estimate.0).clamp(-200, 200) as f32;
-            }
-            let unrest =
-                RIVALRY_WEIGHT * (0.5 - progress.effort) + CHANGE_WEIGHT * changes + FALL_WEIGHT * fall;
-            let left = (budget.time_left().as_secs_f32() / time).min(budget.nodes_left() as f32 / nodes);
-            progress.is_only_move || 1.0 - left >= USUAL_SHARE * unrest.exp()
-        };
+        let mut pace = Pace::new(budget);
+        let is_enough =
+            |progress: Progress| progress.is_only_move || pace.is_enough(progress.best[0], progress.effort);
         self.deepen(position, budget, seed, 1, is_enough).first().copied()
     }
 
@@ -132,8 +116,16 @@ impl Search {
         }
         let mut moves = root_moves(grid, evaluator, &mut rng);
         if moves.is_empty() {
-            let squares = glance::promising(position, &mut rng).into_iter().take(count);
-            return squares.map(|square| Candidate { square, estimate: Estimate::EVEN }).collect();
+            let squares = if count == 1 {
+                Vec::from_iter(glance::any_promising(position, &mut rng))
+            } else {
+                glance::promising(position)
+            };
+            return squares
+                .into_iter()
+                .take(count)
+                .map(|square| Candidate { square, estimate: Estimate::EVEN })
+                .collect();
         }
         table.prepare(budget);
         let mut tree = Tree::new(grid, evaluator, table, budget);
@@ -180,12 +172,8 @@ fn root_moves(grid: &Grid, evaluator: &mut Evaluator, rng: &mut Rng) -> Vec<Root
     let opponent = grid.to_move().other();
     let spots = match grid.find(opponent, Threat::Five) {
         Some(block) => [block].into_iter().collect(),
-        None => match grid.defences() {
-            // Nothing stops every open four, but the opponent may yet miss the one that is left.
-            Some(defences) if defences.is_empty() => *grid.fours(opponent),
-            Some(defences) => defences,
-            None => *grid.active(),
-        },
+        // If nothing stops every open four, the opponent may yet miss the one that is left.
+        None => Some(grid.candidates()).filter(|spots| !spots.is_empty()).unwrap_or(*grid.fours(opponent)),
     };
     let rated = evaluator.order(grid, &spots);
     let root_move = |other: &Rated| RootMove {

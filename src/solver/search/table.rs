@@ -1,5 +1,6 @@
 //! The transposition table. It keeps what the network said too, so a second visit does not run it.
 
+use super::score;
 use super::shortlist::Shortlist;
 use crate::solver::Budget;
 use crate::solver::grid::Spot;
@@ -26,9 +27,9 @@ pub(super) struct Entry {
     /// In sixteenths.
     depth: i16,
     /// The network's.
-    pub guess: i16,
+    guess: i16,
     /// A win's distance counts from this position.
-    pub score: i16,
+    score: i16,
     /// The last move to have raised alpha, or else the likeliest. Set along with the shortlist.
     pub best: Spot,
     pub shortlist: Shortlist,
@@ -37,6 +38,22 @@ pub(super) struct Entry {
 impl Entry {
     pub fn new(guess: i32) -> Entry {
         Entry { guess: guess as i16, ..Entry::default() }
+    }
+
+    /// As seen from a root that is `ply` moves earlier.
+    pub fn score(&self, ply: i32) -> i32 {
+        score::delayed(self.score.into(), ply)
+    }
+
+    pub fn set_score(&mut self, score: i32, ply: i32) {
+        self.score = score::delayed(score, -ply) as i16;
+    }
+
+    /// The network's guess, or a bound from an earlier search where that contradicts it.
+    pub fn sharpened_guess(&self, ply: i32) -> i32 {
+        let (guess, score) = (self.guess.into(), self.score(ply));
+        let is_sharper = if score > guess { self.is_lower_bound() } else { self.is_upper_bound() };
+        if is_sharper { score } else { guess }
     }
 
     pub fn depth(&self) -> f32 {
@@ -69,7 +86,8 @@ pub(super) struct Table {
 
 impl Table {
     const FEWEST_BUCKETS: usize = 256;
-    const MOST_BYTES: usize = 32 << 20;
+    /// The computer's table, the coach's and a proof must fit in the memory of one game together.
+    const MOST_BYTES: usize = 24 << 20;
     /// About what a search fills. A larger table than that only costs time, in page faults and cache misses.
     const BUCKETS_PER_SECOND: f64 = 500_000.0;
     /// The depth that an entry is worth less for each search since it was stored.
@@ -98,6 +116,11 @@ impl Table {
     #[inline(always)]
     pub fn get(&self, hash: u64) -> Option<&Entry> {
         self.buckets[self.place(hash)].0.iter().find(|entry| entry.check == check(hash))
+    }
+
+    /// Starts an entry on its way from memory, so that several can travel at once.
+    pub fn touch(&self, hash: u64) {
+        std::hint::black_box(self.buckets[self.place(hash)].0[0].check);
     }
 
     /// Replaces the same position's entry, or else the one that took less work or is staler.

@@ -2,32 +2,40 @@
 
 use fearless_simd::{Level, dispatch};
 
+use super::moves::{Moves, Next};
 use super::score::{self, CERTAIN, DECIDED, WIN};
 use super::shortlist::{Likely, Shortlist};
 use super::table::{Bound, Entry, Table};
 use crate::solver::Budget;
-use crate::solver::grid::{Grid, Spot, SpotSet, Threat};
+use crate::solver::grid::{Grid, Spot, Threat};
 use crate::solver::network::{Evaluator, Judgement, Rated};
 
-// These costs and margins were tuned by SPSA in games against itself.
+// These costs and margins were tuned by SPSA, in games against itself at about 6 ms a move.
 /// The depth that the first move at a node uses, and the first answer to an open three.
-const MOVE_COST: f32 = 0.65;
-const DEFENCE_COST: f32 = 0.3;
+const MOVE_COST: f32 = 0.82;
+const DEFENCE_COST: f32 = 0.27;
+/// Taken off for a move that makes an open three.
+const THREE_DISCOUNT: f32 = 0.15;
 /// Added for every move, times the doubt about the likeliest one, so that clear lines go deeper.
-const DOUBT_COST: f32 = 0.55;
+const DOUBT_COST: f32 = 0.74;
+/// Added for every move, for each point between the guess and beta, so that close calls go deeper.
+const LEAD_COST: f32 = 0.0011;
+const GREATEST_LEAD: i32 = 600;
 /// Added for later moves, times their logit's gap to the highest, and times the logarithm of their place.
-const GAP_COST: f32 = 1.1;
-const LATE_COST: f32 = 0.85;
+const GAP_COST: f32 = 1.19;
+const LATE_COST: f32 = 0.69;
 /// A move that would overdraw the depth by more than this is skipped.
-const OVERDRAFT: f32 = 2.6;
+const OVERDRAFT: f32 = 2.56;
 /// The same, while every move so far has lost.
-const DESPERATE_OVERDRAFT: f32 = 6.0;
+const DESPERATE_OVERDRAFT: f32 = 5.8;
 /// A guess that clears beta by this margin is believed.
-const MARGIN: f32 = 155.0;
-const MARGIN_PER_DEPTH: f32 = 45.0;
+const MARGIN: f32 = 144.0;
+const MARGIN_PER_DEPTH: f32 = 48.0;
 /// The most fours that are played in looking for a win by them.
-const FOURS_PER_NODE: f32 = 12.0;
+const FOURS_PER_NODE: u32 = 12;
 
+/// How many of a node's moves have their entries fetched from memory ahead of time.
+const FETCHED_AHEAD: usize = 3;
 /// The score when every move that was tried lost, but some were skipped.
 const DESPERATE: i32 = -CERTAIN - 500;
 /// A tenth of a millisecond or so, and a few milliseconds with the longest lines.
@@ -37,8 +45,8 @@ const DEEPEST_PLY: i32 = 120;
 
 /// One search from one position. Scores count a win's distance from there.
 pub(super) struct Tree<'a> {
-    pub grid: &'a mut Grid,
-    pub evaluator: &'a mut Evaluator,
+    grid: &'a mut Grid,
+    evaluator: &'a mut Evaluator,
     table: &'a mut Table,
     budget: &'a Budget,
     simd: Level,
@@ -94,11 +102,6 @@ impl<'a> Tree<'a> {
 
     pub fn nodes(&self) -> u64 {
         self.nodes
-    }
-
-    /// The moves worth trying when there is no four to block.
-    pub fn candidates(&self) -> SpotSet {
-        self.grid.defences().unwrap_or(*self.grid.active())
     }
 
     /// The depth that the move in this place, counted from 0, loses beside the first.
@@ -173,13 +176,13 @@ impl<'a> Tree<'a> {
     }
 
     fn search_fours(&mut self, entry: &mut Entry) {
-        let mut tries = FOURS_PER_NODE as u32;
+        let mut tries = FOURS_PER_NODE;
         let win = self.grid.continue_fours(None, &mut tries);
-        self.count_nodes(2 * (FOURS_PER_NODE as u32 - tries));
+        self.count_nodes(2 * (FOURS_PER_NODE - tries));
         entry.bound = Bound::Quiet;
         if let Some(win) = win {
             entry.bound = Bound::Exact;
-            entry.score = (WIN - i32::from(win.plies)) as i16;
+            entry.set_score(WIN - i32::from(win.plies), 0);
         }
     }
 
@@ -195,16 +198,20 @@ impl<'a> Tree<'a> {
             entry.shortlist = dispatch!(self.simd, _ => Shortlist::of(&self.rated));
             entry.best = entry.shortlist.get(0).map_or(entry.best, |likely| likely.spot);
         }
+        for likely in (0..FETCHED_AHEAD).filter_map(|place| entry.shortlist.get(place)) {
+            self.table.touch(self.grid.hash_after(likely.spot));
+        }
         let ply = self.ply();
-        let is_defending = self.grid.can_make(self.grid.to_move().other(), Threat::OpenFour);
-        let cost = DOUBT_COST * entry.shortlist.doubt() + if is_defending { DEFENCE_COST } else { MOVE_COST };
+        let depth_left = depth - self.cost_of_a_move(entry, bounds);
         let mut moves = Moves::new(entry);
         // With no move to try, the opponent makes an open four and then a five.
         let mut best = ply + 4 - WIN;
         for place in 0.. {
             let overdraft = if best > DESPERATE { OVERDRAFT } else { DESPERATE_OVERDRAFT };
-            let is_affordable = |gap| place == 0 || cost + Tree::reduction(place, gap) <= depth + overdraft;
-            let likely = match moves.next(self, is_affordable) {
+            let is_affordable = |gap| place == 0 || Tree::reduction(place, gap) <= depth_left + overdraft;
+            let likely = match moves.next(is_affordable, |shortlist| self.moves_beyond(shortlist)) {
+                // Two positions may share a hash, so a move from the table may not be free.
+                Next::Move(likely) if !self.grid.is_free(likely.spot) => continue,
                 Next::Move(likely) => likely,
                 Next::NoneAffordable => {
                     best = best.max(DESPERATE);
@@ -212,10 +219,12 @@ impl<'a> Tree<'a> {
                 }
                 Next::NoneLeft => break,
             };
+            let makes_three = self.grid.threat(self.grid.to_move(), likely.spot) == Threat::Three;
+            let depth = depth_left + if makes_three { THREE_DISCOUNT } else { 0.0 };
             let bounds = Bounds { alpha: bounds.alpha.max(best), ..bounds };
             let score = match place {
-                0 => self.score_move(likely.spot, depth - cost, bounds),
-                _ => self.scout(likely.spot, depth - cost, Tree::reduction(place, likely.gap), bounds),
+                0 => self.score_move(likely.spot, depth, bounds),
+                _ => self.scout(likely.spot, depth, Tree::reduction(place, likely.gap), bounds),
             };
             if score > bounds.alpha {
                 entry.best = likely.spot;
@@ -225,7 +234,7 @@ impl<'a> Tree<'a> {
                 break;
             }
         }
-        entry.score = score::delayed(best, -ply) as i16;
+        entry.set_score(best, ply);
         entry.set_depth(depth);
         entry.bound = match best {
             _ if best >= bounds.beta => Bound::Lower,
@@ -235,10 +244,19 @@ impl<'a> Tree<'a> {
         best
     }
 
+    /// The depth that every move of this node uses, before it is reduced for coming late.
+    fn cost_of_a_move(&self, entry: &Entry, bounds: Bounds) -> f32 {
+        let is_defending = self.grid.can_make(self.grid.to_move().other(), Threat::OpenFour);
+        let lead =
+            if bounds.is_principal() { 0 } else { (entry.sharpened_guess(self.ply()) - bounds.beta).abs() };
+        let base = if is_defending { DEFENCE_COST } else { MOVE_COST };
+        base + DOUBT_COST * entry.shortlist.doubt() + LEAD_COST * lead.min(GREATEST_LEAD) as f32
+    }
+
     fn rate_moves(&mut self, judgement: Option<Judgement>) {
         let judgement = judgement.unwrap_or_else(|| self.evaluator.judge(self.grid));
         self.rated.clear();
-        self.evaluator.rate(self.grid, &judgement, &self.candidates(), &mut self.rated);
+        self.evaluator.rate(self.grid, &judgement, &self.grid.candidates(), &mut self.rated);
     }
 
     /// The moves that a shortlist left out, likeliest last.
@@ -267,7 +285,7 @@ impl<'a> Tree<'a> {
 /// The position's score, if its entry makes a search needless.
 #[inline(always)]
 fn settled(entry: &Entry, ply: i32, depth: f32, bounds: Bounds) -> Option<i32> {
-    let score = score::delayed(entry.score.into(), ply);
+    let score = entry.score(ply);
     let is_bounded =
         entry.is_lower_bound() && score >= bounds.beta || entry.is_upper_bound() && score <= bounds.alpha;
     if is_bounded && entry.depth() >= depth && !bounds.is_principal() {
@@ -279,9 +297,7 @@ fn settled(entry: &Entry, ply: i32, depth: f32, bounds: Bounds) -> Option<i32> {
         }
         return (depth <= 0.0).then_some(score);
     }
-    let guess = i32::from(entry.guess);
-    let is_sharper = if score > guess { entry.is_lower_bound() } else { entry.is_upper_bound() };
-    let guess = if is_sharper { score } else { guess };
+    let guess = entry.sharpened_guess(ply);
     let is_believed = if depth <= 0.0 {
         guess >= bounds.beta || entry.bound != Bound::Unsearched
     } else {
@@ -289,45 +305,4 @@ fn settled(entry: &Entry, ply: i32, depth: f32, bounds: Bounds) -> Option<i32> {
         !bounds.is_principal() && bounds.beta > -DECIDED && (guess - bounds.beta) as f32 >= margin
     };
     is_believed.then_some(guess)
-}
-
-/// A node's moves: the best from last time, then the shortlist, and only if need be the rest.
-struct Moves {
-    first: Spot,
-    shortlist: Shortlist,
-    /// How many of the first move and the shortlist have been taken.
-    taken: usize,
-    last_gap: f32,
-    rest: Option<Vec<Likely>>,
-}
-
-enum Next {
-    Move(Likely),
-    NoneAffordable,
-    NoneLeft,
-}
-
-impl Moves {
-    fn new(entry: &Entry) -> Moves {
-        Moves { first: entry.best, shortlist: entry.shortlist, taken: 0, last_gap: 0.0, rest: None }
-    }
-
-    fn next(&mut self, tree: &mut Tree, is_affordable: impl Fn(f32) -> bool) -> Next {
-        loop {
-            let next = match self.taken {
-                0 if self.shortlist.is_empty() => None,
-                0 => Some(Likely { spot: self.first, gap: 0.0 }),
-                1..=Shortlist::CAPACITY => self.shortlist.get(self.taken - 1),
-                _ if !is_affordable(self.last_gap) => return Next::NoneAffordable,
-                _ => self.rest.get_or_insert_with(|| tree.moves_beyond(&self.shortlist)).pop(),
-            };
-            let Some(likely) = next else { return Next::NoneLeft };
-            self.taken += 1;
-            self.last_gap = likely.gap;
-            // Two positions may share a hash, so a move from the table may not be free.
-            if (self.taken == 1 || likely.spot != self.first) && tree.grid.is_free(likely.spot) {
-                return if is_affordable(likely.gap) { Next::Move(likely) } else { Next::NoneAffordable };
-            }
-        }
-    }
 }
