@@ -19,6 +19,7 @@ mod saving;
 mod screen_play;
 mod screen_tools;
 mod screen_tournament;
+mod search;
 mod session;
 mod solver;
 mod support;
