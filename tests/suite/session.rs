@@ -2,8 +2,10 @@
 
 use tempfile::tempdir;
 use tictactoe::engine::{MoveError, Name, Square};
-use tictactoe::play::{Choices, Command, Names, Opponent, Refusal, Session, Setup, Stake};
-use tictactoe::solver::Level;
+use tictactoe::play::{
+    Choices, Command, Names, Opponent, PuzzleRun, PuzzleTally, Refusal, Session, Setup, Stake,
+};
+use tictactoe::solver::{self, Budget, Level, Ruling};
 use tictactoe::store::{Ledger, Store};
 
 use crate::playing::{Playing, launch, names, new_session, stored_games};
@@ -227,4 +229,30 @@ fn practice_is_not_scored_sets_the_real_game_aside_and_is_never_erased() {
     assert_eq!(*ledger.run(Command::Undo).session().game(), practice);
     assert!(ledger.play("5").session().game().is_over());
     assert_eq!(launch(&store).session().scores().games(), 0);
+}
+
+#[test]
+fn puzzles_get_longer_with_success_and_their_tally_is_saved_apart_from_the_scores() {
+    let (folder, budget) = (tempdir().unwrap(), Budget::unlimited());
+    let mut ledger = launch(&Store::at(folder.path()));
+    let (mut run, mut lengths) = (PuzzleRun::new(board("4x4"), None, PuzzleTally::default(), 1), Vec::new());
+    for gives_up in [false, false, false, false, true, false] {
+        let mut attempt = run.begin(run.compose(&budget).unwrap());
+        lengths.push(attempt.wins_in());
+        let mut results = Vec::from_iter(gives_up.then(|| run.give_away(&mut attempt)).flatten());
+        while !attempt.is_solved() {
+            let square = solver::hint(attempt.position(), &budget).unwrap().square;
+            let ruling = solver::judge(attempt.position(), attempt.wins_in(), square, &budget).unwrap();
+            assert!(!matches!(ruling, Ruling::Wrong { .. }));
+            results.extend(run.take(&mut attempt, square, ruling));
+        }
+        results.into_iter().for_each(|solved| _ = ledger.run(Command::TryPuzzle { solved }));
+        run.pass_on();
+    }
+    assert_eq!(lengths, [2, 2, 2, 3, 3, 2]);
+    let later = launch(ledger.store());
+    assert_eq!(
+        (later.session().puzzles(), later.session().scores().games()),
+        (PuzzleTally { solved: 5, run: 1, best_run: 4 }, 0)
+    );
 }
