@@ -18,6 +18,7 @@ Examples:
   tictactoe 6x7 -k 4 --vs computer     Any size, any length of line
   tictactoe my-board.txt               Any shape
   tictactoe tournament 4x4 --names Ada,Ben,Cy
+  tictactoe puzzle gomoku --in 3       Find the win
   tictactoe solve 4x4 --all            Who wins, from each first move
 
 On the screen, ? lists the keys. In plain mode, type help.";
@@ -36,6 +37,8 @@ pub struct Cli {
 pub enum Tool {
     /// Run a tournament, or with no arguments resume the latest unfinished one
     Tournament(TournamentArgs),
+    /// Practise on fresh puzzles: win in so many moves
+    Puzzle(PuzzleArgs),
     /// Prove who wins with best play
     Solve(SolveArgs),
     /// Show past games, tournaments and all-time records
@@ -74,7 +77,7 @@ pub struct PlayArgs {
     /// Let the other side open
     #[arg(long)]
     pub second: bool,
-    /// Practise from the position after these moves, such as "2,2 1,1". You have the side to move
+    /// Practise from the position after these moves, such as "2,2 1,1" or "h8 i9". You have the side to move
     #[arg(long)]
     pub moves: Option<String>,
     /// The players' names
@@ -118,6 +121,24 @@ pub struct TournamentArgs {
     /// Play this many rounds of the Swiss system [default: a round-robin for up to 8 entrants]
     #[arg(long, value_name = "N", requires = "board")]
     pub rounds: Option<usize>,
+    #[command(flatten)]
+    pub front: FrontArgs,
+}
+
+#[derive(Args)]
+pub struct PuzzleArgs {
+    /// A name from `tictactoe boards`, a size such as 5x7, or a board file
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub board: Option<PathBuf>,
+    /// How many in a row win, from 3 to 16
+    #[arg(short, value_name = "N", value_parser = line_length, requires = "board")]
+    pub k: Option<u8>,
+    /// How many moves it takes to win [default: longer as you succeed]
+    #[arg(long = "in", value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    pub length: Option<u16>,
+    /// Print one puzzle as JSON, with its answer
+    #[arg(long)]
+    pub json: bool,
     #[command(flatten)]
     pub front: FrontArgs,
 }

@@ -14,10 +14,11 @@ pub fn run(json: bool, store: &Store, out: &mut impl Write) -> io::Result<()> {
     if json {
         return write_json(out, &boards.iter().map(Row::from).collect::<Vec<_>>());
     }
-    let row = |Listed { name, about, board, file }| match board {
-        Ok(board) => {
+    let row = |Listed { name, about, start, file }| match start {
+        Ok(start) => {
+            let board = start.board();
             let about = file.map_or(about, |file| clean(&file.to_string_lossy()));
-            vec![name, board.shape().size(), wording::aim(&board), about]
+            vec![name, board.shape().size(), wording::aim(board), about]
         }
         Err(error) => vec![name, String::new(), String::new(), clean(&format!("unreadable: {error:#}"))],
     };
@@ -41,7 +42,7 @@ struct Row<'a> {
 
 impl<'a> From<&'a Listed> for Row<'a> {
     fn from(listed: &'a Listed) -> Row<'a> {
-        let board = listed.board.as_ref().ok();
+        let board = listed.start.as_ref().ok().map(|start| start.board());
         Row {
             name: &listed.name,
             rows: board.map(|board| board.shape().rows()),
@@ -55,7 +56,7 @@ impl<'a> From<&'a Listed> for Row<'a> {
                 .file
                 .as_ref()
                 .map(|file| file.to_string_lossy().replace(char::is_control, "\u{fffd}")),
-            error: listed.board.as_ref().err().map(|error| clean(&format!("{error:#}"))),
+            error: listed.start.as_ref().err().map(|error| clean(&format!("{error:#}"))),
         }
     }
 }

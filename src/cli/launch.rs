@@ -1,24 +1,30 @@
 //! Sets a session up as the arguments ask, and hands it to the screen or to plain mode.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::args::{FrontArgs, PlayArgs, TournamentArgs};
+use super::args::{FrontArgs, PlayArgs, PuzzleArgs, TournamentArgs};
 use super::plain::Plain;
-use super::{WrongCall, is_dumb_terminal, warn};
-use crate::engine::{Board, Position};
-use crate::play::{Choices, Command, Plan, TournamentError, split_names};
+use super::{is_dumb_terminal, puzzle, warn};
+use crate::engine::Position;
+use crate::play::{Choices, Command, Plan, PuzzleRun, PuzzleTally, TournamentError, split_names};
 use crate::store::{Database, Ledger, Scope, Store, WrongBoard};
 use crate::tui;
 
+enum Activity {
+    Games,
+    Tournament,
+    Puzzles(PuzzleRun),
+}
+
 pub fn play(args: PlayArgs, store: &Store) -> Result<()> {
-    let board = args.board.as_ref().map(|board| store.find_board(board, args.k)).transpose()?;
+    let start = args.board.as_ref().map(|board| store.find_position(board, args.k)).transpose()?;
     let mut ledger = open(&args.front, store, usual_scope(&args.front));
-    set_up(&mut ledger, board, &args)?;
-    run(ledger, &args.front, |plain| plain.run())
+    set_up(&mut ledger, start, &args)?;
+    run(ledger, &args.front, Activity::Games)
 }
 
 /// A tournament is saved even when its moves come from a pipe, since it is there to be resumed.
@@ -42,7 +48,22 @@ pub fn tournament(args: &TournamentArgs, store: &Store) -> Result<()> {
         },
     };
     ledger.apply(command)?;
-    run(ledger, &args.front, |plain| plain.run_tournament())
+    run(ledger, &args.front, Activity::Tournament)
+}
+
+pub fn puzzles(args: &PuzzleArgs, store: &Store, out: &mut impl Write) -> Result<()> {
+    let board = args.board.as_ref().map(|board| store.find_board(board, args.k)).transpose()?;
+    let ledger = open(&args.front, store, if args.json { Scope::Nothing } else { usual_scope(&args.front) });
+    let session = ledger.session();
+    let board = board.map_or_else(|| session.board().clone(), Arc::new);
+    // A seed repeats a puzzle whatever has been solved since.
+    let tally = if args.front.seed.is_some() { PuzzleTally::default() } else { session.puzzles() };
+    let puzzles = PuzzleRun::new(board, args.length, tally, session.seed());
+    if args.json {
+        puzzle::print(&puzzles, out)
+    } else {
+        run(ledger, &args.front, Activity::Puzzles(puzzles))
+    }
 }
 
 fn is_plain(front: &FrontArgs) -> bool {
@@ -61,14 +82,21 @@ fn open(front: &FrontArgs, store: &Store, scope: Scope) -> Ledger {
     Ledger::open(store, scope, front.seed.unwrap_or_else(|| fastrand::u64(..)))
 }
 
-fn run(mut ledger: Ledger, front: &FrontArgs, in_plain: impl FnOnce(&mut Plain) -> Result<()>) -> Result<()> {
+fn run(mut ledger: Ledger, front: &FrontArgs, activity: Activity) -> Result<()> {
     let think = Duration::from_millis(front.think);
     let played;
     if is_plain(front) {
-        played = in_plain(&mut Plain::new(&mut ledger, think)).map(|()| tui::Exit::Quit);
+        let mut plain = Plain::new(&mut ledger, think);
+        let ended = match activity {
+            Activity::Games => plain.run(),
+            Activity::Tournament => plain.run_tournament(),
+            Activity::Puzzles(run) => plain.run_puzzles(run),
+        };
+        played = ended.map(|()| tui::Exit::Quit);
     } else {
-        (ledger, played) =
-            tui::run(ledger, tui::Options::new(think, tui::Theme::from_environment(front.ascii)));
+        let puzzles = if let Activity::Puzzles(run) = activity { Some(run) } else { None };
+        let options = tui::Options::new(think, tui::Theme::from_environment(front.ascii));
+        (ledger, played) = tui::run(ledger, options, puzzles);
     }
     // However play has ended, what was played is saved first.
     if let Err(error) = ledger.close() {
@@ -83,28 +111,20 @@ fn run(mut ledger: Ledger, front: &FrontArgs, in_plain: impl FnOnce(&mut Plain) 
 }
 
 /// A wrong call changes nothing, so everything is checked before the first command.
-fn set_up(ledger: &mut Ledger, board: Option<Board>, args: &PlayArgs) -> Result<()> {
+fn set_up(ledger: &mut Ledger, start: Option<Position>, args: &PlayArgs) -> Result<()> {
     let current = ledger.session().board();
-    let board = match (board, args.k) {
-        (Some(board), _) => Arc::new(board),
-        (None, Some(k)) => Arc::new(current.with_k(k).map_err(WrongBoard::from)?),
-        (None, None) => current.clone(),
+    let start = match (start, args.k) {
+        (Some(start), _) => start,
+        (None, Some(k)) => Position::new(Arc::new(current.with_k(k).map_err(WrongBoard::from)?)),
+        (None, None) => Position::new(current.clone()),
     };
-    let position = args.moves.as_ref().map(|moves| Position::from_list(board.clone(), moves)).transpose()?;
-    if position.as_ref().is_some_and(|position| position.outcome().is_some()) {
-        return Err(WrongCall("the game is over after those moves; leave the last one out".to_owned()).into());
-    }
+    let start = start.play_list(args.moves.as_deref().unwrap_or_default())?;
 
-    ledger.apply(Command::Open(board))?;
-    let second = args.second && position.is_none();
-    ledger.apply(Command::Arrange(Choices {
-        names: args.names.clone(),
-        opponent: args.vs,
-        level: args.level,
-        second,
-    }))?;
-    if let Some(position) = position {
-        ledger.apply(Command::Study { position, second: args.second })?;
+    let choices =
+        Choices { names: args.names.clone(), opponent: args.vs, level: args.level, second: args.second };
+    if args.moves.is_some() || !start.moves().is_empty() {
+        return Ok(ledger.apply(Command::Study(Box::new(start), choices))?);
     }
-    Ok(())
+    ledger.apply(Command::Open(start.board().clone()))?;
+    Ok(ledger.apply(Command::Arrange(choices))?)
 }

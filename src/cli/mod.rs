@@ -4,6 +4,7 @@ mod args;
 mod boards;
 mod launch;
 mod plain;
+mod puzzle;
 mod scores;
 mod solve;
 
@@ -51,6 +52,7 @@ fn run() -> Result<()> {
     let mut out = BufWriter::new(io::stdout());
     match tool {
         Tool::Tournament(args) => launch::tournament(&args, &store)?,
+        Tool::Puzzle(args) => launch::puzzles(&args, &store, &mut out)?,
         Tool::Solve(args) => solve::run(&args, &store, &mut out)?,
         Tool::Scores { json, tournament: true } => scores::latest_tournament(json, &store, &mut out)?,
         Tool::Scores { json, .. } => scores::run(json, &store, &mut out)?,

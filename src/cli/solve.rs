@@ -1,7 +1,6 @@
 //! The `solve` command.
 
 use std::io::{self, Write};
-use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
@@ -30,7 +29,7 @@ struct Findings {
 }
 
 pub fn run(args: &SolveArgs, store: &Store, out: &mut impl Write) -> Result<()> {
-    let position = Position::from_list(Arc::new(store.find_board(&args.board, args.k)?), &args.moves)?;
+    let position = store.find_position(&args.board, args.k)?.play_list(&args.moves)?;
     let started = Instant::now();
     let budget = Budget::new(args.time).on_whole_machine();
     let for_proof = budget.within(args.time - (args.time / RESERVE_PART).min(LONGEST_RESERVE));

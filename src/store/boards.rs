@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::Store;
 use super::filing::is_reserved;
 use crate::engine::text::{BoardFile, MAX_FILE_BYTES};
-use crate::engine::{Board, BoardError, DEFAULT_K, Name, Shape, SizeError, builtin, clean, fold};
+use crate::engine::{Board, BoardError, DEFAULT_K, Name, Position, Shape, SizeError, builtin, clean, fold};
 
 pub(super) const BOARDS: &str = "boards";
 
@@ -19,15 +19,20 @@ pub struct Listed {
     /// What to ask for it by.
     pub name: String,
     pub about: String,
-    /// A saved board's file may have a mistake in it.
-    pub board: Result<Arc<Board>>,
+    /// The empty board, unless its file has marks in it. A file may also have a mistake.
+    pub start: Result<Position>,
     /// Where it is, if it is a saved board.
     pub file: Option<PathBuf>,
 }
 
 impl Listed {
     pub fn is(&self, board: &Board) -> bool {
-        self.board.as_ref().is_ok_and(|listed| **listed == *board)
+        self.board().is_some_and(|listed| **listed == *board)
+    }
+
+    /// The board, if it can be read and is not a position.
+    pub fn board(&self) -> Option<&Arc<Board>> {
+        self.start.as_ref().ok().filter(|start| start.moves().is_empty()).map(Position::board)
     }
 }
 
@@ -55,14 +60,22 @@ pub fn board_of_size(text: &str, k: Option<u8>) -> Option<Result<Board, WrongBoa
 }
 
 impl Store {
-    /// `k` overrides the board's own.
+    /// For where a position will not do.
     pub fn find_board(&self, asked: &Path, k: Option<u8>) -> Result<Board> {
+        let start = self.find_position(asked, k)?;
+        ensure!(start.moves().is_empty(), "{}: this is a position, not an empty board", asked.display());
+        Ok(Board::clone(start.board()))
+    }
+
+    /// The empty board, or the position in a file that has marks. `k` overrides the board's own.
+    pub fn find_position(&self, asked: &Path, k: Option<u8>) -> Result<Position> {
         let text = asked.to_string_lossy();
         if let Some(board) = builtin::find(&text).map(builtin::Builtin::board) {
-            return Ok(k.map_or(Ok(board.clone()), |k| board.with_k(k)).map_err(WrongBoard::from)?);
+            let board = k.map_or(Ok(board.clone()), |k| board.with_k(k)).map_err(WrongBoard::from)?;
+            return Ok(Position::new(Arc::new(board)));
         }
         if let Some(board) = board_of_size(&text, k) {
-            return Ok(board?);
+            return Ok(Position::new(Arc::new(board?)));
         }
         if let Some((name, path)) = self.saved_board(&text) {
             return read_board(&path, Some(&name), k);
@@ -89,11 +102,11 @@ impl Store {
         let builtins = builtin::ALL.iter().map(|builtin| Listed {
             name: builtin.name.to_owned(),
             about: builtin.about.to_owned(),
-            board: Ok(Arc::new(builtin.board())),
+            start: Ok(Position::new(Arc::new(builtin.board()))),
             file: None,
         });
         let saved = self.saved_boards().into_iter().map(|(name, path)| Listed {
-            board: read_board(&path, Some(&name), None).map(Arc::new),
+            start: read_board(&path, Some(&name), None),
             about: "Your own board".to_owned(),
             name: listed_name(name),
             file: Some(path),
@@ -131,14 +144,13 @@ pub(super) fn stem(path: &Path) -> String {
 }
 
 /// Without a `name`, the board is called by its title or else by its file.
-fn read_board(path: &Path, name: Option<&str>, k: Option<u8>) -> Result<Board> {
+fn read_board(path: &Path, name: Option<&str>, k: Option<u8>) -> Result<Position> {
     let read = || {
         let file: BoardFile = read_text(path)?.parse()?;
-        ensure!(file.marks == Default::default(), "this is a position, not an empty board");
         let name = Name::shortened(name.or(file.title.as_deref()).unwrap_or(&stem(path)));
         match Board::new(name, file.shape, k.or(file.k).unwrap_or(DEFAULT_K)) {
             Err(error) if k.is_some() => bail!(WrongBoard::from(error)),
-            board => Ok(board?),
+            board => Ok(Position::from_marks(board?, &file.marks)?),
         }
     };
     read().with_context(|| path.display().to_string())

@@ -16,11 +16,11 @@ use super::jobs::{Jobs, Request, Update};
 use super::keyboard::{self, Keyboard};
 use super::keys::{Action, Context};
 use super::notice::Notice;
-use super::screens::{Effect, Help, Page, Play, Screen, Typing};
+use super::screens::{Effect, Help, Page, Play, Puzzles, Screen, Typing};
 use super::theme::{SELECTED, Theme};
 use super::widgets::{Footer, StatusLine, TooSmall, spread_clusters};
 use crate::engine::Direction;
-use crate::play::Session;
+use crate::play::{PuzzleRun, Session};
 use crate::store::Ledger;
 use crate::wording::sentence;
 
@@ -94,6 +94,10 @@ impl App {
             clicks: Clicks::default(),
             theme: options.theme,
         }
+    }
+
+    pub fn open_puzzles(&mut self, run: PuzzleRun) {
+        self.apply(vec![Puzzles::open(run, self.session())]);
     }
 
     pub fn session(&self) -> &Session {

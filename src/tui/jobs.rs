@@ -4,10 +4,13 @@ use std::sync::mpsc::{self, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::engine::{Position, Square};
-use crate::solver::{self, Budget, Computer, Finding, Hint, Level, Score, Solver};
+use crate::engine::{Mark, Position, Square};
+use crate::play::PuzzleRun;
+use crate::solver::{
+    self, Budget, Computer, Finding, Hint, Level, NoPuzzle, Puzzle, Ruling, Score, Solver, Survey,
+};
 
-/// The most time that the overlay, a verdict or a review takes before it leaves the rest unsolved.
+/// The most time that anything but a move or a hint takes before it leaves the rest unsolved.
 const PATIENCE: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,7 +19,7 @@ pub struct Request {
     pub task: Task,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Task {
     /// The computer's move, no sooner than `pace`.
     Reply {
@@ -27,18 +30,28 @@ pub enum Task {
     Hint,
     Analysis,
     Verdict,
-    Review,
+    Review {
+        resigned: Option<Mark>,
+    },
+    Puzzle(PuzzleRun),
+    /// A move in a puzzle that has this many to go.
+    Judge {
+        wins_in: u16,
+        square: Square,
+    },
 }
 
 #[derive(Clone, Debug)]
 pub enum Update {
     Reply(Square),
     Hint(Hint),
-    /// A square's score may come twice: first the value, then with its distance.
-    MoveScore(Square, Score),
-    /// So may a verdict.
+    /// Each takes the place of the last.
+    Survey(Survey),
+    /// It may come twice: first the value, then with its distance.
     Verdict(Score),
     Review(Finding),
+    Puzzle(Result<Puzzle, NoPuzzle>),
+    Ruling(Ruling),
     /// There is no more to come.
     Done,
 }
@@ -116,11 +129,11 @@ fn work(
             square.into_iter().for_each(|square| send(Update::Reply(square)));
         }
         Task::Hint => solver::hint(position, budget).into_iter().for_each(|hint| send(Update::Hint(hint))),
-        Task::Review => send(Update::Review(solver::review(position, budget))),
-        Task::Analysis => {
-            Solver::new(position, budget)
-                .score_moves(budget, |square, score| send(Update::MoveScore(square, score)));
-            send(Update::Done);
+        Task::Review { resigned } => send(Update::Review(solver::review(position, resigned, budget))),
+        Task::Analysis => _ = solver::survey(position, budget, |survey| send(Update::Survey(survey.clone()))),
+        Task::Puzzle(ref run) => send(Update::Puzzle(run.compose(budget))),
+        Task::Judge { wins_in, square } => {
+            send(solver::judge(position, wins_in, square, budget).map_or(Update::Done, Update::Ruling));
         }
         Task::Verdict => {
             let solver = Solver::new(position, budget);

@@ -33,6 +33,10 @@ pub enum Action {
     Hint,
     Analysis,
     Review,
+    /// Along a forced line.
+    Step,
+    List,
+    Puzzles,
     Edit,
     NextTab,
     Withdraw,
@@ -60,6 +64,7 @@ pub enum Context {
     Standings,
     Scores,
     Review,
+    Puzzles,
     Editor,
     Help,
     Question,
@@ -127,8 +132,10 @@ const PLAY: &[Binding] = &[
     key(&[Char('f')], Action::Opener, "f", "first", "Change who goes first"),
     key(&[Char('p')], Action::Names, "p", "names", "Players' names"),
     key(&[Char('i')], Action::Hint, "i", "hint", "Hint, with the reason"),
+    key(&[Char('w')], Action::Step, "w", "what follows", ""),
     key(&[Char('a')], Action::Analysis, "a", "analysis", "Analysis of every square"),
-    key(&[Char('r')], Action::Review, "r", "review", "Review the last game"),
+    key(&[Char('r')], Action::Review, "r", "review", "Review this game, or the last"),
+    key(&[Char('z')], Action::Puzzles, "z", "puzzles", "Puzzles on this board"),
     key(&[Char('s')], Action::Scores, "s", "scores", "All scores and past games"),
     key(&[Char('t')], Action::Tournament, "t", "tournament", "Set up or see a tournament"),
     key(&[Char('m')], Action::Rematch, "m", "rematch", "Rematch, after a tournament"),
@@ -182,7 +189,18 @@ const REVIEW: &[Binding] = &[
     key(LEFT, Action::Move(Direction::LEFT), "Left", "earlier", "One move earlier"),
     key(RIGHT, Action::Move(Direction::RIGHT), "Right", "later", "One move later"),
     key(&[Char('p'), KeyCode::Enter], Action::Play, "p", "play on", "Play on from here, unscored"),
+    key(&[Char('w')], Action::Step, "w", "what follows", "What follows from the mistake"),
+    key(&[Char('m')], Action::List, "m", "moves", "The moves as a list, to copy"),
     key(&[Char('a')], Action::Analysis, "a", "analysis", "Analysis of every square"),
+];
+
+const PUZZLES: &[Binding] = &[
+    key(UP, Action::Move(Direction::UP), "Arrows", "move", "Move the cursor (or h j k l)"),
+    key(ENTER, Action::Select, "Enter", "place", "Place a mark (or Space, click)"),
+    key(&[], Action::NextGame, "Enter", "next puzzle", ""),
+    key(&[Char('u')], Action::Undo, "Enter", "try again", ""),
+    key(&[Char('i')], Action::Hint, "i", "hint", "Show the move; it ends the run"),
+    key(&[Char('n'), Char('z')], Action::NewGame, "n", "skip", "Another puzzle"),
 ];
 
 const EDITOR: &[Binding] = &[
@@ -216,6 +234,7 @@ impl Context {
             Context::Standings => STANDINGS,
             Context::Scores => SCORES,
             Context::Review => REVIEW,
+            Context::Puzzles => PUZZLES,
             Context::Editor => EDITOR,
             Context::Help => HELP,
             Context::Question => QUESTION,

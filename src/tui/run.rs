@@ -12,6 +12,7 @@ use crossterm::event::Event;
 
 use super::terminal::FullScreen;
 use super::{App, Exit, Message, Options};
+use crate::play::PuzzleRun;
 use crate::store::Ledger;
 
 /// How often an idle game checks that its terminal is still there.
@@ -20,9 +21,10 @@ const PULSE: Duration = Duration::from_secs(1);
 const LONGEST_BATCH: Duration = Duration::from_millis(30);
 
 /// Plays until the player quits, or a signal ends it. The ledger comes back however it ends.
-pub fn run(ledger: Ledger, options: Options) -> (Ledger, Result<Exit>) {
+pub fn run(ledger: Ledger, options: Options, puzzles: Option<PuzzleRun>) -> (Ledger, Result<Exit>) {
     let (sender, inbox) = mpsc::channel();
     let mut app = App::new(ledger, options, sender.clone());
+    puzzles.into_iter().for_each(|run| app.open_puzzles(run));
     let ending = take_over(&mut app, sender, &inbox);
     (app.into_ledger(), ending)
 }

@@ -1,10 +1,7 @@
 //! What the solver has found, in words that a child can follow.
 
-use std::borrow::Borrow;
-
 use super::{count, list};
 use crate::engine::{Board, Mark, Position, Square};
-use crate::play::Game;
 use crate::solver::{Finding, Hint, Mistake, Reason, Score, Slip, Value};
 
 /// Who wins with best play. Distances are in the winner's own moves.
@@ -21,8 +18,7 @@ pub fn verdict(to_move: Mark, score: Score) -> String {
     }
 }
 
-pub fn hint(board: &Board, hint: impl Borrow<Hint>) -> String {
-    let hint = hint.borrow();
+pub fn hint(board: &Board, hint: &Hint) -> String {
     let outlook = match (hint.reason, hint.score.map(|score| (score.value, score.own_moves()))) {
         // These speak for themselves.
         (Reason::Wins | Reason::Forks, _) => String::new(),
@@ -54,10 +50,6 @@ pub fn reason(board: &Board, reason: Reason) -> String {
         Reason::Starts(0) => "gives nothing away".to_owned(),
         Reason::Starts(lines) => format!("starts {}", count(lines as u64, "line")),
     }
-}
-
-pub fn finding(game: &Game, finding: &Finding) -> String {
-    review(&game.position, game.resigned, finding)
 }
 
 pub fn review(game: &Position, resigned: Option<Mark>, finding: &Finding) -> String {

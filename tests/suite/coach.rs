@@ -113,7 +113,10 @@ fn any_move_on_any_board_is_explained_truly() {
 fn a_hint_says_what_the_move_does_and_whether_it_is_proven() {
     let hint = |name, moves| {
         let position = position(board(name), moves);
-        wording::hint(position.board(), solver::hint(&position, &Budget::unlimited().at_most(3_000)).unwrap())
+        wording::hint(
+            position.board(),
+            &solver::hint(&position, &Budget::unlimited().at_most(3_000)).unwrap(),
+        )
     };
     assert_eq!(hint("classic", "1"), "Hint: 5 gets in the way of their line, and holds the draw.");
     assert!(hint("classic", "5 2").ends_with(", and wins in 3 moves."));
@@ -160,9 +163,9 @@ fn a_review_finds_the_last_move_that_changed_the_result() {
                 != minimax.of_move(&game.rewound(ply), game.moves()[ply]).value
         };
         let deciding = (0..game.moves().len()).rfind(&mut changes);
-        let Finding::Mistake(mistake) = solver::review_game(&game, None, &Budget::unlimited()) else {
+        let Finding::Mistake(mistake) = solver::review(&game, None, &Budget::unlimited()) else {
             assert_eq!(
-                (deciding, solver::review_game(&game, None, &Budget::unlimited())),
+                (deciding, solver::review(&game, None, &Budget::unlimited())),
                 (None, Finding::NoMistake)
             );
             continue;
@@ -193,11 +196,7 @@ fn a_review_finds_the_last_move_that_changed_the_result() {
 
 fn review(name: &str, moves: &str, resigned: Option<Mark>) -> String {
     let game = position(board(name), moves);
-    wording::review(
-        &game,
-        resigned,
-        &solver::review_game(&game, resigned, &Budget::unlimited().at_most(8_000)),
-    )
+    wording::review(&game, resigned, &solver::review(&game, resigned, &Budget::unlimited().at_most(8_000)))
 }
 
 #[test]
@@ -220,7 +219,7 @@ fn a_review_knows_about_resignation() {
 fn where_nothing_is_proven_a_review_names_the_greatest_fall_as_an_estimate() {
     // O is doing well enough until it leaves a four alone.
     let game = position(board("gomoku"), "8,8 8,7 8,9 7,9 8,10 9,9 8,11 1,1 8,12");
-    let finding = solver::review_game(&game, None, &Budget::unlimited().at_most(20_000));
+    let finding = solver::review(&game, None, &Budget::unlimited().at_most(20_000));
     let Finding::Doubt(doubt) = &finding else { panic!("{finding:?}") };
     assert_eq!((doubt.ply, doubt.had, doubt.slip), (7, None, Slip::MissedBlock));
     assert!(wording::review(&game, None, &finding).ends_with("looks better (an estimate)."));

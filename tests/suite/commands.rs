@@ -177,3 +177,14 @@ fn a_closed_pipe_ends_every_command_quietly() {
         assert!(result.status.success() && result.stderr.is_empty(), "{args:?}: {result:?}");
     }
 }
+
+#[test]
+fn a_file_with_marks_is_a_position_to_solve_or_play() {
+    let data = tempdir().unwrap();
+    fs::write(data.path().join("trap.txt"), "X.O\n.o.\nx..\n").unwrap();
+    let run = |args: &[&str]| output(tictactoe(data.path(), args).write_stdin("4\n"));
+    assert!(run(&["solve", "trap.txt"]).contains("X wins in 1 move"));
+    assert!(run(&["solve", "trap.txt", "--moves", "c3"]).contains("O to move"));
+    assert!(run(&["trap.txt"]).contains("You won.\nScore: You 0"));
+    tictactoe(data.path(), &["puzzle", "trap.txt"]).assert().code(1);
+}

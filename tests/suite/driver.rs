@@ -84,9 +84,13 @@ impl Driver {
     pub fn settle(&mut self) {
         self.draw();
         while self.app.is_waiting() {
-            let message = self.inbox.recv_timeout(Duration::from_secs(60)).expect("a search never answered");
-            self.send(message);
+            self.hear();
         }
+    }
+
+    /// Waits for one message from another thread.
+    pub fn hear(&mut self) {
+        self.send(self.inbox.recv_timeout(Duration::from_secs(60)).expect("a search never answered"));
     }
 
     /// Each character is a key, and searches finish between them. Arrows stand for themselves.

@@ -16,6 +16,7 @@ mod playing;
 mod pty;
 mod puzzles;
 mod saving;
+mod screen_coach;
 mod screen_play;
 mod screen_tools;
 mod screen_tournament;

@@ -22,10 +22,13 @@ fn act(driver: &mut Driver, rng: &mut Rng) {
     match rng.u8(..100) {
         0..45 => press("←→↑↓\n\n123456789", rng),
         45..52 => press("\x1b\x1b\x1b\x08\x7f⇟", rng),
-        52..72 => press("vbnnnucdfpstiare?qmxyy+-<>[],0 名\u{301}", rng),
+        52..72 => press("vbnnnucdfpstiarezww\t?qmxyy+-<>[],0 名\u{301}", rng),
         72..97 => driver.click_at(rng.u16(..=area.width), rng.u16(..=area.height)),
         97 => driver.send(Message::Terminal(Event::Paste(
             (0..rng.usize(..40)).map(|_| rng.char(..'\u{3100}')).collect(),
+        ))),
+        98 => driver.send(Message::Terminal(Event::Paste(
+            rng.choice(["1,1 2,2", "b2", "Ada,Ben,Cy\nDi"]).unwrap().to_owned(),
         ))),
         _ => {
             let (width, height) = match rng.u8(..20) {
@@ -58,7 +61,18 @@ fn nothing_panics_and_the_scores_match_the_games_played() {
             if event % 5 == 0 {
                 let (text, screens) = (
                     driver.text(),
-                    ["Help", "Boards", "editor", "Review", "New tournament", "Names", "on record", "larger"],
+                    [
+                        "Help",
+                        "Boards",
+                        "editor",
+                        "Review",
+                        "New tournament",
+                        "Names",
+                        "on record",
+                        "larger",
+                        "Puzzles",
+                        "To play",
+                    ],
                 );
                 titles.extend(screens.into_iter().filter(|title| text.contains(title)));
             }
@@ -89,5 +103,5 @@ fn nothing_panics_and_the_scores_match_the_games_played() {
         }
         total += finished.len();
     }
-    assert!(total >= 10 && titles.len() == 8, "{total} games, on {titles:?}");
+    assert!(total >= 10 && titles.len() == 10, "{total} games, on {titles:?}");
 }

@@ -121,3 +121,45 @@ fn moves_open_a_position_with_the_person_to_move_unless_they_go_second() {
     assert!(text.contains("I chose square 3.") && text.contains("I won."), "{text}");
     assert!(plain(&["classic", "--moves", "1 4 2"], "").contains("You are X"));
 }
+
+#[test]
+fn a_large_board_has_numbers_and_holes_and_takes_letters_and_words() {
+    let text = plain(&["shaped"], "moves\nB1\n１，３\nboard\nmoves\nscore\nnew\nundo\nresign\n");
+    assert!(
+        text.contains("    1  2  3  4  5  6  7  8\n 1  .  X  O  .  .  .  .  .\n 2  .  .  .  .  #  #  #  #\n"),
+        "{text}"
+    );
+    for said in [
+        "No moves yet.",
+        "moves\n1,2 1,3\n",
+        "score\nScore: Player 1 0, Player 2 0, ties 0",
+        "PLAYER 2 WINS!",
+    ] {
+        assert!(text.contains(said), "{said}");
+    }
+    assert_eq!(text.matches(" 1  .  X  O").count(), 4, "played, asked for, brought back and resigned");
+}
+
+#[test]
+fn a_puzzle_printed_as_json_is_the_one_that_is_played() {
+    let args = ["puzzle", "classic", "--in", "2", "--seed", "3"];
+    let puzzle: serde_json::Value =
+        serde_json::from_str(&plain(&[&args[..], &["--json"]].concat(), "")).unwrap();
+    assert!(
+        puzzle["board"] == "classic"
+            && puzzle["k"] == 3
+            && puzzle["wins_in"] == 2
+            && puzzle["to_move"].is_string()
+    );
+    let [moves, answer] = ["moves", "answer"].map(|field| puzzle[field].as_str().unwrap());
+    let text = plain(&args, format!("moves\n{answer}\n{}", "1\n2\n3\n4\n5\n6\n7\n8\n9\n"));
+    assert!(
+        text.contains(moves) && text.contains("Right. I chose") && text.contains("Solved! Solved 1"),
+        "{text}"
+    );
+
+    let data = tempdir().unwrap();
+    let none =
+        tictactoe(data.path(), &["puzzle", "classic", "--in", "9", "--json"]).assert().code(1).stdout("");
+    assert_eq!(String::from_utf8_lossy(&none.get_output().stderr).lines().count(), 1);
+}

@@ -61,7 +61,7 @@ fn describe(data: &TempDir) -> String {
         ));
     }
     assert!(
-        store_in(data.path()).boards().iter().any(|listed| listed.name == "Steps" && listed.board.is_ok())
+        store_in(data.path()).boards().iter().any(|listed| listed.name == "Steps" && listed.start.is_ok())
     );
     format!("{}\n{:?}\n\n{scores}", lines.join("\n"), ledger.session().puzzles())
 }

@@ -141,10 +141,8 @@ fn settings_apply_at_once_before_a_move_and_from_the_next_game_after_one() {
 }
 
 #[test]
-fn a_paste_plays_no_move_but_fills_a_field() {
+fn a_paste_fills_a_field() {
     let mut driver = Driver::new(board("classic"), 80, 24);
-    driver.send(Message::Terminal(Event::Paste("5q\n".to_owned())));
-    assert_eq!((driver.moves().as_str(), driver.exit), ("", None));
     driver.keys("p").send(Message::Terminal(Event::Paste("A\x1bda\u{202e}\n".to_owned())));
     driver.keys("\n\n").shows("O Ada ");
 }

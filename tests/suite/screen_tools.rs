@@ -1,4 +1,4 @@
-//! Scores, the coach, the picker and the editor, on screen.
+//! Scores, the picker and the editor, on screen.
 
 use insta::assert_snapshot;
 use tictactoe::tui::Exit;
@@ -21,6 +21,7 @@ fn the_mouse_alone_reaches_everything() {
         .click("review")
         .shows("mistake")
         .click("back")
+        .click("next game")
         .click("boards")
         .click("ring")
         .click("ring")
@@ -47,37 +48,6 @@ fn starting_the_score_afresh_asks_and_keeps_the_games() {
         .shows("1 game on record")
         .keys("←")
         .shows("Player 1 won");
-}
-
-#[test]
-fn a_hint_moves_the_cursor_and_marks_the_game_as_assisted() {
-    let mut driver = Driver::new(board("classic"), 80, 24);
-    driver.keys("c142i").shows("Hint: 3 blocks their line.").keys("\n");
-    assert_eq!((driver.moves().as_str(), driver.game().assisted), ("1,1 2,1 1,2 1,3", true));
-}
-
-#[test]
-fn the_overlay_scores_every_square_and_marks_each_game_that_it_is_on_for() {
-    assert_snapshot!("overlay", Driver::new(board("classic"), 80, 24).keys("c52a").text());
-    let mut driver = Driver::new(board("4x4"), 40, 12);
-    assert_snapshot!("overlay_smallest", driver.keys("a").text());
-    assert!(driver.keys("n").game().assisted);
-    assert!(!driver.keys("an").game().assisted);
-}
-
-#[test]
-fn a_review_opens_on_the_mistake_and_plays_on_unscored() {
-    let mut driver = Driver::new(board("classic"), 80, 24);
-    driver.keys("r").shows("Finish a game first").keys("c1593748r");
-    assert_snapshot!("review", driver.text());
-    driver.keys("→").shows("Move 5 of 7").keys("←←").shows("Move 3 of 7").keys("→p").shows("Practice");
-    driver
-        .keys("248")
-        .shows("Player 2 wins")
-        .keys("ns")
-        .shows("1 game on record")
-        .keys("r↓r")
-        .shows("3 allowed a fork");
 }
 
 #[test]

@@ -105,7 +105,8 @@ fn a_panic_on_another_thread_restores_the_terminal_and_is_reported() {
             panic!("a worker fell over");
         });
         let options = Options::new(Duration::ZERO, COLOURED);
-        let error = tui::run(Ledger::open(&Store::at(data), Scope::Everything, 1), options).1.unwrap_err();
+        let error =
+            tui::run(Ledger::open(&Store::at(data), Scope::Everything, 1), options, None).1.unwrap_err();
         return println!("{error}");
     }
     let data = tempdir().unwrap();

@@ -2,6 +2,7 @@
 
 mod console;
 mod picture;
+mod puzzles;
 mod tournament;
 
 use std::io;
@@ -12,7 +13,7 @@ use anyhow::Result;
 pub use picture::draw;
 
 use super::warn;
-use crate::engine::{Mark, Outcome};
+use crate::engine::{Mark, Outcome, Square};
 use crate::play::{Act, Command, Entry, Player, Refusal};
 use crate::solver::{self, Budget, Computer, Level};
 use crate::store::Ledger;
@@ -59,6 +60,10 @@ impl Plain<'_> {
 
     fn start(&mut self) {
         self.ledger.count();
+        self.pass_news_on();
+    }
+
+    fn pass_news_on(&mut self) {
         self.ledger.catch_up().iter().for_each(|news| warn(news));
     }
 
@@ -84,7 +89,7 @@ impl Plain<'_> {
                 Some(level) => self.computers_turn(level)?,
                 None => self.persons_turn()?,
             };
-            self.ledger.catch_up().iter().for_each(|news| warn(news));
+            self.pass_news_on();
             match turn {
                 Turn::Taken if self.ledger.session().game().id == id => {}
                 Turn::Quit => return Ok(Turn::Quit),
@@ -142,6 +147,20 @@ impl Plain<'_> {
         match reply.word.as_str() {
             "help" | "?" => return Ok(Some(self.help())),
             "hint" => return self.hint(),
+            "board" => return Ok(Some(self.picture())),
+            "moves" => {
+                let moves = self.ledger.session().game().position.moves();
+                return Ok(Some(if moves.is_empty() {
+                    "No moves yet.".to_owned()
+                } else {
+                    Square::list(moves)
+                }));
+            }
+            "score" => {
+                self.ledger.settle().iter().for_each(|news| warn(news));
+                return Ok(Some(self.score()));
+            }
+            "new" => self.ledger.apply(Command::NewGame)?,
             "undo" if self.ledger.session().contest().is_some() => {
                 self.ledger.session().allows(Act::TakeBack)?;
                 if self.console.agrees("Do both agree to take it back? ").unwrap_or(false) {
@@ -186,9 +205,9 @@ impl Plain<'_> {
         } else {
             "a row and a column, such as 2,3"
         };
-        let words = if session.contest().is_some() { tournament::WORDS } else { "hint" };
+        let words = if session.contest().is_some() { tournament::WORDS } else { "hint, score, new" };
         format!(
-            "Get {} to win. Type {square}, or {words}, undo, resign or quit.",
+            "Get {} to win. Type {square}, or board, moves, {words}, undo, resign or quit.",
             wording::aim(session.board())
         )
     }
@@ -201,6 +220,10 @@ impl Plain<'_> {
     }
 
     fn show_board(&mut self) -> io::Result<()> {
+        self.console.say(self.picture())
+    }
+
+    fn picture(&self) -> String {
         let game = self.ledger.session().game();
         let mut text = draw(&game.position, |_| None);
         for mark in [game.board().opener(), game.board().opener().other()] {
@@ -210,7 +233,7 @@ impl Plain<'_> {
                 text += &format!("{} ({mark}): {numbers}\n", game.players[mark]);
             }
         }
-        self.console.say(text)
+        text
     }
 
     fn announce(&mut self) -> io::Result<()> {

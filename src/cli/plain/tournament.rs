@@ -68,7 +68,7 @@ impl Plain<'_> {
     pub(super) fn manage(&mut self, reply: &Reply) -> Option<String> {
         let tournament = self.tournament()?;
         let outcome = match reply.word.as_str() {
-            "table" => return Some(wording::printed_table(&tournament).join("\n")),
+            "table" | "score" => return Some(wording::printed_table(&tournament).join("\n")),
             "later" => {
                 let next = tournament.next_pairing().map(|next| wording::pairing(&tournament, next));
                 self.ledger

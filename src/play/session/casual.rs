@@ -4,8 +4,8 @@
 use jiff::Timestamp;
 
 use super::Session;
-use crate::engine::{Mark, MoveError, Position};
-use crate::play::{Change, Game, Id, Mode, Player, Record, Refusal, Setup, Stake};
+use crate::engine::{Mark, Position};
+use crate::play::{Change, Choices, Game, Id, Mode, Opponent, Player, Record, Refusal, Setup, Stake};
 
 impl Session {
     pub(super) fn play(
@@ -89,13 +89,6 @@ impl Session {
         }
     }
 
-    pub(super) fn check_practice(&self, game: &Game) -> Result<(), Refusal> {
-        if game.position.outcome().is_some() {
-            return Err(MoveError::GameOver.into());
-        }
-        self.allows_study_of(game.board())
-    }
-
     pub(super) fn practise(&mut self, original: Game) {
         let mut game = Game { id: Id::random(), stake: Stake::Practice, resigned: None, ..original };
         if game.humans() == 0 {
@@ -106,14 +99,16 @@ impl Session {
         self.venue.show(game);
     }
 
-    pub(super) fn study(&mut self, position: Position, second: bool) -> Result<(), Refusal> {
+    pub(super) fn study(&mut self, position: Position, choices: &Choices) {
+        if let Some(names) = &choices.names {
+            self.change_seats(names);
+        }
+        let opponent = choices.opponent.unwrap_or(Opponent::Computer);
+        let setup =
+            Setup { opponent, level: choices.level.unwrap_or(self.venue.setup.level), ..self.venue.setup };
         let is_openers_turn = position.to_move() == position.board().opener();
-        let players = self.people.players(self.venue.setup.with_second(second == is_openers_turn));
-        let game =
-            Game { position: position.clone(), ..Game::new(self.board().clone(), players, Stake::Practice) };
-        self.check_practice(&game)?;
-        self.practise(game);
-        Ok(())
+        let players = self.people.players(setup.with_second(choices.second == is_openers_turn));
+        self.practise(Game { position, ..Game::new(self.board().clone(), players, Stake::Practice) });
     }
 
     /// Gives a casual game that nobody has played in yet the players that the settings now call for.

@@ -30,11 +30,8 @@ pub enum Command {
     Resume(Box<Game>),
     /// Plays on from a copy of a game, unscored.
     Practise(Box<Game>),
-    /// Practises from a position on this board. The person has the side to move, unless they go `second`.
-    Study {
-        position: Position,
-        second: bool,
-    },
+    /// Practises from a position: against the computer and with the side to move, unless the choices differ.
+    Study(Box<Position>, Choices),
 
     Seat(Names),
     Rename(Person, Name),
@@ -89,6 +86,7 @@ impl Command {
         match self {
             Command::Open(board) | Command::StartTournament(board, _) => Some(board),
             Command::Resume(game) | Command::Practise(game) => Some(game.board()),
+            Command::Study(position, _) => Some(position.board()),
             Command::ResumeTournament(tournament) => Some(&tournament.board),
             _ => None,
         }
@@ -97,9 +95,9 @@ impl Command {
     /// The names by which the command refers to people.
     pub fn names(&self) -> Vec<&Name> {
         match self {
-            Command::Seat(names) | Command::Arrange(Choices { names: Some(names), .. }) => {
-                names.iter().collect()
-            }
+            Command::Seat(names)
+            | Command::Arrange(Choices { names: Some(names), .. })
+            | Command::Study(_, Choices { names: Some(names), .. }) => names.iter().collect(),
             Command::Rename(_, name) | Command::Enter(Entry::Person(name)) => vec![name],
             Command::StartTournament(_, plan) => plan.entries().iter().filter_map(Entry::name).collect(),
             _ => Vec::new(),

@@ -154,8 +154,10 @@ impl Session {
         if let Some(act) = command.act() {
             self.allows(act)?;
         }
-        if let Command::Practise(game) = &command {
-            self.check_practice(game)?;
+        match &command {
+            Command::Practise(game) => self.allows_study_of(game.board())?,
+            Command::Study(position, _) => self.allows_study_of(position.board())?,
+            _ => {}
         }
         if let Some(board) = command.board() {
             self.open(board.clone());
@@ -193,7 +195,7 @@ impl Session {
             Command::Open(_) => {}
             Command::Resume(game) => self.resume(*game),
             Command::Practise(game) => self.practise(*game),
-            Command::Study { position, second } => self.study(position, second)?,
+            Command::Study(position, choices) => self.study(*position, &choices),
             Command::Seat(names) => self.seat(&names)?,
             Command::Rename(person, name) => self.rename(person, name)?,
             Command::Merge { person, into } => self.merge(person, into)?,

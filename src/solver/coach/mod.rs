@@ -11,10 +11,5 @@ pub use hint::{Hint, hint};
 pub use lines::{Line, Lines};
 pub use puzzle::{Flaw, NoPuzzle, Puzzle, Ruling, judge};
 pub use reason::{Reason, explain};
-pub use review::{Finding, Mistake, Slip, review as review_game};
+pub use review::{Finding, Mistake, Slip, review};
 pub use survey::{Survey, survey};
-
-/// [`review_game`], where nobody resigned.
-pub fn review(game: &crate::engine::Position, budget: &super::Budget) -> Finding {
-    review_game(game, None, budget)
-}

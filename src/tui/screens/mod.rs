@@ -1,14 +1,17 @@
 //! The screens. Each owns its state, reads the ledger, and changes anything else only through effects.
 
+mod analyst;
 mod editor;
 mod help;
+mod lesson;
 mod menu;
 mod names;
-mod overlay;
 mod page;
 mod picker;
 mod play;
+mod pointer;
 mod prompt;
+mod puzzles;
 mod review;
 mod scores;
 mod tournament;
@@ -17,6 +20,7 @@ mod verdict;
 pub use help::Help;
 pub use page::Page;
 pub use play::Play;
+pub use puzzles::Puzzles;
 use ratatui::Frame;
 use tui_input::InputRequest;
 
@@ -24,7 +28,8 @@ use super::input::Input;
 use super::jobs::{Request, Update};
 use super::keys::{Action, Context};
 use super::notice::Notice;
-use crate::play::Command;
+use crate::engine::Position;
+use crate::play::{Choices, Command};
 use crate::store::{Filing, Ledger};
 use crate::wording::{self, sentence};
 
@@ -117,6 +122,15 @@ impl Effect {
 
     pub fn tell(text: impl Into<String>) -> Effect {
         Effect::Say(Notice::plain(text))
+    }
+
+    /// Goes to the board for a command that starts a practice game.
+    pub fn practise(command: Command) -> Vec<Effect> {
+        vec![Effect::Do(command), Effect::CloseAll, Effect::tell("Practice: not scored. n leaves it.")]
+    }
+
+    pub fn study(position: Position) -> Vec<Effect> {
+        Effect::practise(Command::Study(Box::new(position), Choices::default()))
     }
 
     pub fn refuse(reason: impl std::fmt::Display) -> Effect {

@@ -12,7 +12,7 @@ use super::editor::Editor;
 use super::prompt::Prompt;
 use super::verdict::Verdict;
 use super::{Effect, Page, Screen, Typing};
-use crate::engine::{Board, BoardError, clean};
+use crate::engine::{Board, BoardError, Position, clean};
 use crate::play::{Command, Venue};
 use crate::store::{Filing, Ledger, Listed, board_of_size};
 use crate::tui::geometry::centred;
@@ -49,7 +49,7 @@ pub fn choices(ledger: &Ledger) -> Vec<Listed> {
             boards.push(Listed {
                 name: tables::board_name(board),
                 about: "Opened lately".to_owned(),
-                board: Ok(board.clone()),
+                start: Ok(Position::new(board.clone())),
                 file: None,
             });
         }
@@ -85,11 +85,11 @@ impl Picker {
     }
 
     fn refresh(&mut self) {
-        let board = match self.boards.get(self.selected) {
-            Some(listed) => listed.board.as_ref().cloned().map_err(|error| format!("{error:#}")),
-            None => read_size(self.size.text()).map(Arc::new),
+        let start = match self.boards.get(self.selected) {
+            Some(listed) => listed.start.as_ref().cloned().map_err(|error| format!("{error:#}")),
+            None => read_size(self.size.text()).map(Arc::new).map(Position::new),
         };
-        self.preview = board.map(Verdict::new);
+        self.preview = start.map(Verdict::of);
     }
 
     /// The name and the file of the selected board, if it is a saved one.
@@ -98,9 +98,9 @@ impl Picker {
         Some((&listed.name, listed.file.clone()?))
     }
 
-    fn with_board(&self, effects: impl FnOnce(Arc<Board>) -> Vec<Effect>) -> Vec<Effect> {
+    fn with_start(&self, effects: impl FnOnce(&Position) -> Vec<Effect>) -> Vec<Effect> {
         match &self.preview {
-            Ok(verdict) => effects(verdict.position().board().clone()),
+            Ok(verdict) => effects(verdict.position()),
             Err(reason) => vec![Effect::refuse(reason)],
         }
     }
@@ -128,16 +128,20 @@ impl Screen for Picker {
     }
 
     fn handle(&mut self, input: Input, ledger: &Ledger) -> Vec<Effect> {
-        let play = |board| vec![Effect::Do(Command::Open(board)), Effect::CloseAll];
+        let play = |start: &Position| match start.moves() {
+            [] => vec![Effect::Do(Command::Open(start.board().clone())), Effect::CloseAll],
+            _ => Effect::study(start.clone()),
+        };
         let before = (self.selected, self.size.text().to_owned());
         match input {
             Input::Action(Action::Back) => return vec![Effect::Close],
-            Input::Action(Action::Select) => return self.with_board(play),
-            Input::Point(point) if self.viewport.cell_at(point).is_some() => return self.with_board(play),
-            Input::Row(row) if row == self.selected => return self.with_board(play),
+            Input::Action(Action::Select) => return self.with_start(play),
+            Input::Point(point) if self.viewport.cell_at(point).is_some() => return self.with_start(play),
+            Input::Row(row) if row == self.selected => return self.with_start(play),
             Input::Action(Action::Edit) => {
-                return self
-                    .with_board(|board| vec![Effect::Close, Effect::open(Editor::new(board, ledger))]);
+                return self.with_start(|start| {
+                    vec![Effect::Close, Effect::open(Editor::new(start.board().clone(), ledger))]
+                });
             }
             Input::Action(action @ (Action::Rename | Action::Remove)) => {
                 return vec![match self.saved() {
@@ -176,7 +180,7 @@ impl Screen for Picker {
             (page.pane(frame, names, "Choose"), Selection::new(self.selected, self.boards.len() + 1));
         page.rows(frame, inside, selection, |row| {
             let Some(listed) = self.boards.get(row) else { return Line::default() };
-            let is_in_use = listed.board.as_ref().is_ok_and(|board| {
+            let is_in_use = listed.board().is_some_and(|board| {
                 ledger.session().venue_on(board).map_or_else(|| self.in_use.contains(board), Venue::is_in_use)
             });
             Line::from_iter([

@@ -1,15 +1,16 @@
-//! Stepping through a finished game, starting from the move that decided it.
+//! Stepping through a game, starting from the move that decided it.
 
 use ratatui::Frame;
-use ratatui::layout::{Constraint, Layout};
+use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use super::overlay::Analyst;
+use super::analyst::{self, Analyst};
+use super::lesson::Lesson;
 use super::{Effect, Page, Screen};
-use crate::engine::{Direction, Position};
+use crate::engine::{Direction, Position, Square};
 use crate::play::{Command, Game};
-use crate::solver::Finding;
+use crate::solver::{Finding, Lines};
 use crate::store::Ledger;
 use crate::tui::input::Input;
 use crate::tui::jobs::{Request, Task, Update};
@@ -19,17 +20,22 @@ use crate::tui::theme::{FAINT, STRONG};
 use crate::tui::widgets::{BoardView, Selection, Viewport, beside_pane, wrapped};
 use crate::wording::{self, tables};
 
+/// The list of moves shows under the board if it takes at most this part of the rows.
+const LIST_PART: u16 = 10;
+
 pub struct Review {
     game: Game,
     /// The game as far as the move on show.
     shown: Position,
-    finding: Option<Finding>,
+    finding: Option<(Finding, Lesson)>,
     /// Once the player has stepped, a late finding no longer moves the board.
     has_stepped: bool,
+    /// Whether the list of moves has the screen to itself.
+    is_listing: bool,
     analyst: Analyst,
     viewport: Viewport,
-    /// Whether the pane had no room, so that the status line must speak for it.
-    is_folded: bool,
+    /// Whether the pane had no room for the finding, so that the status line must give it.
+    is_cramped: bool,
 }
 
 impl Review {
@@ -39,9 +45,10 @@ impl Review {
             game,
             finding: None,
             has_stepped: false,
+            is_listing: false,
             analyst: Analyst::default(),
             viewport: Viewport::default(),
-            is_folded: false,
+            is_cramped: false,
         }
     }
 
@@ -49,18 +56,48 @@ impl Review {
         self.shown.moves().len()
     }
 
-    /// The number, from 1, of the deciding mistake.
+    fn selection(&self) -> Selection {
+        Selection::new(self.ply(), self.game.position.moves().len() + 1)
+    }
+
+    /// The number, from 1, of the move that the finding blames.
     fn mistake(&self) -> Option<usize> {
-        match &self.finding {
-            Some(Finding::Mistake(mistake)) => Some(mistake.ply + 1),
-            _ => None,
-        }
+        self.finding.as_ref()?.0.mistake().map(|mistake| mistake.ply + 1)
+    }
+
+    /// The finding, while the board is at the move that it is about.
+    fn lesson(&self) -> Option<&Lesson> {
+        self.finding.as_ref().map(|(_, lesson)| lesson).filter(|lesson| lesson.position == self.shown)
+    }
+
+    fn lesson_for(&self, finding: &Finding) -> Lesson {
+        let (game, text) =
+            (&self.game.position, wording::review(&self.game.position, self.game.resigned, finding));
+        let (plies, better) = match *finding {
+            Finding::Mistake(ref mistake) | Finding::Doubt(ref mistake) => {
+                let (better, lines, forced_line) =
+                    (mistake.better.clone(), mistake.lines.clone(), mistake.forced_line.clone());
+                return Lesson::new(game.rewound(mistake.ply + 1), text, better, lines, forced_line);
+            }
+            Finding::Unproven { plies, loser: Some(_) } => (plies, None),
+            Finding::NeedlessResignation { better, .. } => (game.moves().len(), better),
+            _ => (game.moves().len(), None),
+        };
+        Lesson::new(game.rewound(plies), text, Vec::from_iter(better), Lines::default(), Vec::new())
+    }
+
+    fn finding(&self) -> &str {
+        self.finding.as_ref().map_or("Looking for the deciding move...", |(_, lesson)| &lesson.text)
     }
 
     fn describe(&self, ply: usize) -> String {
         let Some(before) = ply.checked_sub(1) else { return "Start".to_owned() };
         let position = &self.game.position;
-        let flag = if self.mistake() == Some(ply) { "  mistake" } else { "" };
+        let flag = match &self.finding {
+            _ if self.mistake() != Some(ply) => "",
+            Some((Finding::Doubt(_), _)) => "  mistake?",
+            _ => "  mistake",
+        };
         format!(
             "{ply}. {} {}{flag}",
             position.mover_at(before),
@@ -68,16 +105,12 @@ impl Review {
         )
     }
 
-    fn finding(&self) -> String {
-        let found = self.finding.as_ref().map(|finding| wording::finding(&self.game, finding));
-        found.unwrap_or_else(|| "Looking for the deciding move...".to_owned())
-    }
-
     fn progress(&self) -> String {
         let (ply, plies) = (self.ply(), self.game.position.moves().len());
         match (self.shown.moves().last(), self.game.outcome()) {
             (_, Some(outcome)) if ply == plies => {
-                format!("Move {ply} of {plies}. {}.", wording::past_result(&self.game.players, outcome))
+                let how = if self.game.resigned.is_some() { " by resignation" } else { "" };
+                format!("Move {ply} of {plies}. {}{how}.", wording::past_result(&self.game.players, outcome))
             }
             (Some(&square), _) => {
                 let player = &self.game.players[self.shown.mover_at(ply - 1)];
@@ -91,8 +124,30 @@ impl Review {
     fn play_on(&self) -> Vec<Effect> {
         let retry = self.mistake() == Some(self.ply()) || self.shown.outcome().is_some();
         let position = self.shown.rewound(self.ply() - usize::from(retry));
-        let practice = Command::Practise(Box::new(Game { position, ..self.game.clone() }));
-        vec![Effect::Do(practice), Effect::CloseAll, Effect::tell("Practice: not scored. n leaves it.")]
+        Effect::practise(Command::Practise(Box::new(Game { position, ..self.game.clone() })))
+    }
+
+    fn render_pane(&mut self, frame: &mut Frame, page: &mut Page, pane: Rect) {
+        if pane.height == 1 {
+            self.is_cramped = true;
+            return frame.render_widget(Line::styled(self.progress(), FAINT).centered(), pane);
+        }
+        let (inside, warning) = (page.pane(frame, pane, "Review"), page.theme.warning());
+        let culprit = self.mistake().map(|number| {
+            let player = &self.game.players[self.game.position.mover_at(number - 1)];
+            Line::styled(format!("{player}, move {number}:"), warning)
+        });
+        let lines =
+            Vec::from_iter(culprit.into_iter().chain([Line::styled(self.finding().to_owned(), STRONG)]));
+        let (text, rows) = wrapped(lines, inside.width);
+        self.is_cramped = rows + 2 > inside.height;
+        let rows = if self.is_cramped { 0 } else { rows + 1 };
+        let [top, list] = Layout::vertical([Constraint::Length(rows), Constraint::Fill(1)]).areas(inside);
+        frame.render_widget(text, top);
+        page.rows(frame, list, self.selection(), |ply| {
+            Span::styled(self.describe(ply), if self.mistake() == Some(ply) { warning } else { Style::new() })
+                .into()
+        });
     }
 }
 
@@ -102,21 +157,32 @@ impl Screen for Review {
     }
 
     fn handle(&mut self, input: Input, ledger: &Ledger) -> Vec<Effect> {
+        let is_step = input == Action::Step.into();
+        let was_aside = std::mem::take(&mut self.is_listing)
+            | self.finding.as_mut().is_some_and(|(_, lesson)| !is_step && lesson.stop());
         let step = match input {
+            Input::Action(Action::Back | Action::List) if was_aside => return Vec::new(),
             Input::Action(Action::Back) => return vec![Effect::Close],
             Input::Action(Action::Play) => return self.play_on(),
-            Input::Action(Action::Analysis) => {
-                if let Err(refusal) = ledger.session().allows_study_of(self.game.board()) {
-                    return vec![Effect::refuse(refusal)];
-                }
-                self.analyst.is_on ^= true;
-                return Vec::new();
-            }
             Input::Action(Action::Move(Direction::LEFT)) => Action::Move(Direction::UP).into(),
             Input::Action(Action::Move(Direction::RIGHT)) => Action::Move(Direction::DOWN).into(),
             other => other,
         };
-        if let Some(ply) = Selection::new(self.ply(), self.game.position.moves().len() + 1).after(&step) {
+        match (&step, &mut self.finding) {
+            (Input::Action(Action::List), _) => self.is_listing = true,
+            (Input::Action(Action::Step), Some((_, lesson))) if lesson.has_line() => {
+                self.shown.clone_from(&lesson.position);
+                lesson.step();
+            }
+            (Input::Action(Action::Step), _) => return vec![Effect::tell("No forced line follows here.")],
+            (Input::Action(Action::Analysis), _) => match ledger.session().allows_study_of(self.game.board())
+            {
+                Ok(()) => self.analyst.is_on ^= true,
+                Err(refusal) => return vec![Effect::refuse(refusal)],
+            },
+            _ => {}
+        }
+        if let Some(ply) = self.selection().after(&step) {
             (self.shown, self.has_stepped) = (self.game.position.rewound(ply), true);
         }
         Vec::new()
@@ -126,73 +192,78 @@ impl Screen for Review {
         let (game, opener) = (&self.game, self.game.board().opener());
         let [first, second] = [opener, opener.other()].map(|mark| format!("{mark} {}", game.players[mark]));
         page.title(frame, &format!("{}: {first} v {second}", tables::board_name(game.board())));
-        let [board, pane] = beside_pane(game.board().shape(), page.body);
-        let overlay = self.analyst.overlay(&self.shown).map(|overlay| &overlay.scores);
-        frame.render_stateful_widget(
-            BoardView::of(&self.shown, page.theme).overlay(overlay),
-            board,
-            &mut self.viewport,
-        );
 
-        self.is_folded = pane.height == 1;
-        if self.is_folded {
-            return frame.render_widget(Line::styled(self.progress(), FAINT).centered(), pane);
+        // It has whole rows and no border, so that selecting it copies nothing else.
+        let (list, rows) = wrapped(Square::list(game.position.moves()), page.body.width);
+        if self.is_listing {
+            return frame.render_widget(list, page.body);
         }
-        let (inside, warning) = (page.pane(frame, pane, "Review"), page.theme.warning());
-        let culprit = self.mistake().map(|number| {
-            Line::styled(
-                format!("{}, move {number}:", game.players[game.position.mover_at(number - 1)]),
-                warning,
-            )
-        });
-        let finding = self.finding();
-        let (text, rows) =
-            wrapped(Vec::from_iter(culprit.into_iter().chain([Line::styled(finding, STRONG)])), inside.width);
-        let [top, list] = Layout::vertical([Constraint::Length(rows + 1), Constraint::Fill(1)]).areas(inside);
-        frame.render_widget(text, top);
-        page.rows(frame, list, Selection::new(self.ply(), game.position.moves().len() + 1), |ply| {
-            Span::styled(self.describe(ply), if self.mistake() == Some(ply) { warning } else { Style::new() })
-                .into()
-        });
+        let rows = if rows <= page.body.height / LIST_PART { rows } else { 0 };
+        let [body, below] =
+            Layout::vertical([Constraint::Fill(1), Constraint::Length(rows)]).areas(page.body);
+        frame.render_widget(list.centered().style(FAINT), below);
+
+        let [board, pane] = beside_pane(game.board().shape(), body);
+        let lesson =
+            self.finding.as_ref().map(|(_, lesson)| lesson).filter(|lesson| lesson.position == self.shown);
+        let survey = self.analyst.survey(&self.shown).filter(|_| !lesson.is_some_and(Lesson::is_stepping));
+        let (position, notes) = lesson.filter(|_| survey.is_none()).map(Lesson::shown).unzip();
+        let view = BoardView::of(position.unwrap_or(&self.shown), page.theme).notes(notes).survey(survey);
+        frame.render_stateful_widget(view, board, &mut self.viewport);
+        self.render_pane(frame, page, pane);
     }
 
     fn status(&self, _: &Ledger) -> Notice {
-        Notice::plain(match self.analyst.overlay(&self.shown) {
-            Some(_) => Analyst::legend(&self.shown),
-            None if self.is_folded => self.finding(),
-            None => self.progress(),
-        })
+        match (self.lesson(), self.analyst.survey(&self.shown)) {
+            _ if self.is_listing => Notice::plain("Hold Shift to select it and copy."),
+            (Some(lesson), _) if lesson.is_stepping() => Notice::result(lesson.caption()),
+            (_, Some(survey)) => Notice::plain(analyst::legend(&self.shown, survey)),
+            (lesson, _) if self.is_cramped && (lesson.is_some() || self.finding.is_none()) => {
+                Notice::plain(self.finding())
+            }
+            _ => Notice::plain(self.progress()),
+        }
     }
 
     fn footer(&self, _: &Ledger) -> Vec<Action> {
-        vec![
+        if self.is_listing {
+            return vec![Action::Back];
+        }
+        let step = self.lesson().is_some_and(Lesson::has_line).then_some(Action::Step);
+        let always = [
             Action::Play,
             Action::Move(Direction::LEFT),
             Action::Move(Direction::RIGHT),
-            Action::Analysis,
+            Action::List,
             Action::Help,
             Action::Back,
-        ]
+        ];
+        step.into_iter().chain(always).collect()
+    }
+
+    fn aim(&self, _: &Ledger) -> String {
+        wording::aim(self.game.board())
     }
 
     fn request(&self, _: &Ledger) -> Option<Request> {
-        let review = || {
-            self.finding
-                .is_none()
-                .then(|| Request { position: self.game.position.clone(), task: Task::Review })
+        let review = || Request {
+            position: self.game.position.clone(),
+            task: Task::Review { resigned: self.game.resigned },
         };
-        self.analyst.request(&self.shown).or_else(review)
+        self.analyst.request(&self.shown).or_else(|| self.finding.is_none().then(review))
     }
 
     fn receive(&mut self, update: Update, _: &Ledger) -> Vec<Effect> {
         match update {
             Update::Review(finding) => {
-                self.finding = Some(finding);
-                if let Some(ply) = self.mistake().filter(|_| !self.has_stepped) {
-                    self.shown = self.game.position.rewound(ply);
+                let lesson = self.lesson_for(&finding);
+                if !self.has_stepped {
+                    self.shown.clone_from(&lesson.position);
                 }
+                self.finding = Some((finding, lesson));
             }
-            _ => self.analyst.receive(&self.shown, &update),
+            Update::Survey(survey) => self.analyst.receive(&self.shown, survey),
+            _ => {}
         }
         Vec::new()
     }

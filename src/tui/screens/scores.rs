@@ -76,7 +76,7 @@ impl ScoreTables {
         (self.tab, self.selected) = (Tab::ALL[tab % Tab::ALL.len()], 0);
     }
 
-    fn open_selected(&self, ledger: &Ledger) -> anyhow::Result<Vec<Effect>> {
+    fn open_selected(&self, ledger: &Ledger, is_review: bool) -> anyhow::Result<Vec<Effect>> {
         let (row, scores) = (self.selected..self.selected + 1, ledger.session().scores());
         let rename = |player: Option<&Player>| Vec::from_iter(player.map(Prompt::for_renaming));
         Ok(match self.tab {
@@ -98,6 +98,10 @@ impl ScoreTables {
                     game.stake.tournament().map(|id| ledger.read(|database| database.tournament(id)));
                 match tournament.transpose()?.flatten() {
                     Some(tournament) => vec![Effect::open(Standings::of(&tournament))],
+                    None if is_review => {
+                        let resume = Effect::Do(Command::Resume(Box::new(game.clone())));
+                        vec![resume, Effect::Do(Command::Assist), Effect::open(Review::new(game))]
+                    }
                     None => vec![Effect::Do(Command::Resume(Box::new(game))), Effect::CloseAll],
                 }
             }
@@ -111,8 +115,9 @@ impl Screen for ScoreTables {
     }
 
     fn handle(&mut self, input: Input, ledger: &Ledger) -> Vec<Effect> {
+        let is_review = input == Action::Review.into();
         let open = |tables: &ScoreTables| {
-            tables.open_selected(ledger).unwrap_or_else(|error| vec![Effect::refuse(error)])
+            tables.open_selected(ledger, is_review).unwrap_or_else(|error| vec![Effect::refuse(error)])
         };
         match input {
             Input::Action(Action::Back) => return vec![Effect::Close],

@@ -1,4 +1,4 @@
-//! Who wins on an empty board, as the picker and the editor show it.
+//! Who wins on a board, as the picker and the editor show it.
 
 use std::sync::Arc;
 
@@ -8,27 +8,31 @@ use crate::tui::jobs::{Request, Task, Update};
 use crate::wording;
 
 pub struct Verdict {
-    empty: Position,
+    start: Position,
     score: Option<Score>,
     is_done: bool,
 }
 
 impl Verdict {
     pub fn new(board: Arc<Board>) -> Verdict {
-        Verdict { empty: Position::new(board), score: None, is_done: false }
+        Verdict::of(Position::new(board))
+    }
+
+    pub fn of(start: Position) -> Verdict {
+        Verdict { start, score: None, is_done: false }
     }
 
     pub fn position(&self) -> &Position {
-        &self.empty
+        &self.start
     }
 
-    /// For whoever opens, once it is proven.
+    /// For the side to move, once it is proven.
     pub fn value(&self) -> Option<Value> {
         self.score.map(|score| score.value)
     }
 
     pub fn request(&self) -> Option<Request> {
-        (!self.is_done).then(|| Request { position: self.empty.clone(), task: Task::Verdict })
+        (!self.is_done).then(|| Request { position: self.start.clone(), task: Task::Verdict })
     }
 
     pub fn receive(&mut self, update: &Update) {
@@ -40,7 +44,7 @@ impl Verdict {
 
     pub fn text(&self) -> String {
         match self.score {
-            Some(score) => wording::verdict(self.empty.to_move(), score),
+            Some(score) => wording::verdict(self.start.to_move(), score),
             None if self.is_done => "Not solved yet: too hard to prove here".to_owned(),
             None => "Not solved yet...".to_owned(),
         }

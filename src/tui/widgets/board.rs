@@ -1,16 +1,15 @@
 //! The board, at whatever size there is room for.
 
-use std::collections::HashMap;
-
 use ratatui::buffer::Buffer;
 use ratatui::layout::{self, Rect};
 use ratatui::style::Style;
 use ratatui::widgets::StatefulWidget;
 
 use super::pen::Pen;
-use super::{marks, numbers, walls};
+use super::walls::{self, Weight};
+use super::{labels, marks, numbers};
 use crate::engine::{Direction, Mark, Numbering, Outcome, Position, Shape, Square};
-use crate::solver::{Score, Value};
+use crate::solver::{Lines, Survey};
 use crate::tui::geometry::Geometry;
 use crate::tui::theme::{FAINT, SELECTED, STRONG, Theme};
 
@@ -18,9 +17,16 @@ pub struct BoardView<'a> {
     shape: &'a Shape,
     position: Option<&'a Position>,
     cursor: Option<Square>,
-    /// The scores that are known, while the analysis is on.
-    overlay: Option<&'a HashMap<Square, Score>>,
+    survey: Option<&'a Survey>,
+    notes: Option<&'a Notes>,
     theme: Theme,
+}
+
+/// What the coach points out.
+#[derive(Default)]
+pub struct Notes {
+    pub better: Vec<Square>,
+    pub lines: Lines,
 }
 
 /// Why a mark stands out.
@@ -52,7 +58,7 @@ impl Viewport {
 
 impl<'a> BoardView<'a> {
     pub fn of_shape(shape: &'a Shape, theme: Theme) -> BoardView<'a> {
-        BoardView { shape, position: None, cursor: None, overlay: None, theme }
+        BoardView { shape, position: None, cursor: None, survey: None, notes: None, theme }
     }
 
     pub fn of(position: &'a Position, theme: Theme) -> BoardView<'a> {
@@ -63,8 +69,12 @@ impl<'a> BoardView<'a> {
         BoardView { cursor, ..self }
     }
 
-    pub fn overlay(self, overlay: Option<&'a HashMap<Square, Score>>) -> BoardView<'a> {
-        BoardView { overlay, ..self }
+    pub fn survey(self, survey: Option<&'a Survey>) -> BoardView<'a> {
+        BoardView { survey, ..self }
+    }
+
+    pub fn notes(self, notes: Option<&'a Notes>) -> BoardView<'a> {
+        BoardView { notes, ..self }
     }
 }
 
@@ -74,8 +84,12 @@ impl StatefulWidget for BoardView<'_> {
     fn render(self, room: Rect, buffer: &mut Buffer, viewport: &mut Viewport) {
         let pen = &mut Pen { buffer, area: room, theme: self.theme };
         let last_move = self.position.and_then(|position| position.moves().last().copied());
-        let geometry =
-            viewport.next(self.shape, room, &Vec::from_iter(last_move.into_iter().chain(self.cursor)));
+        let better = self.notes.and_then(|notes| notes.better.first().copied());
+        let geometry = viewport.next(
+            self.shape,
+            room,
+            &Vec::from_iter([better, last_move, self.cursor].into_iter().flatten()),
+        );
         let winning = self.position.map(Position::winning_lines).unwrap_or_default().concat();
         let has_walls = geometry.scale.walls;
 
@@ -97,11 +111,14 @@ impl StatefulWidget for BoardView<'_> {
                 None => {}
             }
         }
+        self.notes.into_iter().for_each(|notes| self.draw_notes(pen, &geometry, notes));
         if let Some(Outcome::Won(mark)) = self.position.and_then(Position::outcome).filter(|_| has_walls) {
-            walls::frame(pen, &winning, &geometry, self.theme.mark(mark));
+            walls::frame(pen, &winning, &geometry, Weight::Heavy, self.theme.mark(mark));
         }
         match self.cursor.filter(|&cursor| geometry.shows(cursor)) {
-            Some(cursor) if has_walls => walls::frame(pen, &[cursor], &geometry, self.theme.highlight()),
+            Some(cursor) if has_walls => {
+                walls::frame(pen, &[cursor], &geometry, Weight::Heavy, self.theme.highlight())
+            }
             Some(cursor) => pen.restyle(geometry.inside(cursor), SELECTED.not_dim()),
             None => {}
         }
@@ -141,19 +158,10 @@ impl BoardView<'_> {
 
     fn draw_free(&self, pen: &mut Pen, inside: Rect, square: Square, has_walls: bool) {
         let digit_style = if self.is_magic() { STRONG } else { FAINT };
-        // Without walls, a field of question marks would drown the marks.
-        if let Some(score) = self
-            .overlay
-            .map(|overlay| overlay.get(&square).copied())
-            .filter(|score| has_walls || score.is_some())
+        if let Some((label, style)) =
+            self.survey.and_then(|survey| labels::of(survey, square, inside.width, self.theme))
         {
-            let style = match score.map(|score| score.value) {
-                Some(Value::Win) => pen.theme.highlight(),
-                Some(Value::Loss) => pen.theme.warning(),
-                Some(Value::Draw) => Style::new(),
-                None => FAINT,
-            };
-            pen.write_centred(inside, &score_label(score, inside.width), style);
+            pen.write_centred(inside, &label, style);
             if let Some(digit) = self.digit(square).filter(|_| inside.height > 2) {
                 pen.write(inside.x, inside.y, &digit, digit_style);
             }
@@ -161,6 +169,39 @@ impl BoardView<'_> {
             pen.write_centred(inside, &digit, digit_style);
         } else if !has_walls {
             pen.put(inside.x + 1, inside.y, pen.theme.glyph('·', '.'), FAINT);
+        }
+    }
+
+    /// Lines get a frame, or brackets where there are no walls, and a better square gets a star.
+    fn draw_notes(&self, pen: &mut Pen, geometry: &Geometry, notes: &Notes) {
+        for mark in Mark::BOTH {
+            let (squares, style) = (notes.lines[mark].concat(), self.theme.mark(mark));
+            if geometry.scale.walls {
+                walls::frame(pen, &squares, geometry, Weight::Double, style);
+                continue;
+            }
+            for inside in squares
+                .into_iter()
+                .filter(|&square| geometry.shows(square))
+                .map(|square| geometry.inside(square))
+            {
+                pen.put(inside.x, inside.y, '<', style);
+                if inside.width > 2 {
+                    pen.put(inside.x + 2, inside.y, '>', style);
+                }
+            }
+        }
+        for &square in notes.better.iter().filter(|&&square| geometry.shows(square)) {
+            let inside = geometry.inside(square);
+            match self.digit(square) {
+                Some(digit) => pen.write_centred(inside, &format!("*{digit}*"), self.theme.highlight()),
+                None => pen.put(
+                    inside.x + inside.width / 2,
+                    inside.y + (inside.height - 1) / 2,
+                    '*',
+                    self.theme.highlight(),
+                ),
+            }
         }
     }
 
@@ -179,27 +220,5 @@ impl BoardView<'_> {
 
     fn is_magic(&self) -> bool {
         self.position.is_some_and(|position| position.board().numbering() == Numbering::Magic)
-    }
-}
-
-/// A move's score in the player's own moves, as long as the square allows.
-fn score_label(score: Option<Score>, width: u16) -> String {
-    let Some(score) = score else { return "?".to_owned() };
-    let (letter, word) = match score.value {
-        Value::Win => ("W", "win"),
-        Value::Draw => ("=", "draw"),
-        Value::Loss => ("L", "loss"),
-    };
-    let labels = match score.own_moves() {
-        Some(moves) => [format!("{word} in {moves}"), format!("{word} {moves}"), format!("{letter}{moves}")],
-        None => [word, word, letter].map(String::from),
-    };
-    // Every square of one size uses the same form.
-    let [long, medium, short] = labels;
-    match width {
-        10.. => long,
-        8.. => medium,
-        _ if short.len() <= width.into() => short,
-        _ => letter.to_owned(),
     }
 }

@@ -9,6 +9,7 @@ mod dials;
 mod field;
 mod grid;
 mod header;
+mod labels;
 mod marks;
 mod numbers;
 mod pane;
@@ -20,7 +21,7 @@ mod tests;
 mod text;
 mod walls;
 
-pub use board::{BoardView, Viewport};
+pub use board::{BoardView, Notes, Viewport};
 pub use chrome::{Footer, StatusLine, TooSmall};
 pub use contenders::Contender;
 pub use dials::{Dial, Dials};

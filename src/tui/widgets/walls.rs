@@ -14,6 +14,8 @@ const LIGHT: Strokes = [' ', '│', '│', '│', '─', '┘', '┐', '┤', '�
 const HEAVY: Strokes = [' ', '┃', '┃', '┃', '━', '┛', '┓', '┫', '━', '┗', '┏', '┣', '━', '┻', '┳', '╋'];
 const LIGHT_ASCII: Strokes = [' ', '+', '+', '|', '+', '+', '+', '+', '+', '+', '+', '+', '-', '+', '+', '+'];
 const HEAVY_ASCII: Strokes = [' ', '#', '#', '#', '#', '#', '#', '#', '#', '#', '#', '#', '=', '#', '#', '#'];
+const DOUBLE: Strokes = [' ', '║', '║', '║', '═', '╝', '╗', '╣', '═', '╚', '╔', '╠', '═', '╩', '╦', '╬'];
+const DOUBLE_ASCII: Strokes = ['*'; 16];
 const UP_AND_DOWN: usize = 3;
 const LEFT_AND_RIGHT: usize = 12;
 
@@ -22,8 +24,16 @@ pub fn draw(pen: &mut Pen, shape: &Shape, geometry: &Geometry) {
     trace(pen, shape, geometry, pen.theme.glyph(LIGHT, LIGHT_ASCII), FAINT);
 }
 
-/// Heavy walls around some squares.
-pub fn frame(pen: &mut Pen, squares: &[Square], geometry: &Geometry, style: Style) {
+/// The two kinds of frame differ in shape, so that they can be told apart without colour.
+#[derive(Clone, Copy)]
+pub enum Weight {
+    /// For the cursor and the winning line.
+    Heavy,
+    /// For the lines that the coach speaks of.
+    Double,
+}
+
+pub fn frame(pen: &mut Pen, squares: &[Square], geometry: &Geometry, weight: Weight, style: Style) {
     let Ok(mut framed) = Shape::from_fn(geometry.rows.len(), geometry.cols.len(), |_| false) else { return };
     for &square in squares {
         // Two lines may share a square.
@@ -31,7 +41,11 @@ pub fn frame(pen: &mut Pen, squares: &[Square], geometry: &Geometry, style: Styl
             framed.toggle(square);
         }
     }
-    trace(pen, &framed, geometry, pen.theme.glyph(HEAVY, HEAVY_ASCII), style);
+    let strokes = match weight {
+        Weight::Heavy => pen.theme.glyph(HEAVY, HEAVY_ASCII),
+        Weight::Double => pen.theme.glyph(DOUBLE, DOUBLE_ASCII),
+    };
+    trace(pen, &framed, geometry, strokes, style);
 }
 
 fn trace(pen: &mut Pen, shape: &Shape, geometry: &Geometry, strokes: Strokes, style: Style) {

@@ -12,7 +12,7 @@ use super::entries::{Entries, listed_in};
 use crate::engine::{Board, Direction};
 use crate::play::{Command, Entry, GAMES_A_PAIRING, Plan, System, Tournament, TournamentError, split_names};
 use crate::solver::Level;
-use crate::store::{Database, Ledger};
+use crate::store::{Database, Ledger, Listed};
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
 use crate::tui::keys::{Action, Context};
@@ -50,8 +50,7 @@ impl Form {
     /// Suggests the field of the last tournament, or else the two players at the board.
     pub fn new(ledger: &Ledger) -> Form {
         let session = ledger.session();
-        let boards: Vec<_> =
-            picker::choices(ledger).into_iter().filter_map(|listed| listed.board.ok()).collect();
+        let boards: Vec<_> = picker::choices(ledger).iter().filter_map(Listed::board).cloned().collect();
         let on_board = session.contest().map(|contest| contest.tournament.clone());
         let last = on_board.clone().or_else(|| ledger.read(Database::latest_tournament).ok()?);
         let names = match &last {
