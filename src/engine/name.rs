@@ -5,14 +5,12 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use caseless::Caseless;
-use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 /// The name of a player or a board: one clean line, at most [`Name::MAX_WIDTH`] columns wide.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Name(Arc<str>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -53,19 +51,11 @@ impl FromStr for Name {
 
     fn from_str(text: &str) -> Result<Name, NameError> {
         let text = clean(text);
-        match text.width() {
+        match width(&text) {
             0 => Err(NameError::Empty),
             width if width > Name::MAX_WIDTH || text.len() > Name::MAX_BYTES => Err(NameError::TooLong),
             _ => Ok(Name(text.into())),
         }
-    }
-}
-
-impl TryFrom<String> for Name {
-    type Error = NameError;
-
-    fn try_from(text: String) -> Result<Name, NameError> {
-        text.parse()
     }
 }
 
@@ -94,12 +84,22 @@ pub fn fold(text: &str) -> String {
     text.nfd().default_case_fold().nfkd().default_case_fold().nfkd().collect()
 }
 
-/// The longest start of `text` that fits in `width` columns without splitting a character.
-pub fn clip(text: &str, width: usize) -> &str {
+/// The columns that text takes. It is ratatui's measure, as a test of the screen checks: each character
+/// by itself, and a column for a half-width kana's sound mark.
+pub fn width(text: &str) -> usize {
+    if text.is_ascii() {
+        return text.len();
+    }
+    text.graphemes(true).map(UnicodeWidthStr::width).sum::<usize>()
+        + text.matches(['\u{ff9e}', '\u{ff9f}']).count()
+}
+
+/// The longest start of `text` that fits in `room` columns without splitting a character.
+pub fn clip(text: &str, room: usize) -> &str {
     let mut used = 0;
     let overflow = text.grapheme_indices(true).find(|(_, grapheme)| {
-        used += grapheme.width();
-        used > width
+        used += width(grapheme);
+        used > room
     });
     overflow.map_or(text, |(end, _)| &text[..end])
 }

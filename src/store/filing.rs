@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::boards::BOARDS;
 use super::{Store, create_folder};
 use crate::engine::text::BoardFile;
-use crate::engine::{Board, Name, Shape, builtin};
+use crate::engine::{Board, Name, Shape, builtin, plain_text};
 
 /// The words that the command line takes for commands, where a board's name would go.
 pub const COMMANDS: [&str; 7] = ["tournament", "puzzle", "solve", "scores", "boards", "completions", "help"];
@@ -28,6 +28,7 @@ pub enum Filing {
 
 /// Whether asking for a board of this name would get something else.
 pub(super) fn is_reserved(name: &str) -> bool {
+    let name = &plain_text(name);
     let is_command = COMMANDS.iter().any(|command| command.eq_ignore_ascii_case(name));
     is_command || builtin::find(name).is_some() || Shape::from_size(name).is_some()
 }

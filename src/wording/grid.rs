@@ -1,8 +1,8 @@
 //! Text in columns that line up in any script.
 
 use unicode_segmentation::UnicodeSegmentation;
-use unicode_width::UnicodeWidthStr;
 
+use crate::engine;
 use crate::engine::clip;
 
 /// Text is cut no shorter than this while there is still a column that can be left out.
@@ -11,13 +11,13 @@ const READABLE: usize = 12;
 /// Text padded or cut to exactly `width` columns. A cut keeps both ends, since names often start alike.
 pub fn fit(text: &str, width: usize) -> String {
     let mut shown = text.to_owned();
-    if text.width() > width {
+    if engine::width(text) > width {
         let mut ends = text.grapheme_indices(true).map(|(start, _)| &text[start..]);
-        let end = ends.find(|end| end.width() <= width / 3).unwrap_or("");
-        shown =
-            clip(&format!("{}~{end}", clip(text, width.saturating_sub(end.width() + 1))), width).to_owned();
+        let end = ends.find(|end| engine::width(end) <= width / 3).unwrap_or("");
+        shown = clip(&format!("{}~{end}", clip(text, width.saturating_sub(engine::width(end) + 1))), width)
+            .to_owned();
     }
-    let padding = width.saturating_sub(shown.width());
+    let padding = width.saturating_sub(engine::width(&shown));
     shown + &" ".repeat(padding)
 }
 
@@ -72,7 +72,7 @@ impl Grid {
     ) -> Grid {
         let columns: Vec<_> = columns.into_iter().collect();
         let headings: Vec<_> = columns.iter().map(|column| column.heading.clone()).collect();
-        let widths = headings.iter().map(|heading| heading.width()).collect();
+        let widths = headings.iter().map(|heading| engine::width(heading)).collect();
         let mut grid = Grid { columns, headings, rows: Vec::new(), widths };
         grid.extend(rows);
         grid
@@ -88,7 +88,7 @@ impl Grid {
     /// Widens the columns for a row that is not kept.
     pub fn make_room_for(&mut self, row: &[String]) {
         for (width, cell) in self.widths.iter_mut().zip(row) {
-            *width = cell.width().max(*width);
+            *width = engine::width(cell).max(*width);
         }
     }
 
@@ -146,7 +146,11 @@ impl Fit {
     pub fn cells(&self, row: &[String]) -> impl Iterator<Item = String> {
         self.slots.iter().map(|&Slot { column, width, is_number }| {
             let cell = &row[column];
-            if is_number { " ".repeat(width.saturating_sub(cell.width())) + cell } else { fit(cell, width) }
+            if is_number {
+                " ".repeat(width.saturating_sub(engine::width(cell))) + cell
+            } else {
+                fit(cell, width)
+            }
         })
     }
 
@@ -163,7 +167,7 @@ mod tests {
     fn cut_text_shows_the_cut_and_is_exactly_as_wide_as_asked() {
         assert_eq!(fit("Grandma Wilhelmina-Rose", 15), "Grandma W~-Rose");
         for width in 0..12 {
-            assert_eq!(fit("山田太郎ab", width).width(), width);
+            assert_eq!(engine::width(&fit("山田太郎ab", width)), width);
         }
     }
 

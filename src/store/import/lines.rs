@@ -26,7 +26,7 @@ pub enum Item {
     FreshStart {
         id: String,
     },
-    Names([Name; 2]),
+    Names([OldName; 2]),
     Table {
         board: OldBoard,
         setup: OldSetup,
@@ -38,11 +38,22 @@ pub enum Item {
 
 #[derive(Deserialize, PartialEq, Eq, Hash)]
 pub struct OldBoard {
-    pub name: Name,
+    pub name: OldName,
     pub k: u8,
     pub opens: Mark,
     pub numbering: Numbering,
     pub rows: Vec<String>,
+}
+
+/// Version 1 measured some scripts as narrower, so a name may now need cutting.
+#[derive(Clone, Deserialize, PartialEq, Eq, Hash)]
+#[serde(from = "String")]
+pub struct OldName(pub Name);
+
+impl From<String> for OldName {
+    fn from(text: String) -> OldName {
+        OldName(Name::shortened(&text))
+    }
 }
 
 #[derive(Deserialize)]
@@ -65,7 +76,7 @@ pub struct OldGame {
 #[derive(Clone, Deserialize, PartialEq, Eq)]
 #[serde(rename_all = "lowercase")]
 pub enum OldPlayer {
-    Human(Name),
+    Human(OldName),
     Computer(Level),
 }
 

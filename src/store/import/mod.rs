@@ -14,7 +14,7 @@ use crate::engine::{Board, ByMark, Name, Position, Square, clip, text};
 use crate::play::{
     Bookmarks, Change, GAMES_A_PAIRING, Game, Id, Person, Player, Record, Setup, Stake, System, Tournament,
 };
-use lines::{Item, OldBoard, OldFixture, OldGame, OldPlayer, OldSetup};
+use lines::{Item, OldBoard, OldFixture, OldGame, OldName, OldPlayer, OldSetup};
 
 /// The record comes first: the state may hold its last entries, or repeat them.
 const FILES: [&str; 2] = ["games.jsonl", "state.jsonl"];
@@ -179,7 +179,7 @@ impl Import {
 
     fn board(&mut self, old: OldBoard) -> Option<Arc<Board>> {
         let build = |old: &OldBoard| {
-            let board = Board::new(old.name.clone(), text::from_rows(&old.rows).ok()?, old.k).ok()?;
+            let board = Board::new(old.name.0.clone(), text::from_rows(&old.rows).ok()?, old.k).ok()?;
             Some(Arc::new(board.opened_by(old.opens).numbered(old.numbering)))
         };
         self.boards.entry(old).or_insert_with_key(build).clone()
@@ -208,10 +208,10 @@ impl Import {
         let mut players = Vec::new();
         for old in old {
             let mut player = match old {
-                OldPlayer::Human(name) => self.person(name.clone()),
+                OldPlayer::Human(OldName(name)) => self.person(name.clone()),
                 OldPlayer::Computer(level) => Player::Computer(*level),
             };
-            if let OldPlayer::Human(name) = old
+            if let OldPlayer::Human(OldName(name)) = old
                 && players.contains(&player)
             {
                 let start = clip(name.as_str(), Name::MAX_WIDTH - 2);

@@ -12,7 +12,7 @@ use super::editor::Editor;
 use super::prompt::Prompt;
 use super::verdict::Verdict;
 use super::{Effect, Page, Screen, Typing};
-use crate::engine::{Board, BoardError, Position, clean};
+use crate::engine::{Board, BoardError, Position, clean, plain_text};
 use crate::play::{Command, Venue};
 use crate::store::{Filing, Ledger, Listed, board_of_size};
 use crate::tui::geometry::centred;
@@ -108,6 +108,7 @@ impl Picker {
 
 /// Reads `6x7`, `6x7 4`, `6x7 k=4` and the like.
 fn read_size(text: &str) -> Result<Board, String> {
+    let text = plain_text(text);
     let numbers: Vec<_> =
         text.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty()).collect();
     let (rows, cols, k) = match numbers[..] {
@@ -183,10 +184,7 @@ impl Screen for Picker {
             let is_in_use = listed.board().is_some_and(|board| {
                 ledger.session().venue_on(board).map_or_else(|| self.in_use.contains(board), Venue::is_in_use)
             });
-            Line::from_iter([
-                Span::raw(&listed.name),
-                Span::styled(if is_in_use { " playing" } else { "" }, FAINT),
-            ])
+            Line::from(format!("{}{}", listed.name, if is_in_use { " (playing)" } else { "" }))
         });
         if let Some((_, row)) = selection.areas(inside).find(|&(row, _)| row == self.boards.len()) {
             let [label, field] = Layout::horizontal([Constraint::Length(5), Constraint::Fill(1)]).areas(row);

@@ -13,19 +13,22 @@ use crate::tui::keys::Binding;
 use crate::tui::notice::{Notice, Tone};
 use crate::tui::theme::{STRONG, Theme};
 
-pub struct TooSmall;
+pub struct TooSmall {
+    pub quit_key: &'static str,
+}
 
 impl TooSmall {
     const LEAST: Size = Size::new(40, 12);
 
-    pub fn applies_to(area: Rect) -> bool {
+    pub fn applies_to(area: Size) -> bool {
         area.width < TooSmall::LEAST.width || area.height < TooSmall::LEAST.height
     }
 }
 
 impl Widget for TooSmall {
     fn render(self, area: Rect, buffer: &mut Buffer) {
-        let text = format!("Please make the window larger: at least {}. q quits.", TooSmall::LEAST);
+        let text =
+            format!("Please make the window larger: at least {}. {} quits.", TooSmall::LEAST, self.quit_key);
         let (paragraph, rows) = wrapped(text, area.width);
         paragraph.centered().render(centred(area, area.width, rows), buffer);
     }

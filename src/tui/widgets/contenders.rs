@@ -5,8 +5,8 @@ use ratatui::layout::{Constraint, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Row, Table, Widget};
-use unicode_width::UnicodeWidthStr;
 
+use crate::engine;
 use crate::engine::Mark;
 use crate::play::{Player, Tally};
 use crate::tui::theme::{FAINT, STRONG, Theme};
@@ -68,7 +68,8 @@ impl Widget for Contenders<'_> {
             let figures: usize = columns.iter().map(|&column| width(column) + 1).sum();
             usize::from(area.width).saturating_sub(PREFIX + rank_width + figures)
         };
-        let wanted = shown.iter().map(|each| short_name(each.player, READABLE).width()).max().unwrap_or(0);
+        let wanted =
+            shown.iter().map(|each| engine::width(&short_name(each.player, READABLE))).max().unwrap_or(0);
         let choices: [&[usize]; 3] = [&[0, 1, 2, 3], &[0, 2, 3], &[3]];
         let columns = choices.into_iter().find(|columns| name_room(columns) >= wanted).unwrap_or(choices[2]);
 
@@ -99,6 +100,7 @@ pub fn badge(theme: Theme, mark: Option<Mark>) -> Span<'static> {
 /// A name in at most this many columns. The level matters more than the word "Computer".
 pub fn short_name(player: &Player, room: usize) -> String {
     let name = player.to_string();
-    let name = player.level().filter(|_| name.width() > room).map_or(name, |level| format!("CPU {level}"));
+    let name =
+        player.level().filter(|_| engine::width(&name) > room).map_or(name, |level| format!("CPU {level}"));
     fit(&name, room).trim_end().to_owned()
 }

@@ -6,8 +6,8 @@ use ratatui::style::Style;
 use ratatui::text::Span;
 use ratatui::widgets::{Paragraph, Widget};
 use tui_input::InputRequest;
-use unicode_width::UnicodeWidthStr;
 
+use crate::engine;
 use crate::engine::clean;
 use crate::tui::input::Input;
 use crate::tui::theme::SELECTED;
@@ -78,7 +78,7 @@ impl FieldView<'_> {
     /// Where the terminal's cursor belongs, since that is where an input method composes its text.
     pub fn caret(&self, area: Rect) -> Position {
         let before: String = self.field.text().chars().take(self.field.text.cursor()).collect();
-        let offset = (before.width() as u16).saturating_sub(self.scroll(area));
+        let offset = (engine::width(&before) as u16).saturating_sub(self.scroll(area));
         Position::new(area.x + offset.min(area.width.saturating_sub(1)), area.y)
     }
 

@@ -4,8 +4,8 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{StatefulWidget, Tabs, Widget};
-use unicode_width::UnicodeWidthStr;
 
+use crate::engine;
 use crate::engine::{Name, clip};
 use crate::tui::clicks::Clicks;
 use crate::tui::input::Input;
@@ -29,9 +29,9 @@ impl StatefulWidget for Header<'_> {
 
     fn render(self, area: Rect, buffer: &mut Buffer, clicks: &mut Clicks) {
         let tabs_width =
-            |longest| self.tabs.iter().map(|name| clip(name, longest).width() + 2).sum::<usize>();
+            |longest| self.tabs.iter().map(|name| engine::width(clip(name, longest)) + 2).sum::<usize>();
         let fits = |title: &str, longest, note: &str| {
-            title.width() + tabs_width(longest) + note.width() <= area.width.into()
+            engine::width(title) + tabs_width(longest) + engine::width(note) <= area.width.into()
         };
         let mut title = format!(" {}  ", self.title);
         let notes: Vec<_> = self.notes.iter().map(|note| format!(" {note} ")).collect();
@@ -43,7 +43,7 @@ impl StatefulWidget for Header<'_> {
             notes.iter().find(|note| fits(&title, Name::MAX_WIDTH, note)).map_or(shortest, String::as_str);
         let longest = (SHORTEST_TAB..=Name::MAX_WIDTH).rfind(|&longest| fits(&title, longest, note));
 
-        let widths = [Constraint::Length(title.width() as u16), Constraint::Fill(1)];
+        let widths = [Constraint::Length(engine::width(&title) as u16), Constraint::Fill(1)];
         let [title_area, tabs_area] = Layout::horizontal(widths).areas(area);
         Span::styled(title, self.theme.highlight()).render(title_area, buffer);
         Line::from(Span::styled(note, FAINT)).right_aligned().render(tabs_area, buffer);
@@ -53,8 +53,11 @@ impl StatefulWidget for Header<'_> {
             let name = clip(name, longest.unwrap_or(SHORTEST_TAB));
             // The brackets show the selection where there is no reverse video.
             let title = if index == self.selected { format!("[{name}]") } else { format!(" {name} ") };
-            clicks.add(Rect { x, width: title.width() as u16, ..area }.intersection(area), Input::Tab(index));
-            x += title.width() as u16;
+            clicks.add(
+                Rect { x, width: engine::width(&title) as u16, ..area }.intersection(area),
+                Input::Tab(index),
+            );
+            x += engine::width(&title) as u16;
             titles.push(title);
         }
         let tabs = Tabs::new(titles).select(self.selected).highlight_style(SELECTED.patch(STRONG));

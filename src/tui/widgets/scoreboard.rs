@@ -4,11 +4,11 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Rect, Size};
 use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::{Paragraph, StatefulWidget, Widget};
-use unicode_width::UnicodeWidthStr;
 
 use super::big_score::BigScore;
 use super::contenders::{Contender, Contenders, badge, short_name};
 use super::{pane, wrapped};
+use crate::engine;
 use crate::engine::{Mark, Numbering, Position};
 use crate::play::Player;
 use crate::tui::clicks::Clicks;
@@ -98,7 +98,7 @@ impl Scoreboard<'_> {
         let points = |each: &Contender| each.tally.map_or("-".to_owned(), |tally| tally.points.to_string());
         let fixed: usize = playing.iter().map(|each| "> X  ".len() + points(each).len() + 1).sum();
         let mut room = usize::from(width).saturating_sub(fixed);
-        let shortest = playing.iter().map(|each| each.player.to_string().width()).min().unwrap_or(0);
+        let shortest = playing.iter().map(|each| engine::width(&each.player.to_string())).min().unwrap_or(0);
         room -= shortest.min(room / 2);
         let mut spans = Vec::new();
         for each in playing {
@@ -161,9 +161,9 @@ impl Scoreboard<'_> {
         let room = width.saturating_sub("X ".len() + verb.len() + 2);
         let second = short_name(
             game.players[1],
-            (room / 2).max(room.saturating_sub(game.players[0].to_string().width())),
+            (room / 2).max(room.saturating_sub(engine::width(&game.players[0].to_string()))),
         );
-        let first = short_name(game.players[0], room.saturating_sub(second.width()));
+        let first = short_name(game.players[0], room.saturating_sub(engine::width(&second)));
         Line::from_iter([badge(self.theme, game.winner), format!("{first} {verb} {second}").into()])
     }
 }

@@ -114,7 +114,7 @@ fn long_messages_wrap() {
         lines_of(12, 2, || StatusLine { notice: &notice, theme: THEME }),
         [" Ada wins by", "resignation."]
     );
-    assert_eq!(lines_of(30, 2, || TooSmall)[1].trim(), "at least 40x12. q quits.");
+    assert_eq!(lines_of(30, 2, || TooSmall { quit_key: "q" })[1].trim(), "at least 40x12. q quits.");
 }
 
 #[test]

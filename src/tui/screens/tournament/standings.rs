@@ -3,9 +3,9 @@
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::{Line, Span, Text};
-use unicode_width::UnicodeWidthStr;
 
 use super::{Form, remedies};
+use crate::engine;
 use crate::engine::Direction;
 use crate::play::{Act, Command, Contest, Fixture, System, Tournament};
 use crate::store::Ledger;
@@ -142,7 +142,7 @@ fn order_of_play(tournament: &Tournament) -> Vec<(String, Vec<String>)> {
 
 fn order_line((when, names): &(String, Vec<String>), width: u16) -> Line<'static> {
     let room = usize::from(width).saturating_sub("Next  v ".len());
-    let shortest = names.iter().map(|name| name.width()).min().unwrap_or(0);
+    let shortest = names.iter().map(|name| engine::width(name)).min().unwrap_or(0);
     let cut = |name: &String| fit(name, room - shortest.min(room.div_ceil(2))).trim_end().to_owned();
     let who = names.iter().map(cut).collect::<Vec<_>>().join(" v ");
     Line::from_iter([
