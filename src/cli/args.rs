@@ -1,12 +1,13 @@
 //! The command line.
 
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueHint};
 
-use crate::engine::{BoardError, K_RANGE};
+use crate::engine::{BoardError, K_RANGE, plain_text};
 use crate::play::{Names, Opponent};
 use crate::solver::Level;
 
@@ -66,7 +67,7 @@ pub struct PlayArgs {
     #[arg(value_hint = ValueHint::FilePath)]
     pub board: Option<PathBuf>,
     /// How many in a row win, from 3 to 16
-    #[arg(short, value_name = "N", value_parser = line_length)]
+    #[arg(short, value_name = "N", value_parser = line_length, allow_negative_numbers = true)]
     pub k: Option<u8>,
     /// Who you play against
     #[arg(long, value_name = "WHO", value_parser = one_of([("computer", Opponent::Computer), ("human", Opponent::Human)]))]
@@ -91,15 +92,15 @@ pub struct PlayArgs {
 #[derive(Args)]
 pub struct FrontArgs {
     /// The most time that the computer takes for a move, in milliseconds
-    #[arg(long, value_name = "MS", default_value_t = 1000)]
+    #[arg(long, value_name = "MS", default_value_t = 1000, value_parser = whole::<u64>, allow_negative_numbers = true)]
     pub think: u64,
     /// Repeat a game: the same seed and moves get the same replies
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = whole::<u64>, allow_negative_numbers = true)]
     pub seed: Option<u64>,
     /// Play line by line, with no escape codes (automatic on a pipe)
     #[arg(long)]
     pub plain: bool,
-    /// Draw with ASCII characters only
+    /// Draw with ASCII only, as for a terminal that draws walls two columns wide
     #[arg(long)]
     pub ascii: bool,
 }
@@ -110,16 +111,16 @@ pub struct TournamentArgs {
     #[arg(value_hint = ValueHint::FilePath, requires = "names")]
     pub board: Option<PathBuf>,
     /// How many in a row win, from 3 to 16
-    #[arg(short, value_name = "N", value_parser = line_length, requires = "board")]
+    #[arg(short, value_name = "N", value_parser = line_length, allow_negative_numbers = true, requires = "board")]
     pub k: Option<u8>,
     /// The entrants, with commas or line breaks between them. "Computer (easy)" enters the computer
     #[arg(long, value_name = "A,B,C", requires = "board")]
     pub names: Option<String>,
     /// The games in each pairing: an even number
-    #[arg(long, value_name = "N", default_value_t = 2, requires = "board")]
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = whole::<usize>, allow_negative_numbers = true, requires = "board")]
     pub games: usize,
     /// Play this many rounds of the Swiss system [default: a round-robin for up to 8 entrants]
-    #[arg(long, value_name = "N", requires = "board")]
+    #[arg(long, value_name = "N", value_parser = whole::<usize>, allow_negative_numbers = true, requires = "board")]
     pub rounds: Option<usize>,
     #[command(flatten)]
     pub front: FrontArgs,
@@ -131,10 +132,10 @@ pub struct PuzzleArgs {
     #[arg(value_hint = ValueHint::FilePath)]
     pub board: Option<PathBuf>,
     /// How many in a row win, from 3 to 16
-    #[arg(short, value_name = "N", value_parser = line_length, requires = "board")]
+    #[arg(short, value_name = "N", value_parser = line_length, allow_negative_numbers = true, requires = "board")]
     pub k: Option<u8>,
     /// How many moves it takes to win [default: longer as you succeed]
-    #[arg(long = "in", value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(long = "in", value_name = "N", value_parser = puzzle_length, allow_negative_numbers = true)]
     pub length: Option<u16>,
     /// Print one puzzle as JSON, with its answer
     #[arg(long)]
@@ -149,7 +150,7 @@ pub struct SolveArgs {
     #[arg(value_hint = ValueHint::FilePath)]
     pub board: PathBuf,
     /// How many in a row win, from 3 to 16
-    #[arg(short, value_name = "N", value_parser = line_length)]
+    #[arg(short, value_name = "N", value_parser = line_length, allow_negative_numbers = true)]
     pub k: Option<u8>,
     /// The moves played so far, such as "2,2 1,1"
     #[arg(long, default_value = "", hide_default_value = true)]
@@ -165,12 +166,20 @@ pub struct SolveArgs {
     pub json: bool,
 }
 
+fn whole<T: FromStr>(text: &str) -> Result<T, &'static str> {
+    plain_text(text).parse().map_err(|_| "give a whole number, 0 or more")
+}
+
+fn puzzle_length(text: &str) -> Result<u16, &'static str> {
+    whole(text).ok().filter(|&moves| moves > 0).ok_or("give a number of moves, 1 or more")
+}
+
 fn line_length(text: &str) -> Result<u8, BoardError> {
-    text.parse().ok().filter(|k| K_RANGE.contains(k)).ok_or(BoardError::BadK)
+    whole(text).ok().filter(|k| K_RANGE.contains(k)).ok_or(BoardError::BadK)
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let time = plain_text(text).parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.ok_or("give a number of seconds, such as 60 or 0.5")
 }
 

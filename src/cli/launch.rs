@@ -67,7 +67,11 @@ pub fn puzzles(args: &PuzzleArgs, store: &Store, out: &mut impl Write) -> Result
 }
 
 fn is_plain(front: &FrontArgs) -> bool {
-    front.plain || !io::stdin().is_terminal() || !io::stdout().is_terminal() || is_dumb_terminal()
+    front.plain
+        || !io::stdin().is_terminal()
+        || !io::stdout().is_terminal()
+        || is_dumb_terminal()
+        || !tui::has_size()
 }
 
 fn usual_scope(front: &FrontArgs) -> Scope {

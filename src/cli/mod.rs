@@ -7,6 +7,7 @@ mod plain;
 mod puzzle;
 mod scores;
 mod solve;
+mod wrong_call;
 
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::process::ExitCode;
@@ -18,19 +19,21 @@ use crate::engine::{ListError, clean};
 use crate::play::TournamentError;
 use crate::store::{Store, WrongBoard};
 use args::{Cli, Tool};
-
-/// A mistake in the call itself.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-struct WrongCall(String);
+use wrong_call::WrongCall;
 
 pub fn main() -> ExitCode {
-    let Err(error) = run() else { return ExitCode::SUCCESS };
+    let words: Vec<_> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let Err(error) = run(&words) else { return ExitCode::SUCCESS };
     // Whoever was reading has seen enough.
     if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    warn(&format!("{error:#}"));
+    // A word that strays from an option is taken for the board.
+    let stray = match error.downcast_ref() {
+        Some(WrongBoard::Unknown { asked, .. }) => WrongCall::about(asked, &words),
+        _ => None,
+    };
+    warn(&stray.map_or_else(|| format!("{error:#}"), |stray| stray.to_string()));
     let is_wrong_call = error.is::<WrongCall>()
         || error.is::<WrongBoard>()
         || error.is::<ListError>()
@@ -38,10 +41,10 @@ pub fn main() -> ExitCode {
     ExitCode::from(if is_wrong_call { 2 } else { 1 })
 }
 
-fn run() -> Result<()> {
+fn run(words: &[String]) -> Result<()> {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
-        Err(error) if error.use_stderr() => return Err(one_line(&error).into()),
+        Err(error) if error.use_stderr() => return Err(WrongCall::from_clap(&error, words).into()),
         Err(help) => return Ok(help.print()?),
     };
     // A write past `ulimit -f` must fail like any other, and not kill the game.
@@ -65,15 +68,6 @@ fn run() -> Result<()> {
         }
     }
     Ok(out.flush()?)
-}
-
-/// clap's message and its tips, without the usage that follows them.
-fn one_line(error: &clap::Error) -> WrongCall {
-    let text = error.render().to_string();
-    let parts = text.trim_start_matches("error: ").split("\n\n").map(str::trim);
-    let parts: Vec<_> =
-        parts.take_while(|part| !part.starts_with("Usage:") && !part.starts_with("For more")).collect();
-    WrongCall(parts.join("; "))
 }
 
 fn warn(message: &str) {

@@ -77,6 +77,16 @@ fn an_error_is_one_line_with_status_2_for_the_call_and_1_for_a_file() {
         (&["2x2"], 2, "no line of 3"),
         (&["classic", "-k", "4"], 2, "no line of 4"),
         (&["5x5", "-k", "2"], 2, "3 to 16"),
+        (&["-k", "-1"], 2, "3 to 16"),
+        (&["--think", "-5"], 2, "0 or more"),
+        (&["puzzle", "--in", "-2"], 2, "1 or more"),
+        (&["4", "4"], 2, "as in 4x4"),
+        (&["solve", "6", "x", "7"], 2, "as in 6x7"),
+        (&["5x5", "4"], 2, "as in -k 4"),
+        (&["4x4", "solve"], 2, "the command goes first"),
+        (&["--names", "Ada", "Ben"], 2, "--names Ada,Ben"),
+        (&["solve", "4x4", "--moves", "1,1", "2,2"], 2, "--moves \"1,1 2,2\""),
+        (&["my", "board"], 2, "'board' is one word too many"),
         (&["--names", "Ada,Ada"], 2, "both be called Ada"),
         (&["solve", "4x4", "--time", "-1"], 2, "seconds"),
         (&["solve", "4x4", "--moves", "1,1 2,2 1,1"], 2, "move 3 (1,1): that square is already taken"),
@@ -92,7 +102,10 @@ fn an_error_is_one_line_with_status_2_for_the_call_and_1_for_a_file() {
         let result = tictactoe(data.path(), args).assert().code(status).stdout("");
         let error = String::from_utf8_lossy(&result.get_output().stderr);
         assert!(
-            error.contains(reason) && error.lines().count() == 1 && !error.contains('\x1b'),
+            error.contains(reason)
+                && error.lines().count() == 1
+                && !error.contains('\x1b')
+                && !error.contains("'-- "),
             "{args:?}: {error}"
         );
     }
@@ -187,4 +200,18 @@ fn a_file_with_marks_is_a_position_to_solve_or_play() {
     assert!(run(&["solve", "trap.txt", "--moves", "c3"]).contains("O to move"));
     assert!(run(&["trap.txt"]).contains("You won.\nScore: You 0"));
     tictactoe(data.path(), &["puzzle", "trap.txt"]).assert().code(1);
+}
+
+#[test]
+fn full_width_arguments_read_as_plain_ones() {
+    assert_eq!(solve(&["４ｘ５", "-k", "４", "--time", "９"])["value"], "draw");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_variable_alone_says_where_the_data_is() {
+    let data = tempdir().unwrap();
+    let mut command = tictactoe(data.path(), &["tournament", "4x4", "--names", "Ada,Ben"]);
+    command.env_remove("HOME").write_stdin("1,1\n").assert().success().stderr("");
+    assert!(data.path().join("tictactoe/games.db").exists());
 }
