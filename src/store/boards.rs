@@ -10,7 +10,9 @@ use anyhow::{Context, Result, bail, ensure};
 use super::Store;
 use super::filing::is_reserved;
 use crate::engine::text::{BoardFile, MAX_FILE_BYTES};
-use crate::engine::{Board, BoardError, DEFAULT_K, Name, Position, Shape, SizeError, builtin, clean, fold};
+use crate::engine::{
+    Board, BoardError, DEFAULT_K, Name, Position, Shape, SizeError, builtin, clean, fold, plain_text,
+};
 
 pub(super) const BOARDS: &str = "boards";
 
@@ -70,11 +72,11 @@ impl Store {
     /// The empty board, or the position in a file that has marks. `k` overrides the board's own.
     pub fn find_position(&self, asked: &Path, k: Option<u8>) -> Result<Position> {
         let text = asked.to_string_lossy();
-        if let Some(board) = builtin::find(&text).map(builtin::Builtin::board) {
+        if let Some(board) = builtin::find(&plain_text(&text)).map(builtin::Builtin::board) {
             let board = k.map_or(Ok(board.clone()), |k| board.with_k(k)).map_err(WrongBoard::from)?;
             return Ok(Position::new(Arc::new(board)));
         }
-        if let Some(board) = board_of_size(&text, k) {
+        if let Some(board) = board_of_size(&plain_text(&text), k) {
             return Ok(Position::new(Arc::new(board?)));
         }
         if let Some((name, path)) = self.saved_board(&text) {
