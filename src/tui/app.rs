@@ -3,20 +3,19 @@
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
-use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use crossterm::event::{Event, KeyCode, KeyEvent, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::Frame;
-use ratatui::layout::{Constraint, Layout, Position};
+use ratatui::layout::{Constraint, Layout, Position, Size};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Clear;
-use tui_input::InputRequest;
 
 use super::clicks::Clicks;
-use super::input::Input;
+use super::input::{Input, Typing};
 use super::jobs::{Jobs, Request, Update};
-use super::keyboard::{self, Keyboard};
+use super::keyboard::{self, Keyboard, Meaning};
 use super::keys::{Action, Context};
 use super::notice::Notice;
-use super::screens::{Effect, Help, Page, Play, Puzzles, Screen, Typing};
+use super::screens::{Effect, Help, Page, Play, Puzzles, Screen};
 use super::theme::{SELECTED, Theme};
 use super::widgets::{Footer, StatusLine, TooSmall, spread_clusters};
 use crate::engine::Direction;
@@ -75,6 +74,8 @@ pub struct App {
     keyboard: Keyboard,
     /// The buttons of the frame that is on show.
     clicks: Clicks,
+    /// Whether the window is too small to show what an input would do.
+    is_cramped: bool,
     theme: Theme,
 }
 
@@ -92,6 +93,7 @@ impl App {
             jobs: Jobs::new(options.think, move |id, update| drop(sender.send(Message::Update(id, update)))),
             keyboard: Keyboard::default(),
             clicks: Clicks::default(),
+            is_cramped: false,
             theme: options.theme,
         }
     }
@@ -150,8 +152,12 @@ impl App {
     pub fn render(&mut self, frame: &mut Frame) {
         let (area, theme) = (frame.area(), self.theme);
         self.clicks = Clicks::default();
-        if TooSmall::applies_to(area) {
-            return frame.render_widget(TooSmall, area);
+        self.is_cramped = TooSmall::applies_to(area.as_size());
+        if self.is_cramped {
+            return frame.render_widget(
+                TooSmall { quit_key: if self.has_unsaved_work() { "Ctrl-C" } else { "q" } },
+                area,
+            );
         }
         // The same whatever the status says, so that the board never jumps.
         let rows_below = Constraint::Length(if area.height >= TALL { 3 } else { 2 });
@@ -227,7 +233,12 @@ impl App {
 
     fn terminal_event(&mut self, event: Event) -> Option<Exit> {
         match event {
+            Event::Resize(columns, rows) => {
+                self.is_cramped = TooSmall::applies_to(Size::new(columns, rows));
+                None
+            }
             Event::Key(event) => self.keyboard.read(event, Instant::now()).and_then(|key| self.key(key)),
+            _ if self.is_cramped => None,
             Event::Mouse(event) => self.mouse(event).and_then(|input| self.input(input)),
             Event::Paste(text) => self.input(Input::Paste(text)),
             _ => None,
@@ -235,37 +246,31 @@ impl App {
     }
 
     fn key(&mut self, key: KeyEvent) -> Option<Exit> {
-        let typing = if self.question.is_some() { Typing::Nothing } else { self.screen().typing() };
-        let is_steering = matches!(
-            key.code,
-            KeyCode::Enter
-                | KeyCode::Esc
-                | KeyCode::Tab
-                | KeyCode::BackTab
-                | KeyCode::Up
-                | KeyCode::Down
-                | KeyCode::PageUp
-                | KeyCode::PageDown
-                | KeyCode::F(_)
-        );
-        let input = match (key.code, key.modifiers, keyboard::edit_for(key)) {
-            (KeyCode::Char('c'), KeyModifiers::CONTROL, _) => return Some(Exit::Quit),
-            (KeyCode::Char('z'), KeyModifiers::CONTROL, _) => return Some(Exit::Suspend),
-            (.., Some(edit)) if typing.takes(edit) => Input::Edit(edit),
-            // No key in a field runs a command of the game.
-            _ if matches!(typing, Typing::Everything) && !is_steering => return None,
-            // Esc with another key hard on its heels.
-            (code @ (KeyCode::Char(_) | KeyCode::Enter), KeyModifiers::ALT, _)
-                if !matches!(typing, Typing::Everything) =>
-            {
+        let typing =
+            if self.question.is_some() || self.is_cramped { Typing::Nothing } else { self.screen().typing() };
+        let input = match keyboard::meaning(key, typing, self.context()) {
+            Meaning::Quit => return Some(Exit::Quit),
+            Meaning::Suspend => return Some(Exit::Suspend),
+            // Edits are not given up without the question, which there is no room to ask.
+            Meaning::Input(Input::Action(Action::Quit)) if self.is_cramped && !self.has_unsaved_work() => {
+                return Some(Exit::Quit);
+            }
+            _ if self.is_cramped => return None,
+            Meaning::EscapeThen(code) => {
                 return self.key(KeyCode::Esc.into()).or_else(|| self.key(code.into()));
             }
-            (KeyCode::Char(_), KeyModifiers::CONTROL, _) | (.., Some(InputRequest::DeletePrevChar)) => {
+            Meaning::Input(input) => input,
+            Meaning::Unbound if self.question.is_none() => {
+                self.notice = Some(Notice::plain("That key does nothing. ? lists the keys."));
                 return None;
             }
-            (code, ..) => self.context().action(code)?.into(),
+            Meaning::Unbound | Meaning::Ignored => return None,
         };
         self.input(input)
+    }
+
+    fn has_unsaved_work(&self) -> bool {
+        self.screens.iter().any(|screen| screen.has_unsaved_work())
     }
 
     fn mouse(&self, event: MouseEvent) -> Option<Input> {
@@ -295,9 +300,7 @@ impl App {
             (None, Input::Action(Action::Help)) if self.context() != Context::Help => {
                 vec![Effect::open(Help::new(self.context(), self.screen().aim(&self.ledger)))]
             }
-            (None, Input::Action(Action::Quit))
-                if self.screens.iter().any(|screen| screen.has_unsaved_work()) =>
-            {
+            (None, Input::Action(Action::Quit)) if self.has_unsaved_work() => {
                 vec![Effect::ask("Quit and discard your edits?", [Effect::Quit])]
             }
             (None, Input::Action(Action::Quit)) => vec![Effect::Quit],

@@ -24,3 +24,24 @@ impl From<Action> for Input {
         Input::Action(action)
     }
 }
+
+/// Which keys are text on a screen, rather than commands.
+#[derive(Clone, Copy)]
+pub enum Typing {
+    Nothing,
+    /// The characters that pass this test, and the keys that delete.
+    Only(fn(char) -> bool),
+    /// A field has the focus.
+    Everything,
+}
+
+impl Typing {
+    pub fn takes(self, edit: InputRequest) -> bool {
+        use InputRequest::{DeleteLine, DeletePrevChar, DeletePrevWord, InsertChar};
+        match (self, edit) {
+            (Typing::Everything, _) | (Typing::Only(_), DeletePrevChar | DeletePrevWord | DeleteLine) => true,
+            (Typing::Only(is_text), InsertChar(letter)) => is_text(letter),
+            _ => false,
+        }
+    }
+}

@@ -5,6 +5,10 @@ use std::time::{Duration, Instant};
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use tui_input::InputRequest;
 
+use super::input::{Input, Typing};
+use super::keys::Context;
+use crate::engine::plain;
+
 /// Keys that come closer together than this were not typed by hand.
 const MACHINE_SPEED: Duration = Duration::from_millis(50);
 
@@ -22,14 +26,23 @@ enum Previous {
 pub struct Keyboard {
     previous: Previous,
     previous_time: Option<Instant>,
+    /// On Windows, which reports releases: whether the last event was a press, and the last keys pressed.
+    is_key_down: bool,
+    pressed: [Option<KeyCode>; 2],
 }
 
 impl Keyboard {
     /// The key that an event stands for, if any.
     pub fn read(&mut self, event: KeyEvent, now: Instant) -> Option<KeyEvent> {
-        if event.kind == KeyEventKind::Release {
-            return None;
+        let is_release = event.kind == KeyEventKind::Release;
+        let follows_press = std::mem::replace(&mut self.is_key_down, !is_release);
+        if is_release {
+            // A character that is typed as an Alt code comes as a release alone.
+            let is_alone = !follows_press && !self.pressed.contains(&Some(event.code));
+            let letter = event.code.as_char().filter(|letter| is_alone && !letter.is_ascii());
+            return letter.map(|letter| KeyCode::Char(letter).into());
         }
+        self.pressed = [Some(event.code), self.pressed[0]];
         let is_recent = self.previous_time.replace(now).is_some_and(|then| now - then < MACHINE_SPEED);
         let previous = if is_recent { self.previous } else { Previous::Other };
         let held = event.modifiers & (KeyModifiers::CONTROL | KeyModifiers::ALT);
@@ -41,6 +54,12 @@ impl Keyboard {
             (Previous::Sequence, KeyCode::Char('@'..='~'), KeyModifiers::NONE)
             | (Previous::Return, KeyCode::Char('j'), KeyModifiers::CONTROL) => (Previous::Other, None),
             (_, KeyCode::Char('j'), KeyModifiers::CONTROL) => (Previous::Other, Some(KeyCode::Enter.into())),
+            // With Caps Lock on, Windows reports the capital.
+            (_, KeyCode::Char(letter), KeyModifiers::CONTROL | KeyModifiers::ALT) => {
+                (Previous::Other, Some(KeyEvent::new(KeyCode::Char(letter.to_ascii_lowercase()), held)))
+            }
+            // AltGr is reported as both.
+            (_, code @ KeyCode::Char(_), _) => (Previous::Other, Some(code.into())),
             (_, KeyCode::Esc, _) => (Previous::Escape, Some(KeyCode::Esc.into())),
             (_, KeyCode::Enter, _) => (Previous::Return, Some(KeyEvent::new(KeyCode::Enter, held))),
             (_, code, _) => (Previous::Other, Some(KeyEvent::new(code, held))),
@@ -49,8 +68,42 @@ impl Keyboard {
     }
 }
 
+/// What a key comes to on one screen.
+pub enum Meaning {
+    Input(Input),
+    Quit,
+    Suspend,
+    /// Esc with another key hard on its heels, which looks like Alt and that key.
+    EscapeThen(KeyCode),
+    Unbound,
+    /// It is no key of a field, and must not run a command of the game from inside one.
+    Ignored,
+}
+
+pub fn meaning(mut key: KeyEvent, typing: Typing, context: Context) -> Meaning {
+    use KeyCode::{BackTab, Char, Down, Enter, Esc, F, PageDown, PageUp, Tab, Up};
+    let is_in_field = matches!(typing, Typing::Everything);
+    // A name keeps the letters that it is typed in.
+    if let (Char(letter), false) = (key.code, is_in_field) {
+        key.code = Char(plain(letter));
+    }
+    let leaves_field = matches!(key.code, Enter | Esc | Tab | BackTab | Up | Down | PageUp | PageDown | F(_));
+    match (key.code, key.modifiers, edit_for(key)) {
+        (Char('c'), KeyModifiers::CONTROL, _) => Meaning::Quit,
+        (Char('z'), KeyModifiers::CONTROL, _) => Meaning::Suspend,
+        (.., Some(edit)) if typing.takes(edit) => Meaning::Input(Input::Edit(edit)),
+        (code, ..) if is_in_field => {
+            let action = context.action(code).filter(|_| leaves_field);
+            action.map_or(Meaning::Ignored, |action| Meaning::Input(action.into()))
+        }
+        (code @ (Char(_) | Enter), KeyModifiers::ALT, _) => Meaning::EscapeThen(code),
+        (Char(_), KeyModifiers::CONTROL, _) => Meaning::Unbound,
+        (code, ..) => context.action(code).map_or(Meaning::Unbound, |action| Meaning::Input(action.into())),
+    }
+}
+
 /// What a key does to a line of text.
-pub fn edit_for(mut key: KeyEvent) -> Option<InputRequest> {
+fn edit_for(mut key: KeyEvent) -> Option<InputRequest> {
     match (key.code, key.modifiers) {
         // tui-input lacks the first of these, and deletes backwards for the second.
         (KeyCode::Char('d'), KeyModifiers::CONTROL) => return Some(InputRequest::DeleteNextChar),
@@ -93,6 +146,21 @@ mod tests {
     #[test]
     fn every_kind_of_enter_counts_once() {
         assert_eq!(typed("\r\n\n\r", 1), [KeyCode::Enter, KeyCode::Enter, KeyCode::Enter]);
+    }
+
+    #[test]
+    fn windows_has_its_own_ways_with_caps_lock_and_alt_codes() {
+        let mut keyboard = Keyboard::default();
+        let mut read = |letter, modifiers, kind| {
+            keyboard.read(KeyEvent::new_with_kind(KeyCode::Char(letter), modifiers, kind), Instant::now())
+        };
+        let (none, control) = (KeyModifiers::NONE, KeyModifiers::CONTROL);
+        assert_eq!(read('C', control, KeyEventKind::Press), Some(KeyEvent::new(KeyCode::Char('c'), control)));
+        assert_eq!(read('C', control, KeyEventKind::Release), None);
+        assert_eq!(read('é', none, KeyEventKind::Release), Some(KeyCode::Char('é').into()));
+        // Two keys that overlap are typed once each.
+        assert!(['ж', 'й'].iter().all(|&letter| read(letter, none, KeyEventKind::Press).is_some()));
+        assert!(['ж', 'й'].iter().all(|&letter| read(letter, none, KeyEventKind::Release).is_none()));
     }
 
     #[test]

@@ -3,6 +3,7 @@
 //! Imports point one way: `run`, `app`, `screens`, `widgets`, and then the modules that stand alone.
 
 mod app;
+mod burst;
 mod clicks;
 mod cursor;
 mod geometry;
@@ -20,4 +21,5 @@ mod widgets;
 pub use app::{App, Exit, Message, Options};
 pub use jobs::Update;
 pub use run::run;
+pub use terminal::has_size;
 pub use theme::{Palette, Theme};

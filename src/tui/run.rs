@@ -11,7 +11,7 @@ use anyhow::{Result, bail};
 use crossterm::event::Event;
 
 use super::terminal::FullScreen;
-use super::{App, Exit, Message, Options};
+use super::{App, Exit, Message, Options, burst};
 use crate::play::PuzzleRun;
 use crate::store::Ledger;
 
@@ -19,6 +19,8 @@ use crate::store::Ledger;
 const PULSE: Duration = Duration::from_secs(1);
 /// During a flood of input, a frame is still drawn this often.
 const LONGEST_BATCH: Duration = Duration::from_millis(30);
+/// The keys of a paste follow each other more closely than this.
+const BURST_GAP: Duration = Duration::from_millis(2);
 
 /// Plays until the player quits, or a signal ends it. The ledger comes back however it ends.
 pub fn run(ledger: Ledger, options: Options, puzzles: Option<PuzzleRun>) -> (Ledger, Result<Exit>) {
@@ -34,7 +36,7 @@ fn take_over(app: &mut App, sender: Sender<Message>, inbox: &Receiver<Message>) 
     #[cfg(unix)]
     listen_for_signals(sender.clone())?;
     let mut screen = FullScreen::open()?;
-    listen_to_terminal(sender)?;
+    listen_to_terminal(sender);
 
     let ending = panic::catch_unwind(AssertUnwindSafe(|| render_loop(app, &mut screen, inbox)));
     drop(screen);
@@ -96,27 +98,44 @@ fn wait(inbox: &Receiver<Message>) -> Message {
     }
 }
 
-fn listen_to_terminal(sender: Sender<Message>) -> io::Result<()> {
-    // crossterm only watches for resizes from its first call, which must come before the first frame.
-    crossterm::event::poll(Duration::ZERO)?;
+fn listen_to_terminal(sender: Sender<Message>) {
     thread::spawn(move || {
-        while let Ok(event) = crossterm::event::read() {
-            if sender.send(Message::Terminal(event)).is_err() {
+        while let Ok(events) = read_events() {
+            if events.into_iter().any(|event| sender.send(Message::Terminal(event)).is_err()) {
                 return;
             }
         }
         let _ = sender.send(Message::Exit(Exit::Quit));
     });
-    Ok(())
+}
+
+fn read_events() -> io::Result<Vec<Event>> {
+    let mut events = vec![crossterm::event::read()?];
+    if cfg!(unix) {
+        // A resize is heard as a signal instead: crossterm misses one that follows a sequence that it does not know.
+        events.retain(|event| !event.is_resize());
+        return Ok(events);
+    }
+    while crossterm::event::poll(BURST_GAP)? {
+        events.push(crossterm::event::read()?);
+    }
+    Ok(burst::gather(events))
 }
 
 #[cfg(unix)]
 fn listen_for_signals(sender: Sender<Message>) -> io::Result<()> {
-    use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGWINCH};
 
-    let mut signals = signal_hook::iterator::Signals::new([SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
-    let message =
-        |signal| if signal == SIGCONT { Message::Resumed } else { Message::Exit(Exit::Signal(signal)) };
+    let mut signals =
+        signal_hook::iterator::Signals::new([SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGWINCH])?;
+    let message = |signal| match signal {
+        SIGCONT => Message::Resumed,
+        SIGWINCH => {
+            let (columns, rows) = crossterm::terminal::size().unwrap_or_default();
+            Message::Terminal(Event::Resize(columns, rows))
+        }
+        _ => Message::Exit(Exit::Signal(signal)),
+    };
     thread::spawn(move || signals.forever().try_for_each(|signal| sender.send(message(signal)).ok()));
     Ok(())
 }

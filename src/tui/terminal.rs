@@ -1,6 +1,6 @@
 //! Takes the terminal over, and gives it back on every way out.
 
-use std::io::{self, BufWriter, Stdout, Write};
+use std::io::{self, Write};
 use std::mem::ManuallyDrop;
 use std::time::Duration;
 
@@ -14,15 +14,53 @@ use ratatui::{Frame, Terminal};
 /// Long enough for mouse reports that are on their way to be read here, and not echoed by the shell.
 const SETTLE: Duration = Duration::from_millis(30);
 
+/// Undoes what another program may have left on: the keypad's application mode, another character set,
+/// insert mode, margins, styles, reports of every movement, and xterm's other way of sending keys.
+#[cfg(unix)]
+const USUAL_MODES: &[u8] = b"\x1b>\x1b(B\x0f\x1b[4l\x1b[?6l\x1b[r\x1b[?1002l\x1b[?1003l\x1b[>4m\x1b[m";
+
+/// Whether there is a screen to draw on. A serial line, or a pty that nobody has sized, reports none.
+pub fn has_size() -> bool {
+    crossterm::terminal::size().is_ok_and(|(columns, rows)| columns > 0 && rows > 0)
+}
+
+/// Holds each frame back, so that it goes out in one write.
+#[derive(Default)]
+struct Frames(Vec<u8>);
+
+impl Write for Frames {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let mut out = io::stdout().lock();
+        out.write_all(with_basic_colours(&String::from_utf8_lossy(&self.0)).as_bytes())?;
+        self.0.clear();
+        out.flush()
+    }
+}
+
+/// crossterm names even the eight basic colours by their number among 256, which a basic terminal lacks.
+fn with_basic_colours(frame: &str) -> String {
+    let mut parts = frame.split("\x1b[38;5;");
+    let mut basic = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        basic +=
+            if matches!(part.as_bytes(), [b'0'..=b'7', b';' | b'm', ..]) { "\x1b[3" } else { "\x1b[38;5;" };
+        basic += part;
+    }
+    basic
+}
+
 pub struct FullScreen {
     /// Never dropped: after a hang-up its `Drop` would print to a dead terminal, and abort.
-    terminal: ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
+    terminal: ManuallyDrop<Terminal<CrosstermBackend<Frames>>>,
 }
 
 impl FullScreen {
     pub fn open() -> io::Result<FullScreen> {
-        // Buffered, so that a frame goes out in one write.
-        let backend = CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout()));
+        let backend = CrosstermBackend::new(Frames::default());
         let screen = FullScreen { terminal: ManuallyDrop::new(Terminal::new(backend)?) };
         enter()?;
         Ok(screen)
@@ -69,7 +107,7 @@ fn enter() -> io::Result<()> {
     execute!(out, EnterAlternateScreen)?;
     // Clicks only: crossterm's own command also asks for a report of every movement.
     #[cfg(unix)]
-    out.write_all(b"\x1b[?1000h\x1b[?1006h")?;
+    out.write_all(&[USUAL_MODES, b"\x1b[?1000h\x1b[?1006h"].concat())?;
     #[cfg(not(unix))]
     execute!(out, crossterm::event::EnableMouseCapture)?;
     // Not every console has it, and the game can do without.

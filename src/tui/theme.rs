@@ -8,7 +8,7 @@ use crate::engine::Mark;
 pub enum Palette {
     /// No colours at all: even a colour reset would cancel reverse video.
     None,
-    Sixteen,
+    Eight,
     /// Middle tones, which read on light and dark alike.
     Full,
 }
@@ -25,15 +25,30 @@ pub const SELECTED: Style = Style::new().add_modifier(Modifier::REVERSED);
 
 impl Theme {
     pub fn from_environment(ascii: bool) -> Theme {
-        let variable = |name| std::env::var(name).unwrap_or_default();
-        let palette = if !variable("NO_COLOR").is_empty() {
-            Palette::None
-        } else if variable("TERM").contains("256color") || !variable("COLORTERM").is_empty() {
-            Palette::Full
-        } else {
-            Palette::Sixteen
+        Theme::from_variables(ascii, |name| std::env::var(name).unwrap_or_default())
+    }
+
+    fn from_variables(ascii: bool, variable: impl Fn(&str) -> String) -> Theme {
+        let term = variable("TERM");
+        let is_one_of = |families: &[&str]| families.iter().any(|family| term.starts_with(family));
+        // Hardware terminals have no colours, and the consoles of kernels have few glyphs.
+        let is_hardware = is_one_of(&["vt52", "vt1", "vt2", "vt3", "vt4", "vt5"]);
+        let is_console = is_one_of(&["linux", "cons25", "ansi", "sun", "wsvt", "screen.linux"]);
+        let is_monochrome = is_hardware || term.ends_with("-m") || term.ends_with("-mono");
+        let has_many =
+            term.contains("256color") || term.contains("direct") || !variable("COLORTERM").is_empty();
+        let palette = match has_many && !is_console {
+            _ if is_monochrome || !variable("NO_COLOR").is_empty() => Palette::None,
+            true => Palette::Full,
+            false => Palette::Eight,
         };
-        Theme { palette, ascii }
+
+        // With no locale at all, as in most containers, the terminal is still almost surely a modern one.
+        let locale =
+            ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().map(&variable).find(|locale| !locale.is_empty());
+        let lacks_unicode =
+            locale.is_some_and(|locale| !locale.to_lowercase().replace('-', "").contains("utf8"));
+        Theme { palette, ascii: ascii || is_hardware || is_console || lacks_unicode }
     }
 
     pub fn glyph<T>(self, unicode: T, ascii: T) -> T {
@@ -43,7 +58,8 @@ impl Theme {
     pub fn mark(self, mark: Mark) -> Style {
         match mark {
             Mark::X => self.colour(Color::Red, 167),
-            Mark::O => self.colour(Color::LightBlue, 32),
+            // Plain blue is too dark on black, and plain cyan the better of the two on both backgrounds.
+            Mark::O => self.colour(Color::Cyan, 32),
         }
     }
 
@@ -63,8 +79,32 @@ impl Theme {
     fn colour(self, basic: Color, indexed: u8) -> Style {
         match self.palette {
             Palette::None => Style::new(),
-            Palette::Sixteen => Style::new().fg(basic),
+            Palette::Eight => Style::new().fg(basic),
             Palette::Full => Style::new().fg(Color::Indexed(indexed)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_environment_says_which_colours_and_glyphs_there_are() {
+        let cases = [
+            ("TERM=xterm-256color", Palette::Full, false),
+            ("TERM=xterm LANG=de_DE.utf8", Palette::Eight, false),
+            ("TERM=xterm COLORTERM=truecolor LC_ALL=C LANG=en_US.UTF-8", Palette::Full, true),
+            ("TERM=vte-256color LC_CTYPE=UTF-8 LANG=C NO_COLOR=1", Palette::None, false),
+            ("TERM=screen LANG=ru_RU.KOI8-R", Palette::Eight, true),
+            ("TERM=linux COLORTERM=1 LANG=C.UTF-8", Palette::Eight, true),
+            ("TERM=vt220", Palette::None, true),
+        ];
+        for (variables, palette, ascii) in cases {
+            let value =
+                |name: &str| variables.split(' ').find_map(|each| each.strip_prefix(name)?.strip_prefix('='));
+            let theme = Theme::from_variables(false, |name| value(name).unwrap_or_default().to_owned());
+            assert_eq!((theme.palette, theme.ascii), (palette, ascii), "{variables}");
         }
     }
 }

@@ -7,15 +7,14 @@ use std::time::Duration;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
-use ratatui::buffer::Buffer;
+use ratatui::buffer::{Buffer, CellWidth};
 use ratatui::layout::Rect;
 use ratatui::style::Modifier;
 use tempfile::TempDir;
-use tictactoe::engine::{Board, Square};
+use tictactoe::engine::{Board, Square, width};
 use tictactoe::play::{Command, Game};
 use tictactoe::store::{Ledger, Scope, Store};
 use tictactoe::tui::{App, Exit, Message, Options, Palette, Theme};
-use unicode_width::UnicodeWidthStr;
 
 use crate::text::squeezed;
 
@@ -156,15 +155,16 @@ impl Driver {
     pub fn find(&self, text: &str) -> Option<(u16, u16)> {
         (0..)
             .zip(self.text().lines())
-            .filter_map(|(row, line)| Some((line[..line.rfind(text)?].width() as u16, row)))
+            .filter_map(|(row, line)| Some((width(&line[..line.rfind(text)?]) as u16, row)))
             .last()
     }
 
     pub fn text(&self) -> String {
         let line = |y| {
-            let mut line = String::new();
-            while line.width() < self.buffer.area.width.into() {
-                line += self.buffer[(line.width() as u16, y)].symbol();
+            let (mut line, mut x) = (String::new(), 0);
+            while let Some(cell) = self.buffer.cell((x, y)) {
+                line += cell.symbol();
+                x += cell.cell_width().max(1);
             }
             line.trim_end().to_owned() + "\n"
         };

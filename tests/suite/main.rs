@@ -7,6 +7,7 @@ mod copies;
 mod driver;
 mod engine;
 mod grid;
+mod keyboards;
 mod large_proofs;
 mod levels;
 mod monkey;

@@ -31,6 +31,7 @@ pub fn command(program: impl AsRef<std::ffi::OsStr>, args: &[&str], data: &Path)
     command.cwd(data);
     command.env("XDG_DATA_HOME", data);
     command.env("TERM", "xterm-256color");
+    command.env("LC_ALL", "C.UTF-8");
     command.env_remove("NO_COLOR");
     command
 }

@@ -157,7 +157,7 @@ fn names_in_any_script_line_up_and_bad_ones_are_refused() {
 
 #[test]
 fn every_theme_shows_the_cursor_the_last_move_and_the_winning_line() {
-    let themes = [Palette::None, Palette::Sixteen, Palette::Full]
+    let themes = [Palette::None, Palette::Eight, Palette::Full]
         .into_iter()
         .flat_map(|palette| [false, true].map(|ascii| Theme { palette, ascii }));
     for (theme, (width, height)) in themes.flat_map(|theme| [(40, 12), (80, 24)].map(|size| (theme, size))) {
@@ -181,7 +181,7 @@ fn every_theme_shows_the_cursor_the_last_move_and_the_winning_line() {
             assert!(!theme.ascii || driver.text().is_ascii(), "{}", driver.text());
             let is_allowed = |colour| match theme.palette {
                 Palette::None => colour == Color::Reset,
-                Palette::Sixteen => !matches!(colour, Color::Indexed(_) | Color::Rgb(..)),
+                Palette::Eight => !matches!(colour, Color::Indexed(_) | Color::Rgb(..)),
                 Palette::Full => true,
             };
             assert!(driver.buffer.content.iter().all(|cell| is_allowed(cell.fg) && cell.bg == Color::Reset));

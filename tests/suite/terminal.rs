@@ -176,6 +176,9 @@ fn a_resize_redraws_and_an_idle_game_writes_nothing() {
     let data = tempdir().unwrap();
     let mut pty = launch(data.path(), &[]);
     for (cols, rows, text) in [(30u16, 8u16, "larger"), (72, 20, "q quit")] {
+        // crossterm does not know this sequence, and then waits for the next key.
+        pty.send("\x1b[E");
+        std::thread::sleep(Duration::from_millis(20));
         pty.terminal.screen_mut().set_size(rows.try_into().unwrap(), cols.try_into().unwrap());
         pty.master.resize(size(cols, rows)).unwrap();
         pty.wait_for(text);
@@ -307,4 +310,34 @@ fn a_kill_while_saving_leaves_the_settings_and_the_record_in_step() {
         games > 0
             && files.map(|file| file.file_name()).all(|name| name.to_string_lossy().starts_with("games.db"))
     );
+}
+
+#[test]
+fn modes_that_another_program_left_on_are_turned_off() {
+    let data = tempdir().unwrap();
+    let script = format!("printf '\\033=\\033[?1003h'; exec '{GAME}'");
+    let mut pty = Pty::spawn(command("sh", &["-c", &script], data.path()), size(80, 24));
+    let screen = pty.wait_for("q quit").terminal.screen();
+    assert!(!screen.application_keypad() && screen.mouse_protocol_mode() == MouseProtocolMode::PressRelease);
+}
+
+#[test]
+fn a_basic_terminal_or_an_old_locale_is_sent_only_what_it_has() {
+    for (variable, value, has_many_colours) in [("TERM", "linux", false), ("LC_ALL", "C", true)] {
+        let data = tempdir().unwrap();
+        let mut game = command(GAME, &["4x4"], data.path());
+        game.env(variable, value);
+        let mut pty = Pty::spawn(game, size(80, 24));
+        pty.wait_for("q quit").send("1,1\r2,2\r?").wait_for("Esc back");
+        let written = String::from_utf8_lossy(&pty.written);
+        assert!(written.is_ascii() && written.contains("38;5;") == has_many_colours, "{variable}");
+        assert!(has_many_colours || written.contains("\x1b[31"));
+    }
+}
+
+#[test]
+fn a_terminal_with_no_size_gets_plain_mode() {
+    let data = tempdir().unwrap();
+    let script = format!("stty rows 0 cols 0; exec '{GAME}'");
+    Pty::spawn(command("sh", &["-c", &script], data.path()), size(80, 24)).wait_for("Your move?");
 }

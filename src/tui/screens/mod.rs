@@ -22,9 +22,8 @@ pub use page::Page;
 pub use play::Play;
 pub use puzzles::Puzzles;
 use ratatui::Frame;
-use tui_input::InputRequest;
 
-use super::input::Input;
+use super::input::{Input, Typing};
 use super::jobs::{Request, Update};
 use super::keys::{Action, Context};
 use super::notice::Notice;
@@ -71,27 +70,6 @@ pub trait Screen {
 
     fn has_unsaved_work(&self) -> bool {
         false
-    }
-}
-
-/// Which keys are text on a screen, rather than commands.
-#[derive(Clone, Copy)]
-pub enum Typing {
-    Nothing,
-    /// The characters that pass this test, and the keys that delete.
-    Only(fn(char) -> bool),
-    /// A field has the focus.
-    Everything,
-}
-
-impl Typing {
-    pub fn takes(self, edit: InputRequest) -> bool {
-        use InputRequest::{DeleteLine, DeletePrevChar, DeletePrevWord, InsertChar};
-        match (self, edit) {
-            (Typing::Everything, _) | (Typing::Only(_), DeletePrevChar | DeletePrevWord | DeleteLine) => true,
-            (Typing::Only(is_text), InsertChar(letter)) => is_text(letter),
-            _ => false,
-        }
     }
 }
 
