@@ -10,7 +10,7 @@ const GROWTH: f64 = 4.0;
 const FOCUS_PULL: f64 = 30.0;
 
 /// The habits of both players in one game. They were chosen for the variety of the puzzles, and for the
-/// time that one takes in `benches/solver.rs`.
+/// time that one takes in `benches/solver`.
 pub struct Players {
     /// Each builds lines that cross here, and leaves the square itself for a fork.
     focus: ByMark<Square>,

@@ -13,13 +13,17 @@ use crate::solver::proof::goal::{Goal, Limit, Role};
 const GROWTH: u64 = 2;
 
 /// The proof numbers of a move that has not been looked at, and what each better move adds to its
-/// disproof number. They were tuned by the total time for the openings in `benches/solver.rs`.
+/// disproof number. They were tuned by the total time for the openings in `benches/solver`.
+#[derive(Clone, Copy)]
 struct FirstGuess {
     numbers: ProofNumbers,
     per_rank: u32,
 }
 
-const ATTACK: FirstGuess = FirstGuess { numbers: ProofNumbers { proof: 10, disproof: 10 }, per_rank: 30 };
+const ATTACK: FirstGuess = FirstGuess { numbers: ProofNumbers { proof: 10, disproof: 10 }, per_rank: 2 };
+/// An easy win mostly follows the order of moves, so a search trusts that more for its first few nodes.
+const BOLD_ATTACK: FirstGuess = FirstGuess { per_rank: 30, ..ATTACK };
+const BOLD_NODES: u32 = 600;
 /// The defender's first choice is usually right, so their later choices look much dearer.
 const FORCED_DEFENCE: FirstGuess =
     FirstGuess { numbers: ProofNumbers { proof: 8, disproof: 3 }, per_rank: 30 };
@@ -35,11 +39,22 @@ pub struct Expander<'a, const S: usize, const L: usize> {
     graph: &'a Graph<S, L>,
     matcher: Matcher<S>,
     ranker: Ranker,
+    attack_guess: FirstGuess,
 }
 
 impl<'a, const S: usize, const L: usize> Expander<'a, S, L> {
     pub fn new(graph: &'a Graph<S, L>) -> Self {
-        Expander { graph, matcher: Matcher::new(), ranker: Ranker::new(graph.squares.len()) }
+        Expander {
+            graph,
+            matcher: Matcher::new(),
+            ranker: Ranker::new(graph.squares.len()),
+            attack_guess: BOLD_ATTACK,
+        }
+    }
+
+    /// Takes the nodes that the whole search has had so far.
+    pub fn adapt(&mut self, work: u32) {
+        self.attack_guess = if work < BOLD_NODES { BOLD_ATTACK } else { ATTACK };
     }
 
     /// The results that are quicker to see than to look up.
@@ -96,7 +111,7 @@ impl<'a, const S: usize, const L: usize> Expander<'a, S, L> {
         }
 
         let guess = match (goal.mover, defences) {
-            (Role::Attacker, _) => ATTACK,
+            (Role::Attacker, _) => self.attack_guess,
             (Role::Defender, Some(_)) => FORCED_DEFENCE,
             (Role::Defender, None) => FREE_DEFENCE,
         };

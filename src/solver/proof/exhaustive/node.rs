@@ -7,7 +7,7 @@ const INFINITE: u32 = u32::MAX / 2;
 
 /// A search stays with a move until it looks this many times as hard as the next best. In a draw every
 /// attack must be answered anyway, so the attacker changes moves reluctantly. Both figures were tuned by the
-/// total time for the openings in `benches/solver.rs`.
+/// total time for the openings in `benches/solver`.
 const ATTACKER_PATIENCE: f64 = 7.0;
 const DEFENDER_PATIENCE: f64 = 1.25;
 

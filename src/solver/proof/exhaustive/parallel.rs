@@ -115,6 +115,7 @@ impl<const S: usize, const L: usize> ParallelSearch<'_, S, L> {
                 continue;
             };
             let mut goal = trees[tree].goal;
+            worker.expander.adapt(trees[tree].root.work);
             drop(trees);
 
             let mut state = self.state;

@@ -16,7 +16,7 @@ pub struct Worker<'a, const S: usize, const L: usize> {
     budget: &'a Budget,
     /// Set when another thread has found the answer.
     finished: &'a AtomicBool,
-    expander: Expander<'a, S, L>,
+    pub expander: Expander<'a, S, L>,
     visits: u32,
     last_visit: u32,
 }
