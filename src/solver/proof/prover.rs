@@ -12,8 +12,10 @@ use crate::solver::Budget;
 /// Up to this many squares and lines that matter, the exhaustive search is left to itself.
 const SMALL_SQUARES: usize = 64;
 const SMALL_LINES: usize = 128;
-/// Up to this many squares it can often still prove a draw, so it gets twice the threat search's time.
+/// Up to this many squares, or from this k up, it can often still prove a draw. Then it gets twice the
+/// threat search's time.
 const MIDDLING_SQUARES: usize = 128;
+const DRAWISH_K: u8 = 7;
 /// For this many lines, a node of the exhaustive search takes about as long as one of the threat search.
 const LINES_PER_NODE: usize = 64;
 /// The threat search's nodes in the first round. Each round has twice as many as the last.
@@ -40,6 +42,7 @@ pub struct Prover<'a> {
 struct Size {
     squares: usize,
     lines: usize,
+    k: u8,
 }
 
 impl Size {
@@ -49,7 +52,8 @@ impl Size {
 
     /// The exhaustive search's turn, in its own nodes, in a round of this many for the threat search.
     fn exhaustive_turn(self, round: u64) -> u64 {
-        let time = if self.squares <= MIDDLING_SQUARES { 2 * round } else { round / FAVOUR };
+        let is_drawish = self.squares <= MIDDLING_SQUARES || self.k >= DRAWISH_K;
+        let time = if is_drawish { 2 * round } else { round / FAVOUR };
         time / (1 + self.lines / LINES_PER_NODE) as u64
     }
 }
@@ -66,7 +70,8 @@ struct Task {
 impl<'a> Prover<'a> {
     pub fn new(position: &'a Position, memory: usize) -> Prover<'a> {
         let remains = Remains::of(position);
-        let size = Size { squares: remains.squares.len(), lines: remains.lines.len() };
+        let size =
+            Size { squares: remains.squares.len(), lines: remains.lines.len(), k: position.board().k() };
         let exhaustive_memory = if size.is_small() { memory } else { memory / EXHAUSTIVE_PART };
         Prover {
             position,
