@@ -15,6 +15,9 @@ const SHORT_LINE_SHARE: f64 = 0.3;
 const LONGEST_SHORT_LINE: u8 = 4;
 /// The share of what the search left that goes on proving a win that it expects.
 const EXPECTED_WIN_SHARE: f64 = 0.1;
+/// With short lines, the share of what that proof left for the search, and then for each check of a move.
+const VETTED_SEARCH_SHARE: f64 = 0.6;
+const VETTING_SHARE: f64 = 0.4;
 /// Any move that holds a draw is perfect, so the search for traps gets only this share.
 const TRAP_SHARE: f64 = 0.4;
 /// The work given to each question of whether a reply walks into a trap.
@@ -49,11 +52,28 @@ pub fn best_move(solver: &Solver, search: &mut Search, budget: &Budget, rng: &mu
     };
     match solution {
         Some(solution) => perfect_move(solver, solution, budget, rng),
+        None if position.board().k() <= LONGEST_SHORT_LINE => vetted_move(solver, search, budget, rng),
         None => {
             let candidate = search.choose(position, budget, rng.u64(..))?;
             Some(expected_win(solver, candidate, budget).unwrap_or(Choice::Estimated(candidate)))
         }
     }
+}
+
+/// The search's move unless it can be shown to lose, and otherwise the most promising that cannot.
+/// With short lines such proofs are quick, and the network, which learned five in a row, is less sure.
+fn vetted_move(solver: &Solver, search: &mut Search, budget: &Budget, rng: &mut Rng) -> Option<Choice> {
+    let position = solver.position;
+    let candidate = search.choose(position, &budget.share(VETTED_SEARCH_SHARE), rng.u64(..))?;
+    let holds = |&square: &Square| {
+        solver.wins(&[square], position.to_move().other(), Limit::Unlimited, &budget.share(VETTING_SHARE))
+            != Some(true)
+    };
+    if candidate.estimate.seems_won() || candidate.estimate.seems_lost() || holds(&candidate.square) {
+        return Some(Choice::Estimated(candidate));
+    }
+    let other = solver.likely_moves().into_iter().take_while(|_| !budget.is_spent()).find(holds);
+    Some(Choice::Estimated(Candidate { square: other.unwrap_or(candidate.square), ..candidate }))
 }
 
 /// A proof of a win that the search expects but has not found. Trying proofs any more often than this, for

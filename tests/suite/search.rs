@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
+use tictactoe::engine::text;
 use tictactoe::solver::search::Search;
 use tictactoe::solver::{Budget, Value};
 
-use crate::support::{Minimax, board, cases, position, random_position};
+use crate::support::{Minimax, board, cases, custom, position, random_position};
 
 #[test]
 fn on_small_positions_its_wins_and_losses_are_those_of_minimax() {
@@ -49,4 +50,13 @@ fn what_one_search_learns_saves_the_next_some_work() {
     let (first, second) = (nodes_to_finish_each_iteration(), nodes_to_finish_each_iteration());
     let deepest = first.len() - 1;
     assert!(second[deepest] < first[deepest], "{first:?} and then {second:?}");
+}
+
+#[test]
+fn with_short_lines_it_looks_beyond_the_lines_that_are_begun() {
+    // The strip at the top is a draw, and whoever starts in the open field wins.
+    let rows = ["....###", "#######"].into_iter().chain(["......."; 7]).collect::<Vec<_>>();
+    let position = position(custom(text::from_rows(&rows).unwrap(), 4), "1,1");
+    let best = Search::default().choose(&position, &Budget::unlimited().at_most(3_000), 0).unwrap();
+    assert!(best.square.row > 1, "{best:?}");
 }

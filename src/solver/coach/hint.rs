@@ -14,6 +14,8 @@ const CHOICE_SHARE: f64 = 0.85;
 /// The share of what the search left that goes on a proof, if the game seems decided and if it does not.
 const HOPEFUL_SHARE: f64 = 0.7;
 const HOPELESS_SHARE: f64 = 0.1;
+/// The share of what is left then that goes on how long the win takes, which is often out of reach.
+const DISTANCE_SHARE: f64 = 0.4;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hint {
@@ -57,7 +59,7 @@ fn try_to_prove(solver: &Solver, candidate: Candidate, budget: &Budget) -> Choic
     } else {
         solver.value(&proof_budget)
     };
-    match solution.map(|solution| solver.with_distance(solution, budget)) {
+    match solution.map(|solution| solver.with_distance(solution, &budget.share(DISTANCE_SHARE))) {
         Some(Solution { score: score @ Score { value: Value::Loss, plies: None }, .. }) => {
             Choice::Proven(candidate.square, score)
         }

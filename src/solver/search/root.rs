@@ -25,6 +25,9 @@ const MOST_ITERATIONS: u16 = 80;
 /// Logits at the root are jittered by up to this, so that games vary.
 const JITTER: f32 = 0.2;
 const FOURS_AT_ROOT: u32 = 400;
+/// How many moves away from the play are tried with short lines, and the gap in logit that they are given.
+const FRESH_STARTS: usize = 4;
+const FRESH_START_GAP: f32 = 1.0;
 
 /// A move, and how good it seems for the side that makes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +59,12 @@ struct RootMove {
     score: i32,
     is_lost: bool,
     nodes: u64,
+}
+
+impl RootMove {
+    fn new(spot: Spot, gap: f32) -> RootMove {
+        RootMove { spot, gap, score: 0, is_lost: false, nodes: 0 }
+    }
 }
 
 /// What an iteration found.
@@ -127,6 +136,7 @@ impl Search {
                 .map(|square| Candidate { square, estimate: Estimate::EVEN })
                 .collect();
         }
+        add_fresh_starts(position, grid, &mut moves);
         table.prepare(budget);
         let mut tree = Tree::new(grid, evaluator, table, budget);
         let mut best = candidates(&moves[..1]);
@@ -176,16 +186,21 @@ fn root_moves(grid: &Grid, evaluator: &mut Evaluator, rng: &mut Rng) -> Vec<Root
         None => Some(grid.candidates()).filter(|spots| !spots.is_empty()).unwrap_or(*grid.fours(opponent)),
     };
     let rated = evaluator.order(grid, &spots);
-    let root_move = |other: &Rated| RootMove {
-        spot: other.spot(),
-        gap: rated[0].logit() - other.logit() + JITTER * rng.f32(),
-        score: 0,
-        is_lost: false,
-        nodes: 0,
-    };
+    let root_move =
+        |other: &Rated| RootMove::new(other.spot(), rated[0].logit() - other.logit() + JITTER * rng.f32());
     let mut moves: Vec<_> = rated.iter().map(root_move).collect();
     moves.sort_by(|a, b| a.gap.total_cmp(&b.gap));
     moves
+}
+
+/// With short lines one mark in open space can win, though no begun line leads there.
+fn add_fresh_starts(position: &Position, grid: &Grid, moves: &mut Vec<RootMove>) {
+    if position.board().k() > 4 || grid.can_make(grid.to_move().other(), Threat::OpenFour) {
+        return;
+    }
+    let fresh =
+        glance::promising(position).into_iter().map(Spot::from).filter(|&spot| !grid.active().contains(spot));
+    moves.splice(1..1, fresh.take(FRESH_STARTS).map(|spot| RootMove::new(spot, FRESH_START_GAP)));
 }
 
 /// One iteration, which brings the best `count` moves to the front. Returns how many moves it finished.
