@@ -91,6 +91,11 @@ fn the_version_1_sample_opens_whole_and_its_files_are_kept() {
 }
 
 #[test]
+fn the_version_2_sample_opens_whole() {
+    insta::assert_snapshot!("version_2", describe(&sample("saved-v2")));
+}
+
+#[test]
 fn an_import_happens_once_though_it_is_killed_or_started_twice() {
     let data = sample("saved-v1");
     edit(&file(&data, "games.jsonl"), |text| {
