@@ -90,6 +90,19 @@ fn a_latecomer_to_a_swiss_plays_whoever_had_the_bye_and_a_leaver_forfeits_only_t
 }
 
 #[test]
+fn a_withdrawal_that_ends_the_tournament_wins_nothing_and_can_be_taken_back() {
+    let mut session = new_session("classic");
+    session.run(Command::StartTournament(board("classic"), plan("A B C D", Some(3))));
+    (0..3).for_each(|entrant| _ = session.run(Command::Withdraw(entrant)));
+    let champions = session.contest().unwrap().tournament.champions();
+    assert_eq!(Vec::from_iter(champions.iter().map(ToString::to_string)), ["D"]);
+
+    assert_eq!(session.apply(Command::Enter("E".parse().unwrap())), Err(TournamentError::Over.into()));
+    assert_eq!(session.run(Command::Enter("C".parse().unwrap())).players(), "C v D");
+    assert!(session.contest().unwrap().is_open());
+}
+
+#[test]
 fn plain_mode_plays_a_tournament_resumes_it_and_prints_its_table() {
     let data = tempdir().unwrap();
     let game = OPENER_WINS.replace(' ', "\n");

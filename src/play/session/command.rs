@@ -74,8 +74,9 @@ pub enum Act {
     NewGame,
     SetUp,
     Rematch,
-    /// Withdraw or add an entrant.
-    ChangeEntrants,
+    AddEntrant,
+    /// Withdraw this entrant, or bring them back.
+    ComeOrGo(usize),
     Postpone,
     TakeBack,
 }
@@ -112,7 +113,7 @@ impl Command {
             Command::NewGame => Act::NewGame,
             Command::SetUp(_) => Act::SetUp,
             Command::Rematch => Act::Rematch,
-            Command::Withdraw(_) | Command::Enter(_) => Act::ChangeEntrants,
+            Command::Withdraw(entrant) => Act::ComeOrGo(*entrant),
             Command::Postpone => Act::Postpone,
             Command::TakeBack => Act::TakeBack,
             _ => return None,
@@ -133,7 +134,8 @@ impl Session {
                 Err(Refusal::InTournament)
             }
             Act::Rematch if !tournament().is_ok_and(Tournament::is_over) => Err(Refusal::NoRematch),
-            Act::ChangeEntrants => Ok(tournament()?.check_unfinished()?),
+            Act::AddEntrant => Ok(tournament()?.check_entry(None)?),
+            Act::ComeOrGo(entrant) => Ok(tournament()?.check_entry(Some(entrant))?),
             Act::Postpone => Ok(tournament()?.check_postpone().map(drop)?),
             Act::TakeBack => {
                 tournament()?.check_unfinished()?;

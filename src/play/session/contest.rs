@@ -44,6 +44,7 @@ impl Session {
     }
 
     pub(super) fn enter(&mut self, entry: &Entry) -> Result<(), Refusal> {
+        self.contest().ok_or(Refusal::NoTournament)?;
         let player = self.people.player_for(entry);
         self.reorganise(|tournament| tournament.enter(player))
     }

@@ -221,7 +221,7 @@ impl Tournament {
 
     /// Adds a late entrant, or takes back one who withdrew.
     pub fn enter(&mut self, player: Player) -> Result<(), TournamentError> {
-        self.check_unfinished()?;
+        self.check_entry(self.entrant_of(player.id()))?;
         let entrant = match self.entrant_of(player.id()) {
             Some(known) if self.entrants[known].withdrawn => known,
             Some(_) => return Err(TournamentError::Duplicate(player.to_string())),
@@ -232,8 +232,7 @@ impl Tournament {
             }
         };
         self.entrants[entrant].withdrawn = false;
-        // Earlier Swiss rounds are closed: later ones were paired by their results.
-        let first_open = if self.system == System::RoundRobin { 0 } else { self.rounds_paired() };
+        let first_open = self.first_open_round();
         for fixture in self.fixtures.iter_mut().filter(|fixture| fixture.round >= first_open) {
             fixture.forfeited_by.take_if(|&mut by| by == entrant);
         }
@@ -285,6 +284,18 @@ impl Tournament {
 
     pub(super) fn check_unfinished(&self) -> Result<(), TournamentError> {
         if self.is_over() { Err(TournamentError::Over) } else { Ok(()) }
+    }
+
+    /// Once it is over, only someone with forfeited games still to play can come in.
+    pub(super) fn check_entry(&self, entrant: Option<usize>) -> Result<(), TournamentError> {
+        let mut open = self.fixtures.iter().filter(|fixture| fixture.round >= self.first_open_round());
+        let has_forfeits = entrant.is_some() && open.any(|fixture| fixture.forfeited_by == entrant);
+        if has_forfeits { Ok(()) } else { self.check_unfinished() }
+    }
+
+    /// Earlier Swiss rounds are closed: later ones were paired by their results.
+    fn first_open_round(&self) -> usize {
+        if self.system == System::RoundRobin { 0 } else { self.rounds_paired() }
     }
 
     fn active(&self) -> impl Iterator<Item = usize> {

@@ -32,7 +32,7 @@ pub struct Meeting {
 }
 
 impl Tournament {
-    /// Best first: by points, then by the tiebreak.
+    /// Best first: by points, then by the tiebreak, and then those who stayed.
     pub fn standings(&self) -> Vec<Standing<'_>> {
         let mut rows: Vec<_> = (0..self.entrants.len()).map(|entrant| self.blank_row(entrant)).collect();
         for fixture in &self.fixtures {
@@ -59,7 +59,7 @@ impl Tournament {
             row.tiebreak = row.meetings.iter().map(worth).sum();
         }
 
-        let merit = |row: &Standing| Reverse((row.tally.points, row.tiebreak));
+        let merit = |row: &Standing| Reverse((row.tally.points, row.tiebreak, !row.withdrawn));
         rows.sort_by_key(merit);
         for index in 0..rows.len() {
             rows[index].rank = 1 + rows.partition_point(|other| merit(other) < merit(&rows[index]));

@@ -34,7 +34,7 @@ pub fn for_entrant(session: &Session, contest: &Contest, entrant: usize) -> Menu
         |person: &Person| ("Correct the name".to_owned(), vec![Effect::open(Prompt::rename(person.clone()))]);
     let mut items = Vec::from_iter(player.person().map(rename));
     items.extend(contest.game.mark_of(player.id()).and_then(|mark| resignation(session, mark)));
-    items.extend(session.allows(Act::ChangeEntrants).ok().map(|()| coming_or_going(contest, entrant)));
+    items.extend(session.allows(Act::ComeOrGo(entrant)).ok().map(|()| coming_or_going(contest, entrant)));
     Menu::new(player.to_string(), items)
 }
 

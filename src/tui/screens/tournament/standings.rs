@@ -66,7 +66,8 @@ impl Standings {
         let (session, standings) = (ledger.session(), contest.tournament.standings());
         let row = &standings[self.selected[0].min(standings.len() - 1)];
         let act = match action {
-            Action::Withdraw | Action::AddEntrant => Some(Act::ChangeEntrants),
+            Action::Withdraw => Some(Act::ComeOrGo(row.entrant)),
+            Action::AddEntrant => Some(Act::AddEntrant),
             Action::Postpone => Some(Act::Postpone),
             Action::Resign => Some(Act::Play),
             _ => None,
@@ -254,6 +255,7 @@ impl Screen for Standings {
             (false, false) => vec![Resume],
             (false, true) => Vec::new(),
         };
+        actions.retain(|&action| action != Resign || ledger.session().allows(Act::Play).is_ok());
         if self.has_more_columns && !self.is_on_order {
             actions.push(Action::Move(Direction::RIGHT));
         }
