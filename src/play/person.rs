@@ -21,6 +21,14 @@ impl Person {
         Person { id: Id::random(), name }
     }
 
+    /// A name for a person, who could not be told from the computer under one of its own.
+    pub fn read_name(text: &str) -> Result<Name, NamesError> {
+        let name: Name = text.parse()?;
+        let is_computers =
+            Level::ALL.into_iter().any(|level| name.resembles(&Player::Computer(level).to_string()));
+        if is_computers { Err(NamesError::Computers(name)) } else { Ok(name) }
+    }
+
     /// What people are called until they give a name: in the first seat, in the second, and against the computer.
     pub fn placeholder_names() -> [Name; 3] {
         [UNNAMED[0], UNNAMED[1], YOU].map(Name::shortened)
@@ -116,11 +124,13 @@ pub enum NamesError {
     Duplicate(Name),
     #[error("give one name, or two with a comma between them; for more, use the tournament command")]
     TooMany,
+    #[error("{0} is the computer's name")]
+    Computers(Name),
 }
 
 impl Names {
     pub fn pair(first: &str, second: &str) -> Result<Names, NamesError> {
-        let (first, second): (Name, Name) = (first.parse()?, second.parse()?);
+        let (first, second) = (Person::read_name(first)?, Person::read_name(second)?);
         if first.resembles(second.as_str()) {
             return Err(NamesError::Duplicate(second));
         }
@@ -145,9 +155,22 @@ impl FromStr for Names {
 
     fn from_str(text: &str) -> Result<Names, NamesError> {
         match *text.split([',', '，']).collect::<Vec<_>>() {
-            [first] => Ok(Names { first: first.parse()?, second: None }),
+            [first] => Ok(Names { first: Person::read_name(first)?, second: None }),
             [first, second] => Names::pair(first, second),
             _ => Err(NamesError::TooMany),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nobody_sits_down_under_the_computers_name() {
+        for names in ["computer (HARD)", "Ada,Computer (easy)"] {
+            assert!(matches!(names.parse::<Names>(), Err(NamesError::Computers(_))), "{names}");
+        }
+        assert!("Computer,Hard".parse::<Names>().is_ok());
     }
 }

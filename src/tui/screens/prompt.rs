@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ratatui::Frame;
 
 use super::{Effect, Page, Screen, Typing};
-use crate::engine::{Board, Name};
+use crate::engine::Board;
 use crate::play::{Command, Person, Player};
 use crate::store::{Filing, Ledger};
 use crate::tui::geometry::centred;
@@ -45,7 +45,7 @@ impl Prompt {
     pub fn rename(person: Person) -> Prompt {
         let (title, old) = (format!("Rename {}", person.name), person.name.clone());
         Prompt::new(title, "Every past game follows the new name.", old.as_str(), move |text, ledger| {
-            let (person, name): (_, Name) = (person.clone(), text.parse()?);
+            let (person, name) = (person.clone(), Person::read_name(text)?);
             let Some(into) = ledger.person_called(&name).filter(|other| other.id != person.id) else {
                 return Ok(vec![Effect::Do(Command::Rename(person, name)), Effect::Close]);
             };
