@@ -31,6 +31,6 @@ pub use setup::{Choices, Opponent, Setup};
 pub use tally::{Points, PuzzleTally, Tally};
 pub use tournament::{
     Bye, ENTRANTS, Entrant, Entry, Fixture, GAMES_A_PAIRING, Meeting, Plan, Standing, System, Tournament,
-    TournamentError, split_names, swiss,
+    TournamentError, pasted_names, split_names, swiss,
 };
 pub use venue::{Contest, Mode, Venue};

@@ -167,25 +167,40 @@ impl Plan {
     }
 }
 
+const COMMAS: &[char] = &[',', '，', '、', ';'];
+
 /// The names in a list as people type, paste or save it: one on each line, or with commas between them.
 ///
 /// Quotes keep a comma inside a name, as they do in a spreadsheet's files. A row's cells that were copied
 /// from a spreadsheet are a first name and a surname if there are several rows, and otherwise a list.
 pub fn split_names(text: &str) -> Vec<String> {
-    let lines: Vec<_> = text.split(['\n', '\r']).filter(|line| !clean(line).is_empty()).collect();
-    let separators: &[char] =
-        if lines.len() == 1 { &[',', '，', '、', ';', '\t'] } else { &[',', '，', '、', ';'] };
+    let lines = filled_lines(text);
+    let is_separator = |letter| COMMAS.contains(&letter) || letter == '\t' && lines.len() == 1;
     let is_double_quote = |letter| matches!(letter, '"' | '“' | '”');
     let mut names = Vec::new();
-    for line in lines {
+    for line in &lines {
         let mut is_quoted = false;
         let cells = line.split(|letter| {
             is_quoted ^= is_double_quote(letter);
-            !is_quoted && separators.contains(&letter)
+            !is_quoted && is_separator(letter)
         });
         names.extend(cells.map(unquoted).filter(|name| !name.is_empty()));
     }
     names
+}
+
+/// As [`split_names`], but a column has one name to a row: a spreadsheet copies `Li, Ben` with no quotes.
+pub fn pasted_names(text: &str) -> Vec<String> {
+    let lines = filled_lines(text);
+    if lines.len() == 1 {
+        return split_names(text);
+    }
+    let name = |line: &str| unquoted(clean(line).trim_matches(COMMAS));
+    lines.into_iter().map(name).filter(|name| !name.is_empty()).collect()
+}
+
+fn filled_lines(text: &str) -> Vec<&str> {
+    text.split(['\n', '\r']).filter(|line| !clean(line).is_empty()).collect()
 }
 
 fn unquoted(cell: &str) -> String {
@@ -212,7 +227,9 @@ mod tests {
             "Ada\tBen Li\tO'Neil\n",
         ] {
             assert_eq!(split_names(text), ["Ada", "Ben Li", "O'Neil"], "{text:?}");
+            assert_eq!(pasted_names(text), split_names(text), "{text:?}");
         }
+        assert_eq!(pasted_names("Li, Ben\r\nAda,\r\n"), ["Li, Ben", "Ada"]);
         assert_eq!(split_names("\"Li, Ben\"\n\"Ada \"\"A\"\" B\""), ["Li, Ben", "Ada \"A\" B"]);
     }
 }

@@ -1,6 +1,6 @@
 //! The names on the form. There is always a blank row at the end, to type the next one into.
 
-use crate::play::{ENTRANTS, Entry, TournamentError, split_names};
+use crate::play::{ENTRANTS, Entry, TournamentError, pasted_names};
 use crate::solver::Level;
 use crate::tui::input::Input;
 use crate::tui::widgets::Field;
@@ -112,5 +112,5 @@ impl Entries {
 
 /// The names in a paste, if it is a list and not a part of one name.
 pub fn listed_in(paste: &str) -> Option<Vec<String>> {
-    Some(split_names(paste)).filter(|names| names.len() > 1)
+    Some(pasted_names(paste)).filter(|names| names.len() > 1)
 }
