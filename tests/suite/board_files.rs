@@ -153,10 +153,21 @@ fn a_first_line_that_speaks_of_k_is_read_or_refused() {
     ] {
         assert_eq!(k(stated), Ok(Some(4)), "{stated}");
     }
-    for unclear in ["Connect4", "4 to win", "k should be 4", "win length: 4", "4", "4 in a row, k = 5"] {
+    for unclear in
+        ["Connect4", "Gomoku five", "4 to win", "k should be 4", "win length: 4", "4", "4 in a row, k = 5"]
+    {
         assert_eq!(k(unclear).unwrap_err().cause, text::Cause::UnclearK, "{unclear}");
         assert_eq!(k(&format!("{unclear}\nk = 3")), Ok(Some(3)), "{unclear}");
     }
+}
+
+#[test]
+fn a_title_that_gives_the_turn_to_the_wrong_side_is_refused() {
+    let read = |title: &str| format!("{title}\n\nX..\n.O.\n...").parse::<BoardFile>().map(drop);
+    for title in ["O to move", "Puzzle: o to play and draw", "O's turn", "Turn: O"] {
+        assert_eq!(read(title).unwrap_err().cause, text::Cause::WrongTurn(Mark::O), "{title}");
+    }
+    assert_eq!([read("X to move"), read("O is lost")], [Ok(()), Ok(())]);
 }
 
 fn read_position(text: &str) -> Result<Position, SetupError> {

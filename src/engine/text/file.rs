@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::length::{k_in_title, k_line};
-use super::title::{Gap, is_title};
+use super::title::{Gap, check_turn, is_title};
 use super::{Cause, Line, ParseError, Picture, drawing, quick};
 use crate::engine::{Board, ByMark, Shape, Square, clean};
 
@@ -67,6 +67,7 @@ impl FromStr for BoardFile {
             }
             _ => error,
         })?;
+        title.map_or(Ok(()), |title| check_turn(title, &marks))?;
         let k = match (stated_k, title) {
             (Some((_, k)), _) => Some(k),
             (None, Some(title)) => k_in_title(title)?,

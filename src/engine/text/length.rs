@@ -9,8 +9,8 @@ const NUMBER_WORDS: [&str; 17] = [
     "twelve", "thirteen", "fourteen", "fifteen", "sixteen",
 ];
 /// Words that suggest that a number beside them is meant as k.
-const ABOUT_LINES: [&str; 11] =
-    ["k", "row", "line", "lines", "length", "win", "wins", "winning", "connect", "need", "needs"];
+const ABOUT_LINES: [&str; 12] =
+    ["k", "row", "line", "lines", "length", "win", "wins", "winning", "connect", "need", "needs", "gomoku"];
 
 /// The value of a line that says nothing but k, such as `k = 4`, `K: 4`, `k4` or `k is four`.
 pub(super) fn k_line(line: &Line) -> Option<Result<u8, ParseError>> {
@@ -65,7 +65,7 @@ pub(super) fn k_in_title(title: &Line) -> Result<Option<u8>, ParseError> {
 }
 
 /// The runs of letters and digits, in lower case. A decimal such as `4.5` stays whole.
-fn words(text: &str) -> Vec<String> {
+pub(super) fn words(text: &str) -> Vec<String> {
     let chars: Vec<char> = text.to_lowercase().chars().collect();
     let is_digit = |place: usize| chars.get(place).is_some_and(char::is_ascii_digit);
     let spaced = chars.iter().enumerate().map(|(place, &c)| {

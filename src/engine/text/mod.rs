@@ -36,6 +36,8 @@ pub enum Cause {
     RowWithWords,
     #[error("this title may be giving k; say it on a line of its own, such as 'k = 4'")]
     UnclearK,
+    #[error("the title gives {0} the move, but the marks do not; X opens, unless O has a mark more")]
+    WrongTurn(Mark),
     #[error("this row is {found} long, but the first row is {expected} long")]
     RowLength { found: usize, expected: usize },
     #[error("this row's indentation differs from the first row's; use '#' for a hole")]

@@ -1,7 +1,10 @@
 //! Tells a title from a first row. Taking a row for a title would silently change the board, so a doubtful
 //! line counts as a row and gets an error.
 
+use super::length::words;
 use super::{Cause, Line, ParseError, mark_of};
+use crate::engine::typed::plain_text;
+use crate::engine::{ByMark, Mark, Square};
 
 /// What lies between a file's first line and the picture below it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,6 +34,25 @@ pub(super) fn is_title(first: &Line, gap: Gap, row: &Line) -> Result<bool, Parse
         _ if !is_all_row_symbols && holds_a_row(first, gap, width) => error(Cause::RowWithWords),
         _ => Ok(true),
     }
+}
+
+/// Refuses a title such as `O to move` over marks that give the turn to the other side.
+pub(super) fn check_turn(title: &Line, marks: &ByMark<Vec<Square>>) -> Result<(), ParseError> {
+    let waiting = if marks.x.len() > marks.o.len() { Mark::X } else { Mark::O };
+    let (words, letter) = (words(&plain_text(title.text)), waiting.to_string().to_lowercase());
+    let words: Vec<_> = words.iter().map(String::as_str).collect();
+    let gives_turn = |start: usize| match words[start..] {
+        [who, "to", "move" | "play" | "go", ..]
+        | [who, "moves" | "plays", ..]
+        | [who, "s", "turn" | "move" | "go", ..]
+        | ["turn", who, ..] => who == letter,
+        _ => false,
+    };
+    let is_position = !marks.x.is_empty() || !marks.o.is_empty();
+    if is_position && (0..words.len()).any(gives_turn) {
+        return Err(title.error(title.indent(), Cause::WrongTurn(waiting)));
+    }
+    Ok(())
 }
 
 fn is_row_symbol(c: char) -> bool {
