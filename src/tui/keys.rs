@@ -119,22 +119,22 @@ const EVERYWHERE: &[Binding] = &[
 
 const PLAY: &[Binding] = &[
     key(UP, Action::Move(Direction::UP), "Arrows", "move", "Move the cursor (or h j k l)"),
-    key(ENTER, Action::Select, "Enter", "place", "Place a mark (or Space, click)"),
-    key(&[], Action::Back, DIGITS, "", "A 3x3 square, or row,col Enter"),
+    key(ENTER, Action::Select, "Enter", "place", "Place (or Space, or a click)"),
+    key(&[], Action::Back, DIGITS, "", "A 3x3 square, or row,col"),
     key(&[Char('n')], Action::NewGame, "n", "new game", "New game"),
     key(&[], Action::Mishap, "n", "resign or put off", ""),
     key(&[], Action::NextGame, "Enter", "next game", ""),
     key(&[Char('u')], Action::Undo, "u", "undo", "Undo a move, or n"),
     key(&[Char('v')], Action::NextVariant, "v", "variant", "Next variant"),
     key(&[Char('b')], Action::Boards, "b", "boards", "Choose a board"),
-    key(&[Char('c')], Action::Opponent, "c", "opponent", "Play the computer, or a human"),
-    key(&[Char('d')], Action::Difficulty, "d", "level", "Difficulty: easy, medium, hard"),
+    key(&[Char('c')], Action::Opponent, "c", "opponent", "Play the computer or a human"),
+    key(&[Char('d')], Action::Difficulty, "d", "level", "Level: easy, medium or hard"),
     key(&[Char('f')], Action::Opener, "f", "first", "Change who goes first"),
     key(&[Char('p')], Action::Names, "p", "names", "Players' names"),
     key(&[Char('i')], Action::Hint, "i", "hint", "Hint, with the reason"),
     key(&[Char('w')], Action::Step, "w", "what follows", ""),
     key(&[Char('a')], Action::Analysis, "a", "analysis", "Analysis of every square"),
-    key(&[Char('r')], Action::Review, "r", "review", "Review this game, or the last"),
+    key(&[Char('r')], Action::Review, "r", "review", "Review this game or the last"),
     key(&[Char('z')], Action::Puzzles, "z", "puzzles", "Puzzles on this board"),
     key(&[Char('s')], Action::Scores, "s", "scores", "All scores and past games"),
     key(&[Char('t')], Action::Tournament, "t", "tournament", "Set up or see a tournament"),
@@ -144,14 +144,14 @@ const PLAY: &[Binding] = &[
 
 const PICKER: &[Binding] = &[
     key(ENTER, Action::Select, "Enter", "play", "Play this board"),
-    key(&[], Action::Back, DIGITS, "", "Type a size and k, as in 6x7 4"),
+    key(&[], Action::Back, DIGITS, "", "A size and k, as in 6x7 4"),
     key(&[Char('e')], Action::Edit, "e", "edit", "Edit a copy of this board"),
     key(&[Char('r')], Action::Rename, "r", "rename", "Rename this saved board"),
     key(&[Char('x'), KeyCode::Delete], Action::Remove, "x", "delete", "Delete this saved board"),
 ];
 
 const FORM: &[Binding] = &[
-    key(&[KeyCode::Enter], Action::Select, "Enter", "choose", "Choose this row, or go on"),
+    key(&[KeyCode::Enter], Action::Select, "Enter", "choose", "Choose this, or go on"),
     key(RIGHT, Action::Move(Direction::RIGHT), "Left/Right", "change", "Change this row"),
     key(&[KeyCode::Delete], Action::Remove, "Del", "remove", "Remove this entrant"),
     key(&[KeyCode::F(2)], Action::Play, "F2", "start", "Start the tournament"),
@@ -162,8 +162,8 @@ const PROMPT: &[Binding] = &[key(&[KeyCode::Enter], Action::Select, "Enter", "ok
 const MENU: &[Binding] = &[key(ENTER, Action::Select, "Enter", "choose", "Choose this row")];
 
 const STANDINGS: &[Binding] = &[
-    key(&[KeyCode::Tab], Action::NextTab, "Tab", "to play", "The table, or who is to play"),
-    key(RIGHT, Action::Move(Direction::RIGHT), "Right", "more", "Scroll the results (or Left)"),
+    key(&[KeyCode::Tab], Action::NextTab, "Tab", "to play", "The table, or who plays"),
+    key(RIGHT, Action::Move(Direction::RIGHT), "Right", "more", "Scroll results (or Left)"),
     key(ENTER, Action::Select, "Enter", "choose", "Choices for this entrant"),
     key(&[], Action::Resume, "Enter", "resume", ""),
     key(&[Char('e')], Action::Rename, "e", "rename", "Correct this entrant's name"),
@@ -172,14 +172,14 @@ const STANDINGS: &[Binding] = &[
     key(&[Char('p')], Action::Postpone, "p", "put off", "Put the next pairing off"),
     key(&[Char('r')], Action::Resign, "r", "resign", "Resign for either player"),
     key(&[Char('u')], Action::Undo, "u", "take back", "Take back a wrong click"),
-    key(&[Char('x'), Char('n')], Action::Remove, "x", "leave", "Leave; the tournament is kept"),
+    key(&[Char('x'), Char('n')], Action::Remove, "x", "leave", "Leave it; it is kept"),
     key(&[Char('m')], Action::Rematch, "m", "rematch", "Play the tournament again"),
     key(&[Char('t')], Action::Tournament, "t", "new", "Set up another tournament"),
 ];
 
 const SCORES: &[Binding] = &[
     key(RIGHT, Action::Move(Direction::RIGHT), "Left/Right", "table", "Another table"),
-    key(ENTER, Action::Select, "Enter", "open", "Open, or resume, this row"),
+    key(ENTER, Action::Select, "Enter", "open", "Open or resume this row"),
     key(&[Char('e')], Action::Rename, "e", "rename", "Rename this person"),
     key(&[Char('r')], Action::Review, "r", "review", "Review this game"),
     key(&[Char('x')], Action::Remove, "x", "start afresh", "Start the score afresh"),
@@ -189,17 +189,17 @@ const REVIEW: &[Binding] = &[
     key(LEFT, Action::Move(Direction::LEFT), "Left", "earlier", "One move earlier"),
     key(RIGHT, Action::Move(Direction::RIGHT), "Right", "later", "One move later"),
     key(&[Char('p'), KeyCode::Enter], Action::Play, "p", "play on", "Play on from here, unscored"),
-    key(&[Char('w')], Action::Step, "w", "what follows", "What follows from the mistake"),
-    key(&[Char('m')], Action::List, "m", "moves", "The moves as a list, to copy"),
+    key(&[Char('w')], Action::Step, "w", "what follows", "What the mistake leads to"),
+    key(&[Char('m')], Action::List, "m", "moves", "The moves, to copy"),
     key(&[Char('a')], Action::Analysis, "a", "analysis", "Analysis of every square"),
 ];
 
 const PUZZLES: &[Binding] = &[
     key(UP, Action::Move(Direction::UP), "Arrows", "move", "Move the cursor (or h j k l)"),
-    key(ENTER, Action::Select, "Enter", "place", "Place a mark (or Space, click)"),
+    key(ENTER, Action::Select, "Enter", "place", "Place (or Space, or a click)"),
     key(&[], Action::NextGame, "Enter", "next puzzle", ""),
     key(&[Char('u')], Action::Undo, "Enter", "try again", ""),
-    key(&[Char('i')], Action::Hint, "i", "hint", "Show the move; it ends the run"),
+    key(&[Char('i')], Action::Hint, "i", "hint", "Show the move; ends the run"),
     key(&[Char('n'), Char('z')], Action::NewGame, "n", "skip", "Another puzzle"),
 ];
 
@@ -256,5 +256,22 @@ impl Context {
     pub fn binding(self, action: Action) -> Option<&'static Binding> {
         self.bindings()
             .find(|binding| binding.action == action && !binding.label.is_empty() && binding.label != DIGITS)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Context::*;
+
+    #[test]
+    fn the_help_fits_the_smallest_window() {
+        /// What is left of 40 columns beside the pointer, the scroll bar and the gaps.
+        const ROOM: usize = 35;
+        for context in [Play, Picker, Form, Prompt, Menu, Standings, Scores, Review, Puzzles, Editor] {
+            let label = context.listed().map(|binding| binding.label.len()).max().unwrap();
+            for binding in context.listed() {
+                assert!(label + binding.help.len() <= ROOM, "{}", binding.help);
+            }
+        }
     }
 }
