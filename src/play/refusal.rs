@@ -14,7 +14,7 @@ pub enum Refusal {
     NothingToUndo,
     #[error("a finished game is final")]
     Final,
-    #[error("no undo or hints in a tournament game")]
+    #[error("no help in a tournament game")]
     NoHelp,
     #[error("not while a tournament is being played on this board")]
     InTournament,

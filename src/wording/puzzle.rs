@@ -29,7 +29,7 @@ pub fn puzzle_hint(board: &Board, square: Square, why: Reason) -> String {
 }
 
 pub fn puzzle_tally(tally: PuzzleTally) -> String {
-    format!("Solved {}, in a row {}, best run {}.", tally.solved, tally.run, tally.best_run)
+    format!("So far: {} with no hint, {} in a row, best run {}.", tally.solved, tally.run, tally.best_run)
 }
 
 /// Why a move fails.

@@ -154,7 +154,7 @@ fn a_puzzle_printed_as_json_is_the_one_that_is_played() {
     let [moves, answer] = ["moves", "answer"].map(|field| puzzle[field].as_str().unwrap());
     let text = plain(&args, format!("moves\n{answer}\n{}", "1\n2\n3\n4\n5\n6\n7\n8\n9\n"));
     assert!(
-        text.contains(moves) && text.contains("Right. I chose") && text.contains("Solved! Solved 1"),
+        text.contains(moves) && text.contains("Right. I chose") && text.contains("Solved! So far: 1 with"),
         "{text}"
     );
 

@@ -20,7 +20,7 @@ fn a_tournament_runs_from_the_form_to_a_champion_and_a_rematch() {
     let mut driver = Driver::new(board("4x4"), 80, 24);
     driver.keys("tAda\nBen\nada\n\n\n").shows("entered twice").keys("\x08\x08\x08Cy");
     assert_snapshot!("form", driver.text());
-    driver.click("Start").shows("Game 1 of 6").squares("1,1").keys("ia").shows("No undo or hints");
+    driver.click("Start").shows("Game 1 of 6").squares("1,1").keys("ia").shows("No help in a tournament");
     driver.keys("vvv").shows("Game 1 of 6").keys("n\n").shows("Cy to move");
     driver.keys("n").click("Resign for Cy").shows("Ben wins by resignation. Next: Cy v Ada.");
     for game in [REPLIER_WINS, OPENER_WINS] {

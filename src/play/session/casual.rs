@@ -103,7 +103,9 @@ impl Session {
         if let Some(names) = &choices.names {
             self.change_seats(names);
         }
-        let opponent = choices.opponent.unwrap_or(Opponent::Computer);
+        // A game that is over has nothing for the computer to play, or to claim.
+        let usual = if position.outcome().is_some() { Opponent::Human } else { Opponent::Computer };
+        let opponent = choices.opponent.unwrap_or(usual);
         let setup =
             Setup { opponent, level: choices.level.unwrap_or(self.venue.setup.level), ..self.venue.setup };
         let is_openers_turn = position.to_move() == position.board().opener();

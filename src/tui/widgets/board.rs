@@ -185,9 +185,11 @@ impl BoardView<'_> {
                 .filter(|&square| geometry.shows(square))
                 .map(|square| geometry.inside(square))
             {
-                pen.put(inside.x, inside.y, '<', style);
                 if inside.width > 2 {
+                    pen.put(inside.x, inside.y, '<', style);
                     pen.put(inside.x + 2, inside.y, '>', style);
+                } else {
+                    pen.put(inside.x, inside.y, '-', style);
                 }
             }
         }

@@ -26,8 +26,8 @@ pub struct PastGame<'a> {
 }
 
 pub struct Scoreboard<'a> {
-    /// In a tournament, how far it has got.
-    pub heading: Option<String>,
+    /// In a tournament, how far it has got: in full, then in brief.
+    pub heading: Vec<String>,
     /// The wins of the two who are playing against each other.
     pub wins: Option<[(u32, Mark); 2]>,
     pub contenders: Vec<Contender<'a>>,
@@ -35,7 +35,8 @@ pub struct Scoreboard<'a> {
     pub position: &'a Position,
     /// Newest first.
     pub latest: Vec<PastGame<'a>>,
-    pub settings: Vec<(&'static Binding, String)>,
+    /// Each value in full, then in brief.
+    pub settings: Vec<(&'static Binding, Vec<String>)>,
     pub theme: Theme,
 }
 
@@ -57,7 +58,7 @@ impl StatefulWidget for Scoreboard<'_> {
             spare -= rows;
             (rows, spare)
         };
-        let (heading, spare) = take(self.heading.is_some().into(), 2);
+        let (heading, spare) = take(self.heading.len().min(1) as u16, 2);
         let (note, note_rows) = wrapped(self.note.clone().unwrap_or_default(), inside.width);
         let (note_rows, spare) = take(if self.note.is_some() { note_rows + 1 } else { 0 }, spare.min(4));
         let (contenders, _) = take(spare.min(self.contenders.len() as u16 + 1), 0);
@@ -71,20 +72,26 @@ impl StatefulWidget for Scoreboard<'_> {
         let heights = [heading, big_rows, contenders, note_rows, spare, settings];
         let [heading, big_area, contenders, note_area, story, settings] =
             Layout::vertical(heights.map(Constraint::Length)).areas(inside);
-        Span::styled(self.heading.as_deref().unwrap_or_default(), STRONG).render(heading, buffer);
+        Span::styled(fullest(&self.heading, heading.width), STRONG).render(heading, buffer);
         big.into_iter().for_each(|big| big.render(big_area, buffer));
         Contenders { all: &self.contenders, theme: self.theme }.render(contenders, buffer);
         note.render(below_gap(note_area), buffer);
         Paragraph::new(self.story(below_gap(story).as_size())).render(below_gap(story), buffer);
         for ((binding, value), row) in self.settings.iter().zip(below_gap(settings).rows()) {
             let name = format!(" {:1$}", binding.word, usize::from(SETTING_LABEL) - 2);
-            let value = fit(value, (row.width - SETTING_LABEL).into());
+            let value = fullest(value, row.width - SETTING_LABEL);
             let key = Span::styled(binding.label, self.theme.highlight());
             Paragraph::new(Line::from_iter([key, Span::styled(name, FAINT), value.into()]))
                 .render(row, buffer);
             clicks.add(row, binding.action);
         }
     }
+}
+
+/// The first of some ways to say a thing that fits, or else the last one cut.
+fn fullest(forms: &[String], width: u16) -> String {
+    let form = forms.iter().find(|form| engine::width(form) <= width.into()).or(forms.last());
+    fit(form.map_or("", String::as_str), width.into())
 }
 
 fn below_gap(area: Rect) -> Rect {

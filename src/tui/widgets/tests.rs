@@ -188,14 +188,14 @@ fn the_scoreboard_gives_each_player_one_line_and_folds_to_one() {
         tally: Some(Tally::default()),
     };
     let scoreboard = || Scoreboard {
-        heading: None,
+        heading: Vec::new(),
         wins: Some([(0, Mark::O), (0, Mark::X)]),
         contenders: vec![contender(&players[0], Mark::O), contender(&players[1], Mark::X)],
         note: None,
         position: &game,
         latest: vec![PastGame { players: [&players[1], &players[0]], winner: Some(Mark::X) }],
         settings: Vec::from_iter(
-            Context::Play.binding(Action::Difficulty).map(|key| (key, "hard".to_owned())),
+            Context::Play.binding(Action::Difficulty).map(|key| (key, vec!["hard".to_owned()])),
         ),
         theme: THEME,
     };

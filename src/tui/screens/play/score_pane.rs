@@ -13,7 +13,7 @@ use crate::wording;
 pub fn scoreboard(ledger: &Ledger, theme: Theme) -> Scoreboard<'_> {
     let session = ledger.session();
     let blank = Scoreboard {
-        heading: None,
+        heading: Vec::new(),
         wins: None,
         contenders: Vec::new(),
         note: None,
@@ -54,11 +54,12 @@ fn of_rivals<'a>(ledger: &'a Ledger, blank: Scoreboard<'a>) -> Scoreboard<'a> {
 }
 
 /// Each setting as this game has it, and as the next will if that differs.
-fn settings(session: &Session) -> Vec<(Action, String)> {
+fn settings(session: &Session) -> Vec<(Action, Vec<String>)> {
     let (game, setup, [next_opener, _]) = (session.game(), session.setup(), session.next_players());
-    let now_and_next = |now: String, next: String| {
-        if now == next || game.is_over() { next } else { format!("{now}, next {next}") }
+    let both = |now: String, next: String| {
+        if now == next { vec![next] } else { vec![format!("{now}, next {next}"), format!("next {next}")] }
     };
+    let now_and_next = |now, next| if game.is_over() { vec![next] } else { both(now, next) };
     let kind = |is_human: bool| if is_human { "human" } else { "computer" }.to_owned();
     let who = |player: &Player| player.person().map_or(kind(false), |person| person.name.to_string());
 
@@ -68,9 +69,7 @@ fn settings(session: &Session) -> Vec<(Action, String)> {
     )];
     if setup.opponent == Opponent::Computer {
         let level = session.rivals().into_iter().find_map(Player::level).unwrap_or(setup.level);
-        let level =
-            if level == setup.level { level.to_string() } else { format!("{level}, next {}", setup.level) };
-        settings.push((Action::Difficulty, level));
+        settings.push((Action::Difficulty, both(level.to_string(), setup.level.to_string())));
     }
     settings.push((Action::Opener, now_and_next(who(game.opener()), who(&next_opener))));
     settings
@@ -88,13 +87,16 @@ fn of_tournament<'a>(session: &Session, contest: &'a Contest, blank: Scoreboard<
             let is_other_pair =
                 |next: &&Fixture| contest.fixture().is_none_or(|now| !now.is_same_pairing(next));
             let next = contest.upcoming().find(is_other_pair);
-            next.map(|next| format!("Next: {}", wording::pairing(tournament, next)).into())
+            next.map(|next| format!("Next pair: {}", wording::pairing(tournament, next)).into())
         }
     };
-    let mut heading = format!("Game {} of {}", contest.game_number(), tournament.scheduled());
-    if let (System::Swiss { .. }, Some(fixture)) = (tournament.system, contest.fixture()) {
-        heading += &format!(", round {}", fixture.round);
-    }
+    let progress = match contest.game_number() {
+        0 => "No game was played".to_owned(),
+        number => format!("Game {number} of {}", tournament.scheduled()),
+    };
+    let swiss_game = contest.fixture().filter(|_| tournament.system != System::RoundRobin);
+    let with_round = swiss_game.map(|fixture| format!("{progress}, round {}", fixture.round));
+    let heading = with_round.into_iter().chain([progress]).collect();
 
     let mut results: Vec<_> = tournament.results().collect();
     results.sort_by_key(|record| std::cmp::Reverse(record.time));
@@ -107,7 +109,7 @@ fn of_tournament<'a>(session: &Session, contest: &'a Contest, blank: Scoreboard<
     };
     let latest =
         results.iter().filter_map(|&record| Some(past_game(record.outcome?, |mark| &record.players[mark])));
-    Scoreboard { heading: Some(heading), wins, contenders, note, latest: latest.collect(), ..blank }
+    Scoreboard { heading, wins, contenders, note, latest: latest.collect(), ..blank }
 }
 
 fn contender<'a>(session: &Session, player: &'a Player, tally: Option<Tally>) -> Contender<'a> {
