@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use anyhow::Result;
 
 use super::boards::stem;
-use super::database::Stale;
+use super::database::{Stale, Untouchable};
 use super::saver::{Job, Report, Saver};
 use super::{Database, Filing, Store};
 use crate::engine::Name;
@@ -105,7 +105,14 @@ impl Ledger {
 
     /// Asks the database a question. With nothing saved, the answer is the empty one.
     pub fn read<T: Default>(&self, question: impl FnOnce(&Database) -> Result<T>) -> Result<T> {
-        self.database.as_ref().map_or_else(|| Ok(T::default()), question)
+        let Some(database) = self.database.as_ref().filter(|database| !database.has_moved()) else {
+            return Ok(T::default());
+        };
+        question(database).inspect_err(|error| {
+            if let Some(Untouchable::Damaged(path)) = error.downcast_ref() {
+                self.saver.send(Job::Spare(path.clone()));
+            }
+        })
     }
 
     /// Works the scores out afresh in the background, with the games of any other copy.
@@ -198,6 +205,7 @@ impl Ledger {
     }
 
     fn connect(&mut self) {
+        self.database = None;
         self.database = Database::open_existing(&self.store).unwrap_or_else(|error| {
             self.note_failure(format!("{error:#}"));
             None
@@ -263,7 +271,7 @@ impl Ledger {
             Report::Saved { changes, stale } => {
                 self.unsaved.drain(..changes);
                 self.stale.extend(stale);
-                if self.failure.take().is_some() || self.database.is_none() {
+                if self.failure.take().is_some() || self.database.as_ref().is_none_or(Database::has_moved) {
                     self.reported.clear();
                     self.connect();
                 }
@@ -273,6 +281,10 @@ impl Ledger {
             }
             Report::NotSaved(reason) => self.note_failure(reason),
             Report::Counted(mut scores) => {
+                if self.database.is_none() && scores.games() > 0 {
+                    // Another copy has begun the record.
+                    self.connect();
+                }
                 self.unsaved.iter().for_each(|change| scores.apply(change));
                 self.session.recall(Memory::Scores(scores));
                 self.has_scores = true;

@@ -1,24 +1,27 @@
 //! Saves and counts on a thread of its own, so that a slow disk or a long record never delays a key.
 
+use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 
-use super::database::{Stale, Untouchable};
+use super::database::{FileId, Stale, Untouchable};
 use super::{Database, Filing, Store};
 use crate::play::{Change, Scores};
 
 /// How often a save that has failed is tried again, if no other change comes first.
 const RETRY: Duration = Duration::from_secs(2);
-/// A larger database is not searched for damage until some shows: that would hold the first save up.
+/// A larger database is not searched for damage: that would hold the first save up.
 const LARGEST_CHECKED: u64 = 8 << 20;
 
 pub enum Job {
     Save(Vec<Change>),
     File(Filing),
+    /// A read has met damage in this file.
+    Spare(PathBuf),
     /// Work the scores out afresh.
     Count,
     /// Say when the jobs before this one have been tried.
@@ -52,7 +55,7 @@ impl Saver {
         let worker = Worker {
             store,
             database: None,
-            largest_checked: LARGEST_CHECKED,
+            damaged: None,
             waiting: Vec::new(),
             outbox,
             waker: waker.clone(),
@@ -81,7 +84,8 @@ struct Worker {
     store: Store,
     /// Opened again after any failure, so that mending the folder is enough.
     database: Option<Database>,
-    largest_checked: u64,
+    /// A file that is not written to for as long as it is there.
+    damaged: Option<(PathBuf, FileId)>,
     /// Changes wait here through any number of failures.
     waiting: Vec<Change>,
     outbox: Sender<Report>,
@@ -104,6 +108,7 @@ impl Worker {
                     Job::File(filing) => {
                         self.report(Report::Filed(self.store.file(&filing).map(|()| filing)))
                     }
+                    Job::Spare(path) => self.spare(path),
                     Job::Count => is_count_due = true,
                     Job::Answer => answers_due += 1,
                 }
@@ -122,6 +127,11 @@ impl Worker {
         if self.waiting.is_empty() {
             return Ok(());
         }
+        self.damaged.take_if(|(path, file)| FileId::of(path) != Some(*file));
+        if let Some((path, _)) = &self.damaged {
+            bail!(Untouchable::Damaged(path.clone()));
+        }
+        self.database.take_if(|database| database.has_moved()).into_iter().for_each(Database::release);
         let mut database = match self.database.take() {
             Some(database) => database,
             None => self.checked(Database::open(&self.store)?)?,
@@ -152,14 +162,18 @@ impl Worker {
 
     fn checked(&self, mut database: Database) -> Result<Database> {
         database.take_problems().into_iter().for_each(|problem| self.report(Report::Problem(problem)));
-        database.check(self.largest_checked)?;
+        database.check(LARGEST_CHECKED)?;
         Ok(database)
     }
 
     fn suspect_damage(&mut self, error: &anyhow::Error) {
-        if error.is::<Untouchable>() {
-            (self.database, self.largest_checked) = (None, u64::MAX);
+        if let Some(Untouchable::Damaged(path)) = error.downcast_ref() {
+            self.spare(path.clone());
         }
+    }
+
+    fn spare(&mut self, path: PathBuf) {
+        (self.database, self.damaged) = (None, FileId::of(&path).map(|file| (path, file)));
     }
 
     fn report(&self, report: Report) {

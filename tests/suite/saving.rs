@@ -191,6 +191,35 @@ fn newer_or_damaged_data_is_reported_and_never_written_to() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_bad_row_stops_all_saving_until_the_file_is_moved_away() {
+    let data = sample("saved-v2");
+    let (path, store) = (file(&data, "games.db"), store_in(data.path()));
+    let spoil = "UPDATE game SET moves = '1,1 1,1' WHERE finished IS NULL";
+    rusqlite::Connection::open(&path).unwrap().execute(spoil, []).unwrap();
+    let before = fs::read(&path).unwrap();
+
+    let mut ledger = Ledger::open(&store, Scope::Everything, 0);
+    assert!(play_regardless(&mut ledger).contains("not saving"));
+    fs::rename(&path, file(&data, "old.db")).unwrap();
+    play_regardless(&mut ledger);
+    ledger.close().unwrap();
+    assert!(results(&store) == 2 && fs::read(file(&data, "old.db")).unwrap() == before);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_record_that_is_moved_during_play_keeps_its_games_and_a_new_one_takes_the_rest() {
+    let (data, elsewhere) = (tempdir().unwrap(), tempdir().unwrap());
+    let mut ledger = launch(&store_in(data.path()));
+    play_regardless(&mut ledger);
+    fs::rename(file(&data, "games.db"), elsewhere.path().join("games.db")).unwrap();
+    play_regardless(&mut ledger);
+    ledger.close().unwrap();
+    assert_eq!([results(&store_in(data.path())), results(&Store::at(elsewhere.path()))], [1, 1]);
+}
+
 #[test]
 fn a_record_that_cannot_be_read_is_status_1_and_not_an_empty_one() {
     let spoils: [fn(PathBuf) -> std::io::Result<()>; 2] =

@@ -241,9 +241,10 @@ fn on_a_full_disk_both_modes_play_on_say_so_and_leave_the_terminal_as_it_was() {
         let data = tempdir().unwrap();
         let script = format!("ulimit -f 0; exec '{GAME}' 4x4 {mode}");
         let mut pty = Pty::spawn(command("sh", &["-c", &script], data.path()), size(80, 24));
-        pty.wait_for("Player 1")
-            .send(TYPED_GAME)
-            .wait_until(|pty| pty.text().to_lowercase().contains("not saving"));
+        // In plain mode the warning may have scrolled away.
+        let has_warned =
+            |pty: &Pty| (pty.text() + &String::from_utf8_lossy(&pty.written)).contains("ot saving");
+        pty.wait_for("Player 1").send(TYPED_GAME).wait_until(has_warned);
         assert!(
             pty.send(last_keys).wait_for_exit().success() && pty.text().contains("not saved"),
             "{}",

@@ -29,8 +29,24 @@ const PATIENCE_AT_CREATION: Duration = Duration::from_secs(60);
 pub struct Database {
     connection: Connection,
     path: PathBuf,
+    /// The file that was at the path when it was opened.
+    file: Option<FileId>,
     /// What could not be imported, if the import happened in opening this.
     problems: Vec<String>,
+}
+
+/// Tells a file from one that has taken its place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FileId(u64);
+
+impl FileId {
+    pub fn of(path: &Path) -> Option<FileId> {
+        let file = path.metadata().ok()?;
+        #[cfg(unix)]
+        return Some(FileId(std::os::unix::fs::MetadataExt::ino(&file)));
+        #[cfg(windows)]
+        return Some(FileId(std::os::windows::fs::MetadataExt::creation_time(&file)));
+    }
 }
 
 /// Data that is left exactly as it is.
@@ -115,6 +131,16 @@ impl Database {
         save().map_err(|error| explain(error, "write", &self.path))
     }
 
+    /// Whether the file has been moved or replaced since it was opened.
+    pub fn has_moved(&self) -> bool {
+        self.file != FileId::of(&self.path)
+    }
+
+    /// Closes a file that has moved. Its log stayed behind, so what is in that is written into the file first.
+    pub fn release(self) {
+        let _ = self.connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)");
+    }
+
     /// Looks through the whole file for damage, unless it has more than this many bytes.
     pub fn check(&self, most_bytes: u64) -> Result<()> {
         if self.path.metadata().is_ok_and(|file| file.len() > most_bytes) {
@@ -159,7 +185,7 @@ impl Database {
     fn connect(path: &Path, connection: Connection) -> Result<Database> {
         connection.busy_timeout(PATIENCE)?;
         connection.set_prepared_statement_cache_capacity(48);
-        Ok(Database { connection, path: path.to_owned(), problems: Vec::new() })
+        Ok(Database { connection, path: path.to_owned(), file: FileId::of(path), problems: Vec::new() })
     }
 
     fn is_set_up(&self) -> Result<bool> {
