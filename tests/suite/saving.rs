@@ -259,12 +259,23 @@ fn games_wait_through_an_unwritable_folder_and_are_saved_once_it_works() {
 #[test]
 fn saved_games_of_either_version_can_be_read_where_nothing_can_be_written() {
     let data = sample("saved-v1");
-    for _ in ["before the import", "after it"] {
+    let scores = |data: &TempDir| {
         let mut limited = assert_cmd::Command::new("sh");
         limited.args(["-c", "ulimit -f 0; exec \"$0\" scores", env!("CARGO_BIN_EXE_tictactoe")]);
-        assert!(output(limited.env(Store::VARIABLE, data.path())).ends_with("8 games on record.\n"));
+        output(limited.env(Store::VARIABLE, data.path()))
+    };
+    for _ in ["before the import", "after it"] {
+        assert!(scores(&data).ends_with("8 games on record.\n"));
         drop(Database::open(&store_in(data.path())).unwrap());
     }
+
+    // The files of a running game are those that a kill would leave.
+    let (mut ledger, killed) = (launch(&store_in(data.path())), sample("saved-v1"));
+    play_regardless(&mut ledger);
+    for name in ["games.db", "games.db-wal", "games.db-shm"] {
+        fs::copy(file(&data, name), file(&killed, name)).unwrap();
+    }
+    assert!(scores(&killed).ends_with("9 games on record.\n"));
 }
 
 #[test]

@@ -176,7 +176,10 @@ impl Database {
                 let escaped =
                     path.to_string_lossy().replace('%', "%25").replace('?', "%3f").replace('#', "%23");
                 let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
-                open(Connection::open_with_flags(format!("file:{escaped}?immutable=1"), flags)?)
+                // After a kill the latest games are in the log, which must not be passed over.
+                let has_log = path.with_extension("db-wal").metadata().is_ok_and(|log| log.len() > 0);
+                let mode = if has_log { "readonly_shm" } else { "immutable" };
+                open(Connection::open_with_flags(format!("file:{escaped}?{mode}=1"), flags)?)
             }
             opened => opened,
         }
