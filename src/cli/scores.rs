@@ -1,4 +1,4 @@
-//! The `scores` command. Games are written as they are read, so a long record takes no more memory.
+//! The `scores` command. Past games are written as they are read, and only tournaments are held in memory.
 
 use std::io::{self, Write};
 
@@ -37,10 +37,10 @@ pub fn latest_tournament(json: bool, store: &Store, out: &mut impl Write) -> Res
 
 fn open(store: &Store) -> Result<Database> {
     let mut database = Database::open_existing(store)?.map_or_else(Database::empty, Ok)?;
-    let problems = database.take_problems();
+    let problems = database.import_problems()?;
     // No games at all is not the truth about a record of which nothing could be read.
     ensure!(problems.is_empty() || database.game_count()? > 0, problems.join("; "));
-    problems.iter().for_each(|problem| warn(problem));
+    database.take_problems().iter().for_each(|problem| warn(problem));
     database.check(u64::MAX)?;
     Ok(database)
 }

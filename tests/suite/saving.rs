@@ -230,7 +230,9 @@ fn a_record_that_cannot_be_read_is_status_1_and_not_an_empty_one() {
         let data = tempdir().unwrap();
         fs::create_dir(data.path().join("tictactoe")).unwrap();
         spoil(file(&data, name)).unwrap();
-        tictactoe(data.path(), &["scores", "--json"]).assert().code(1).stdout("");
+        for _ in 0..2 {
+            tictactoe(data.path(), &["scores", "--json"]).assert().code(1).stdout("");
+        }
     }
 }
 

@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, bail};
 use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 
+use columns::Cached;
 pub use read::Recent;
 pub use write::{Stale, Writer};
 
@@ -20,6 +21,7 @@ use crate::play::Change;
 
 const FILE: &str = "games.db";
 const VERSION: u32 = 2;
+const IMPORT_PROBLEMS: &str = "import problems";
 /// Another copy holds the lock for moments, unless it has been suspended. That must not hang this one.
 const PATIENCE: Duration = Duration::from_secs(3);
 /// Another copy may be importing a long record.
@@ -114,6 +116,11 @@ impl Database {
     /// What could not be imported. It is reported once.
     pub fn take_problems(&mut self) -> Vec<String> {
         std::mem::take(&mut self.problems)
+    }
+
+    /// What could not be imported, whenever that was.
+    pub fn import_problems(&self) -> Result<Vec<String>> {
+        self.reading(|connection| Ok(connection.setting(IMPORT_PROBLEMS)?.unwrap_or_default()))
     }
 
     /// Saves all of the changes or none. Returns what another copy had changed first.
@@ -218,7 +225,9 @@ impl Database {
         let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
         if version(&transaction, &self.path)? != VERSION {
             transaction.execute_batch(include_str!("schema.sql"))?;
-            self.problems = import::version_1(folder, &mut Writer::new(&transaction))?;
+            let mut writer = Writer::new(&transaction);
+            self.problems = import::version_1(folder, &mut writer)?;
+            writer.set(IMPORT_PROBLEMS, &self.problems)?;
             transaction.pragma_update(None, "user_version", VERSION)?;
         }
         transaction.commit()?;

@@ -174,7 +174,7 @@ impl<'a> Writer<'a> {
         Ok(id)
     }
 
-    fn set(&self, key: &str, value: &impl Serialize) -> Result<()> {
+    pub(super) fn set(&self, key: &str, value: &impl Serialize) -> Result<()> {
         let sql = "INSERT OR REPLACE INTO setting VALUES (?, ?)";
         self.connection.run(sql, [key, &serde_json::to_string(value)?]).map(drop)
     }

@@ -223,6 +223,7 @@ impl Import {
     }
 
     fn person(&mut self, name: Name) -> Player {
-        Player::Human(self.people.entry(name.key()).or_insert_with(|| Person::new(name)).clone())
+        let id = Id(self.people.len() as u64 + 1);
+        Player::Human(self.people.entry(name.key()).or_insert(Person { id, name }).clone())
     }
 }
