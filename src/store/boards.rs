@@ -79,23 +79,15 @@ impl Store {
         if let Some(board) = board_of_size(&plain_text(&text), k) {
             return Ok(Position::new(Arc::new(board?)));
         }
-        if let Some((name, path)) = self.saved_board(&text) {
-            return read_board(&path, Some(&name), k);
-        }
-        // A saved board whose name means something else goes by the name of its file.
-        let is_file_name =
-            |(name, _): &(String, PathBuf)| listed_name(name.clone()).eq_ignore_ascii_case(&text);
-        if !asked.exists()
-            && let Some((name, path)) = self.saved_boards().into_iter().find(is_file_name)
-        {
+        let is_file_here = asked.extension().is_some_and(|ending| ending == "txt") && asked.exists();
+        if let Some((name, path)) = self.saved_board(&text).filter(|_| !is_file_here) {
             return read_board(&path, Some(&name), k);
         }
         if asked.exists() || text.contains(['.', '/', '\\']) {
             return read_board(asked, None, k);
         }
         let builtins = builtin::ALL.iter().map(|builtin| builtin.name.to_owned());
-        let known: Vec<_> =
-            builtins.chain(self.saved_boards().into_iter().map(|(name, _)| listed_name(name))).collect();
+        let known: Vec<_> = builtins.chain(self.saved_boards().into_iter().map(|(name, _)| name)).collect();
         bail!(WrongBoard::Unknown { asked: text.into_owned(), known: known.join(", ") })
     }
 
@@ -110,7 +102,7 @@ impl Store {
         let saved = self.saved_boards().into_iter().map(|(name, path)| Listed {
             start: read_board(&path, Some(&name), None),
             about: "Your own board".to_owned(),
-            name: listed_name(name),
+            name,
             file: Some(path),
         });
         builtins.chain(saved).collect()
@@ -130,18 +122,20 @@ impl Store {
         let paths = entries.into_iter().flatten().flatten().map(|entry| entry.path());
         let is_board =
             |path: &PathBuf| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("txt"));
-        let mut boards: Vec<_> = paths.filter(is_board).map(|path| (stem(&path), path)).collect();
+        let mut boards: Vec<_> = paths.filter(is_board).map(|path| (saved_name(&path), path)).collect();
         boards.retain(|(name, _)| !name.is_empty() && !name.starts_with('.'));
         boards.sort();
         boards
     }
 }
 
-fn listed_name(name: String) -> String {
+/// A saved board whose name would mean something else goes by the whole name of its file.
+pub(super) fn saved_name(path: &Path) -> String {
+    let name = stem(path);
     if is_reserved(&name) { name + ".txt" } else { name }
 }
 
-pub(super) fn stem(path: &Path) -> String {
+fn stem(path: &Path) -> String {
     clean(&path.file_stem().unwrap_or_default().to_string_lossy())
 }
 

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use anyhow::Result;
 
-use super::boards::stem;
+use super::boards::saved_name;
 use super::database::{Stale, Untouchable};
 use super::saver::{Job, Report, Saver};
 use super::{Database, Filing, Store};
@@ -296,8 +296,10 @@ impl Ledger {
             Report::Filed(filed) => {
                 if let Ok(Filing::Rename { file, name }) = &filed {
                     // No session refuses this.
-                    let _ = self
-                        .apply(Command::RenameBoard { from: Name::shortened(&stem(file)), to: name.clone() });
+                    let _ = self.apply(Command::RenameBoard {
+                        from: Name::shortened(&saved_name(file)),
+                        to: name.clone(),
+                    });
                 }
                 self.filings_due -= 1;
                 self.filed.push(filed);

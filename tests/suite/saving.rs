@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 use tempfile::{TempDir, tempdir};
 use tictactoe::play::{Command, Mode};
-use tictactoe::store::{Database, Ledger, Scope, Store};
+use tictactoe::store::{Database, Filing, Ledger, Scope, Store};
 
 use crate::playing::{Playing, launch, sample, store_in, stored_games};
 use crate::support::{OPENER_WINS, board, output, tictactoe};
@@ -294,6 +294,19 @@ fn nothing_is_created_until_there_is_something_to_save_and_then_only_for_its_own
         use std::os::unix::fs::PermissionsExt;
         assert_eq!(fs::metadata(data.path().join("tictactoe")).unwrap().permissions().mode() & 0o777, 0o700);
     }
+}
+
+#[test]
+fn renaming_a_file_that_has_a_built_in_name_leaves_the_built_in_its_games() {
+    let data = sample("saved-v1");
+    let (store, path) = (store_in(data.path()), file(&data, "boards/4x4.txt"));
+    fs::write(&path, ".....\n.....\n").unwrap();
+    let mut ledger = launch(&store);
+    ledger.run(Command::Open(store.find_board("4x4.txt".as_ref(), None).unwrap().into())).play(OPENER_WINS);
+    ledger.file(Filing::Rename { file: path, name: "mine".parse().unwrap() });
+    ledger.close().unwrap();
+    let renamed = stored_games(&store).into_iter().filter(|game| game.board.name().as_str() == "mine");
+    assert_eq!(Vec::from_iter(renamed.map(|game| game.board.shape().size())), ["2x5"]);
 }
 
 #[test]
