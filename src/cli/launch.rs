@@ -34,12 +34,17 @@ pub fn tournament(args: &TournamentArgs, store: &Store) -> Result<()> {
         let entries =
             split_names(names).iter().map(|name| name.parse()).collect::<Result<_, TournamentError>>()?;
         let plan = Plan::new(entries, args.games, args.rounds)?;
-        start = Some(Command::StartTournament(Arc::new(store.find_board(board, args.k)?), plan));
+        start = Some((Arc::new(store.find_board(board, args.k)?), plan));
     }
     let mut ledger = open(&args.front, store, Scope::Everything);
-    let command = match start {
-        Some(start) => start,
-        None => match ledger.read(Database::latest_unfinished_tournament)? {
+    let command = match (start, ledger.read(Database::latest_unfinished_tournament)) {
+        (Some((board, plan)), Ok(Some(unfinished)))
+            if unfinished.board == board && unfinished.has_plan(&plan) =>
+        {
+            Command::ResumeTournament(Box::new(unfinished))
+        }
+        (Some((board, plan)), _) => Command::StartTournament(board, plan),
+        (None, unfinished) => match unfinished? {
             Some(unfinished) => Command::ResumeTournament(Box::new(unfinished)),
             None if ledger.is_saving() => {
                 bail!("no tournament is unfinished; start one with a board and --names")

@@ -124,6 +124,8 @@ impl Ledger {
 
     pub fn apply(&mut self, command: Command) -> Result<(), Refusal> {
         self.look_up(&command)?;
+        let regroups =
+            matches!(command, Command::Merge { .. } | Command::Replace(..) | Command::RenameBoard { .. });
         let mut changes = self.session.apply(command)?;
         self.revision += 1;
         let is_about_place = |change: &Change| {
@@ -134,9 +136,6 @@ impl Ledger {
             Scope::Games => !is_about_place(change),
             Scope::Nothing => false,
         });
-        let regroups = changes
-            .iter()
-            .any(|change| matches!(change, Change::Merged { .. } | Change::BoardRenamed { .. }));
         if !changes.is_empty() {
             self.unsaved.extend(changes.iter().cloned());
             self.saver.send(Job::Save(changes));
@@ -183,6 +182,9 @@ impl Ledger {
 
     /// Waits until everything has been saved, or tried, and then catches up.
     pub fn settle(&mut self) -> Vec<String> {
+        if self.scope == Scope::Nothing && self.filings_due == 0 {
+            return self.catch_up();
+        }
         self.saver.send(Job::Answer);
         while let Ok(report) = self.saver.reports.recv() {
             if matches!(report, Report::Answered) {
@@ -240,6 +242,16 @@ impl Ledger {
             && (self.unsaved.is_empty() || self.session.venue_on(board).is_none())
         {
             self.recall(|database| database.venue(board));
+        }
+        // So that a remedy is not refused for a game that another copy has finished meanwhile.
+        if let Some(contest) = self.session.contest()
+            && matches!(
+                command,
+                Command::Withdraw(_) | Command::Enter(_) | Command::Replace(..) | Command::Postpone
+            )
+            && self.unsaved.is_empty()
+        {
+            self.refresh(Stale::Tournament(contest.tournament.id));
         }
         match command {
             Command::Merge { person, into } => self.allows_merger(person, into),

@@ -4,7 +4,7 @@ use tempfile::tempdir;
 use tictactoe::engine::{Mark, Outcome};
 use tictactoe::play::{Command, Entry, Plan, Refusal, Session, TournamentError};
 
-use crate::playing::{Playing, new_session, plan};
+use crate::playing::{Playing, launch, names, new_session, plan, store_in, stored_games};
 use crate::support::{OPENER_WINS, REPLIER_WINS, TIE, board, output, tictactoe};
 
 /// Plays a whole round-robin on classic. `wins` lists who beats whom, as `AB`.
@@ -100,6 +100,47 @@ fn a_withdrawal_that_ends_the_tournament_wins_nothing_and_can_be_taken_back() {
     assert_eq!(session.apply(Command::Enter("E".parse().unwrap())), Err(TournamentError::Over.into()));
     assert_eq!(session.run(Command::Enter("C".parse().unwrap())).players(), "C v D");
     assert!(session.contest().unwrap().is_open());
+}
+
+#[test]
+fn a_remedy_is_saved_though_another_copy_has_finished_a_game_meanwhile() {
+    let data = tempdir().unwrap();
+    let mut first = launch(&store_in(data.path()));
+    first.run(Command::StartTournament(board("4x4"), plan("A B C D", None)));
+    launch(&store_in(data.path())).play(OPENER_WINS);
+    first.run(Command::Enter("E".parse().unwrap()));
+    let later = launch(&store_in(data.path()));
+    let tournament = &later.session().contest().unwrap().tournament;
+    assert_eq!((tournament.entrants.len(), tournament.played()), (5, 1));
+}
+
+#[test]
+fn an_entrant_entered_under_someone_elses_name_takes_only_this_tournaments_games() {
+    let data = tempdir().unwrap();
+    let store = store_in(data.path());
+    let mut ledger = launch(&store);
+    ledger.run(Command::Open(board("4x4"))).run(Command::Seat(names("Ann,Bob"))).play(OPENER_WINS);
+    ledger.run(Command::StartTournament(board("4x4"), plan("Ann Cy", None))).play(OPENER_WINS);
+    ledger.run(Command::NewGame).play("1,1").run(Command::Replace(0, "Anna".parse().unwrap())).play("2,1");
+    let openers =
+        stored_games(&store).into_iter().map(|game| format!("{} {}", game.players.x, game.players.o));
+    assert_eq!(Vec::from_iter(openers), ["Ann Bob", "Anna Cy", "Cy Anna"]);
+    assert_eq!(ledger.session().scores().by_player().len(), 4);
+    assert!(ledger.apply(Command::Replace(0, "cy".parse().unwrap())).is_err());
+}
+
+#[test]
+fn the_same_command_typed_again_resumes_its_tournament() {
+    let data = tempdir().unwrap();
+    let run = |names| {
+        let mut command = tictactoe(data.path(), &["tournament", "4x4", "--names", names]);
+        output(command.write_stdin("resign\nquit\n"))
+    };
+    for (names, game) in
+        [("Ada,Ben,Cy", "Game 1 of 6"), ("ada,Ben,Cy", "Game 2 of 6"), ("Ada,Ben", "Game 1 of 2")]
+    {
+        assert!(run(names).contains(game), "{names}");
+    }
 }
 
 #[test]

@@ -60,11 +60,12 @@ impl Plain<'_> {
 
     fn start(&mut self) {
         self.ledger.count();
-        self.pass_news_on();
+        self.ledger.catch_up().iter().for_each(|news| warn(news));
     }
 
+    /// Waits for the save, so that Ctrl-C at the next prompt loses nothing and what is said of it is true.
     fn pass_news_on(&mut self) {
-        self.ledger.catch_up().iter().for_each(|news| warn(news));
+        self.ledger.settle().iter().for_each(|news| warn(news));
     }
 
     /// Whether the game speaks to one person, as their opponent.
@@ -96,8 +97,6 @@ impl Plain<'_> {
                 _ => return Ok(Turn::Displaced),
             }
         }
-        // The result is saved, and the score known, before either is spoken of.
-        self.ledger.settle().iter().for_each(|news| warn(news));
         let game = self.ledger.session().game();
         if game.id != id || !game.is_over() {
             return Ok(Turn::Displaced);
@@ -157,7 +156,7 @@ impl Plain<'_> {
                 }));
             }
             "score" => {
-                self.ledger.settle().iter().for_each(|news| warn(news));
+                self.pass_news_on();
                 return Ok(Some(self.score()));
             }
             "new" => self.ledger.apply(Command::NewGame)?,

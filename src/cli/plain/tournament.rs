@@ -15,7 +15,15 @@ impl Plain<'_> {
         if let Some(tournament) = self.tournament() {
             self.console.say(tables::tournament_title(&tournament))?;
         }
-        while let Some(contest) = self.ledger.session().contest().filter(|contest| contest.is_open()) {
+        while let Some(contest) =
+            self.ledger.session().contest().filter(|contest| !contest.tournament.is_over())
+        {
+            if !contest.is_open() {
+                // Another copy has had a hand in the round.
+                self.ledger.apply(Command::NewGame)?;
+                self.pass_news_on();
+                continue;
+            }
             let (game, opener) = (&contest.game, contest.game.board().opener());
             let [first, second] =
                 [opener, opener.other()].map(|mark| format!("{} ({mark})", game.players[mark]));
@@ -85,6 +93,7 @@ impl Plain<'_> {
             }),
             _ => return None,
         };
+        self.pass_news_on();
         Some(outcome.unwrap_or_else(wording::sentence))
     }
 }

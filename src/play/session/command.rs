@@ -52,6 +52,8 @@ pub enum Command {
     LeaveTournament,
     Withdraw(usize),
     Enter(Entry),
+    /// Gives an entrant's place, and their games in this tournament alone, to whoever has this name.
+    Replace(usize, Name),
     Postpone,
     /// Undo in a tournament game, which both players have agreed to.
     TakeBack,
@@ -99,7 +101,9 @@ impl Command {
             Command::Seat(names)
             | Command::Arrange(Choices { names: Some(names), .. })
             | Command::Study(_, Choices { names: Some(names), .. }) => names.iter().collect(),
-            Command::Rename(_, name) | Command::Enter(Entry::Person(name)) => vec![name],
+            Command::Rename(_, name) | Command::Replace(_, name) | Command::Enter(Entry::Person(name)) => {
+                vec![name]
+            }
             Command::StartTournament(_, plan) => plan.entries().iter().filter_map(Entry::name).collect(),
             _ => Vec::new(),
         }

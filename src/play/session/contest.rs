@@ -1,6 +1,7 @@
 //! Running a tournament on the board that is open.
 
 use super::Session;
+use crate::engine::Name;
 use crate::play::{Change, Contest, Entry, Mode, Plan, Refusal, Tournament, TournamentError};
 
 impl Session {
@@ -47,6 +48,15 @@ impl Session {
         self.contest().ok_or(Refusal::NoTournament)?;
         let player = self.people.player_for(entry);
         self.reorganise(|tournament| tournament.enter(player))
+    }
+
+    pub(super) fn replace(&mut self, entrant: usize, name: Name) -> Result<(), Refusal> {
+        let tournament = &self.contest().ok_or(Refusal::NoTournament)?.tournament;
+        let old = tournament.entrants.get(entrant).and_then(|entrant| entrant.player.person());
+        let (old, new) = (old.ok_or(TournamentError::NoSuchEntrant)?.id, self.people.find_or_add(&name));
+        self.change_tournament(|tournament| tournament.replace(old, &new))?;
+        self.venue.game_mut().follow(old, &new);
+        Ok(())
     }
 
     /// Changes the entrants or the order of play, and then the game on the board if it is no longer the one

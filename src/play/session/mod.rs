@@ -206,6 +206,7 @@ impl Session {
             Command::LeaveTournament => self.leave_tournament(),
             Command::Withdraw(entrant) => self.reorganise(|tournament| tournament.withdraw(entrant))?,
             Command::Enter(entry) => self.enter(&entry)?,
+            Command::Replace(entrant, name) => self.replace(entrant, name)?,
             Command::Postpone => self.reorganise(|tournament| tournament.postpone())?,
             Command::FreshStart => self.changes.push(Change::FreshStart),
             Command::Advise(advice) => {

@@ -76,7 +76,7 @@ impl People {
         }
     }
 
-    fn find_or_add(&mut self, name: &Name) -> Person {
+    pub fn find_or_add(&mut self, name: &Name) -> Person {
         self.find(name).cloned().unwrap_or_else(|| {
             let person = Person::new(name.clone());
             self.known.push(person.clone());

@@ -274,6 +274,22 @@ impl Tournament {
         Plan::new(entries, self.games_a_pairing, rounds)
     }
 
+    pub(super) fn replace(&mut self, old: Id, new: &Person) -> Result<(), TournamentError> {
+        if self.entrant_of(PlayerId::Human(new.id)).is_some() {
+            return Err(TournamentError::Duplicate(new.name.to_string()));
+        }
+        self.follow(old, new);
+        self.revision = Id::random();
+        Ok(())
+    }
+
+    /// Whether this is the tournament that a plan asks for.
+    pub fn has_plan(&self, plan: &Plan) -> bool {
+        (self.system, self.games_a_pairing, self.entrants.len())
+            == (plan.system(), plan.games_a_pairing(), plan.entries().len())
+            && plan.entries().iter().all(|entry| self.entrant_called(entry).is_some())
+    }
+
     pub(super) fn follow(&mut self, old: Id, new: &Person) {
         self.entrants.iter_mut().for_each(|entrant| entrant.player.follow(old, new));
         for record in self.fixtures.iter_mut().filter_map(|fixture| fixture.record.as_mut()) {

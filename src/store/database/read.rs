@@ -43,6 +43,13 @@ impl Database {
         self.reading(|connection| connection.have_met(one, other))
     }
 
+    /// Whether someone has played, or is entered, anywhere but in this tournament.
+    pub fn has_other_history(&self, person: Id, tournament: Id) -> Result<bool> {
+        let sql = "SELECT 1 FROM entrant WHERE player = ?1 AND tournament != ?2
+                   UNION ALL SELECT 1 FROM game WHERE ?1 IN (x, o) AND tournament IS NOT ?2 AND branch_of IS NULL";
+        self.reading(|connection| Ok(connection.value::<bool>(sql, [person, tournament])?.is_some()))
+    }
+
     pub fn seats(&self) -> Result<Option<Memory>> {
         self.reading(|connection| {
             let Some(seats) = connection.setting::<[String; 2]>("seats")? else { return Ok(None) };

@@ -148,7 +148,14 @@ impl Writer<'_> {
             ],
         )?;
         for (number, entrant) in (0..).zip(&tournament.entrants) {
-            let values = params![id, number, self.player_id(&entrant.player)?, entrant.withdrawn];
+            let player = self.player_id(&entrant.player)?;
+            let sql = "SELECT player FROM entrant WHERE tournament = ? AND number = ? AND player != ?";
+            if let Some(replaced) = connection.value::<PlayerId>(sql, params![id, number, player])? {
+                let sql = "UPDATE game SET x = iif(x = ?2, ?3, x), o = iif(o = ?2, ?3, o)
+                           WHERE id IN (SELECT game FROM fixture WHERE tournament = ?1)";
+                connection.run(sql, params![id, replaced, player])?;
+            }
+            let values = params![id, number, player, entrant.withdrawn];
             connection.run("INSERT OR REPLACE INTO entrant VALUES (?, ?, ?, ?)", values)?;
         }
         for (turn, fixture) in (0..).zip(&tournament.fixtures) {

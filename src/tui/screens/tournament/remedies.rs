@@ -2,6 +2,7 @@
 
 use crate::engine::Mark;
 use crate::play::{Act, Command, Contest, Entry, Person, Session};
+use crate::store::Ledger;
 use crate::tui::screens::Effect;
 use crate::tui::screens::menu::Menu;
 use crate::tui::screens::prompt::Prompt;
@@ -28,14 +29,33 @@ pub fn for_game(session: &Session, contest: &Contest) -> Menu {
     Menu::new(format!("{} v {}", game.opener(), game.replier()), items)
 }
 
-pub fn for_entrant(session: &Session, contest: &Contest, entrant: usize) -> Menu {
-    let player = &contest.tournament.entrants[entrant].player;
-    let rename =
-        |person: &Person| ("Correct the name".to_owned(), vec![Effect::open(Prompt::rename(person.clone()))]);
-    let mut items = Vec::from_iter(player.person().map(rename));
+pub fn for_entrant(ledger: &Ledger, contest: &Contest, entrant: usize) -> Menu {
+    let (session, player) = (ledger.session(), &contest.tournament.entrants[entrant].player);
+    let correction = || ("Correct the name".to_owned(), vec![correct_name(ledger, contest, entrant)]);
+    let mut items = Vec::from_iter(player.is_human().then(correction));
     items.extend(contest.game.mark_of(player.id()).and_then(|mark| resignation(session, mark)));
     items.extend(session.allows(Act::ComeOrGo(entrant)).ok().map(|()| coming_or_going(contest, entrant)));
     Menu::new(player.to_string(), items)
+}
+
+/// A mistyped name may be that of someone else, whose other games must stay theirs.
+pub fn correct_name(ledger: &Ledger, contest: &Contest, entrant: usize) -> Effect {
+    let player = &contest.tournament.entrants[entrant].player;
+    let has_history = |person: &&Person| {
+        ledger.read(|database| database.has_other_history(person.id, contest.tournament.id)).unwrap_or(true)
+    };
+    let Some(person) = player.person().filter(has_history).cloned() else {
+        return Prompt::for_renaming(player);
+    };
+    let (title, old) = (format!("Rename {player}"), player.to_string());
+    Effect::open(Prompt::new(title, "Only this tournament's games follow.", &old, move |text, _| {
+        let name = Person::read_name(text)?;
+        let command = match name.resembles(person.name.as_str()) {
+            true => Command::Rename(person.clone(), name),
+            false => Command::Replace(entrant, name),
+        };
+        Ok(vec![Effect::Do(command), Effect::Close])
+    }))
 }
 
 fn resignation(session: &Session, mark: Mark) -> Option<Item> {

@@ -13,7 +13,6 @@ use crate::tui::geometry::centred;
 use crate::tui::input::Input;
 use crate::tui::keys::{Action, Context};
 use crate::tui::notice::Notice;
-use crate::tui::screens::prompt::Prompt;
 use crate::tui::screens::{Effect, Page, Screen};
 use crate::tui::theme::{FAINT, STRONG};
 use crate::tui::widgets::{GridView, Header, Selection};
@@ -81,8 +80,8 @@ impl Standings {
                 self.is_on_order = false;
                 Vec::new()
             }
-            Action::Select => vec![Effect::open(remedies::for_entrant(session, contest, row.entrant))],
-            Action::Rename => vec![Prompt::for_renaming(row.player)],
+            Action::Select => vec![Effect::open(remedies::for_entrant(ledger, contest, row.entrant))],
+            Action::Rename => vec![remedies::correct_name(ledger, contest, row.entrant)],
             Action::Withdraw => remedies::coming_or_going(contest, row.entrant).1,
             Action::AddEntrant => vec![Effect::open(remedies::add())],
             Action::Postpone => remedies::postpone(contest),
