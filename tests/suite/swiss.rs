@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use tempfile::tempdir;
 use tictactoe::engine::Mark;
-use tictactoe::play::{Command, Entry, Plan, Points, System, Tournament, swiss};
+use tictactoe::play::{Command, Entry, Fixture, Plan, Points, System, Tournament, swiss};
 use tictactoe::store::{Ledger, Scope, Store};
 
 use crate::support::{TIE, board, cases};
@@ -85,7 +85,12 @@ fn check_round(tournament: &Tournament) {
 
 fn check_table(tournament: &Tournament) {
     let standings = tournament.standings();
-    let forfeits = tournament.fixtures.iter().filter(|game| !game.is_played() && !game.is_waiting()).count();
+    let is_claimed = |game: &&Fixture| {
+        let is_there =
+            |&entrant: &usize| Some(entrant) != game.forfeited_by && !tournament.entrants[entrant].withdrawn;
+        game.forfeited_by.is_some() && game.entrants.iter().any(is_there)
+    };
+    let forfeits = tournament.fixtures.iter().filter(is_claimed).count();
     let total = Points::level(
         2 * (tournament.played() + forfeits) + tournament.byes.len() * tournament.games_a_pairing,
     );

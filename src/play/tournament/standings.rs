@@ -98,7 +98,9 @@ impl Tournament {
                 if entrant == fixture.entrants[0] { opener } else { opener.other() },
             ));
         }
-        Some(if entrant == fixture.forfeited_by? { Points::LOSS } else { Points::WIN })
+        // If both have withdrawn, it does not matter who left first.
+        let is_absent = entrant == fixture.forfeited_by? || self.entrants[entrant].withdrawn;
+        Some(if is_absent { Points::LOSS } else { Points::WIN })
     }
 }
 
