@@ -33,7 +33,7 @@ fn main() {
 fn time_pairing(have_met: impl Fn(usize, usize) -> bool) -> Duration {
     let once = |_| {
         let started = Instant::now();
-        black_box(swiss::pair(&[0; FIELD], &have_met));
+        black_box(swiss::pair(&[0; FIELD], 2, &have_met));
         started.elapsed()
     };
     (0..3).map(once).min().unwrap()

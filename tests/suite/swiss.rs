@@ -38,12 +38,31 @@ fn a_round_has_the_fewest_repeats_and_then_the_nearest_opponents() {
         });
         let best = rounds.min_by_key(|round| repeats(&round.pairs)).unwrap();
 
-        let found = swiss::pair(&byes, have_met);
+        let found = swiss::pair(&byes, 1, have_met);
         let mut placed: Vec<_> = found.pairs.concat().into_iter().chain(found.bye).collect();
         placed.sort();
         assert_eq!(placed, Vec::from_iter(0..field));
         assert_eq!((repeats(&found.pairs), found.bye), (repeats(&best.pairs), best.bye), "{met:?} {byes:?}");
         assert!(repeats(&best.pairs) > 0 || found == best, "{found:?} is not {best:?}");
+    }
+}
+
+#[test]
+fn a_small_field_that_plays_every_round_repeats_no_pairing() {
+    let mut rng = Rng::with_seed(1);
+    for field in (3..=10).cycle().take(160) {
+        let (mut ranked, mut met, mut byes) = (Vec::from_iter(0..field), Vec::new(), vec![0; field]);
+        for rounds in (1..field).rev() {
+            rng.shuffle(&mut ranked);
+            let pair_of = |a: usize, b: usize| [ranked[a].min(ranked[b]), ranked[a].max(ranked[b])];
+            let had: Vec<_> = ranked.iter().map(|&entrant| byes[entrant]).collect();
+            let round = swiss::pair(&had, rounds, |a, b| met.contains(&pair_of(a, b)));
+            for [a, b] in round.pairs {
+                assert!(!met.contains(&pair_of(a, b)), "{field} entrants");
+                met.push(pair_of(a, b));
+            }
+            round.bye.into_iter().for_each(|place| byes[ranked[place]] += 1);
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! A tournament as data: who has entered, who meets whom and in what order, and how each game went.
 
+mod foresight;
 mod matching;
 mod plan;
 mod round_robin;

@@ -1,7 +1,7 @@
 //! The Swiss system: each round pairs entrants who have done about as well, and have not met.
 
 use super::matching::Matching;
-use super::{Bye, Fixture, Tournament};
+use super::{Bye, Fixture, Tournament, foresight};
 
 /// One round, by places in the table.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -11,11 +11,12 @@ pub struct Round {
     pub bye: Option<usize>,
 }
 
-/// Pairs a field of up to 64, which is in order of rank. `byes` is how many each has had.
+/// Pairs a field of up to 64, which is in order of rank. `byes` is how many each has had, and `rounds` how many
+/// are still to be paired, with this one.
 ///
 /// The bye goes to someone who has had fewest, and as few pairings as possible are repeated. Within those
 /// rules the bye goes to the lowest placed, and each entrant, from the top, meets the nearest below.
-pub fn pair(byes: &[usize], have_met: impl Fn(usize, usize) -> bool) -> Round {
+pub fn pair(byes: &[usize], rounds: usize, have_met: impl Fn(usize, usize) -> bool) -> Round {
     let field = byes.len();
     let strangers =
         |a: usize| (0..field).filter(|&b| a != b && !have_met(a, b)).fold(0, |all, b| all | 1 << b);
@@ -27,6 +28,17 @@ pub fn pair(byes: &[usize], have_met: impl Fn(usize, usize) -> bool) -> Round {
             edges[due] |= 1 << field;
             edges[field] |= 1 << due;
         }
+    }
+
+    // While everyone has half the field still to meet, a round can be paired (by Dirac's theorem).
+    let could_run_out =
+        edges.iter().any(|edges| (edges.count_ones() as usize) < field.div_ceil(2) + rounds - 1);
+    if rounds > 1
+        && could_run_out
+        && let Some(pairs) = foresight::first_round(&edges, rounds)
+    {
+        let bye = pairs.iter().find(|pair| pair[1] == field).map(|pair| pair[0]);
+        return Round { pairs: pairs.into_iter().filter(|pair| pair[1] != field).collect(), bye };
     }
 
     let mut matching = Matching::new(&edges);
@@ -50,7 +62,8 @@ impl Tournament {
         let ranked: Vec<_> = standings.iter().filter(|row| !row.withdrawn).map(|row| row.entrant).collect();
         let byes: Vec<_> = ranked.iter().map(|&entrant| self.byes_of(entrant)).collect();
         let met = self.opponents();
-        let Round { pairs, bye } = pair(&byes, |a, b| met[ranked[a]] >> ranked[b] & 1 == 1);
+        let Round { pairs, bye } =
+            pair(&byes, self.rounds_to_pair(), |a, b| met[ranked[a]] >> ranked[b] & 1 == 1);
 
         let round = self.rounds_paired() + 1;
         // The leaders play last, so that the tournament is decided in its last games.
