@@ -22,7 +22,7 @@ use super::scores::ScoreTables;
 use super::tournament::{Form, Standings, remedies};
 use super::{Effect, Page, Screen, Typing};
 use crate::engine::{Board, Direction, Position};
-use crate::play::{Act, Command, Opponent, Player, PuzzleRun, Session, Setup, Stake};
+use crate::play::{Act, Command, Opponent, Player, PuzzleRun, Session, Setup, Stake, Venue};
 use crate::solver::Survey;
 use crate::store::Ledger;
 use crate::tui::input::Input;
@@ -47,6 +47,8 @@ pub struct Play {
     /// Whether the viewer has asked to skip to the end of a game between computers.
     is_skipping: bool,
     pause: Pause,
+    /// The click that started this game, and when.
+    started_by: Option<(Input, Instant)>,
     adviser: Option<Adviser>,
 }
 
@@ -73,7 +75,13 @@ impl Screen for Play {
                 return Vec::new();
             }
         }
+        // The second half of a double click must not make the next player's first move.
+        if self.started_by.take().is_some_and(|(click, at)| click == input && self.pause.is_double_click(at))
+        {
+            return Vec::new();
+        }
         if is_choice && self.pointer.prompt().is_none() && !is_persons_game(session) {
+            self.started_by = matches!(input, Input::Point(_)).then(|| (input, Instant::now()));
             return self.move_on(session);
         }
         match self.pointer.handle(input, session.board()) {
@@ -215,6 +223,7 @@ impl Play {
             analyst: Analyst::default(),
             is_skipping: false,
             pause: Pause::new(pause),
+            started_by: None,
             adviser: None,
         }
     }
@@ -270,7 +279,7 @@ impl Play {
                 session,
             ),
             Action::Rematch => Effect::Do(Command::Rematch),
-            Action::Tournament => match session.contest() {
+            Action::Tournament => match session.venue_on(game.board()).and_then(Venue::contest) {
                 Some(contest) => Effect::open(Standings::of(&contest.tournament)),
                 None => Effect::open(Form::new(ledger)),
             },

@@ -6,6 +6,7 @@ use crate::play::Id;
 
 /// A key that is held down repeats more often than this, once it has begun to.
 const REPEAT: Duration = Duration::from_millis(150);
+const DOUBLE_CLICK: Duration = Duration::from_millis(250);
 
 /// Keeps the key that ended a game from skipping its result too.
 pub struct Pause {
@@ -17,6 +18,10 @@ pub struct Pause {
 impl Pause {
     pub fn new(length: Duration) -> Pause {
         Pause { length, until: None }
+    }
+
+    pub fn is_double_click(&self, first: Instant) -> bool {
+        first.elapsed() < DOUBLE_CLICK.min(self.length)
     }
 
     /// Starts the pause after a game, unless it has started.
