@@ -66,7 +66,7 @@ pub fn games(rows: &[Record], clock: &Clock) -> Grid {
 
 pub fn game_row(record: &Record, clock: &Clock) -> Vec<String> {
     let mut result = match record.outcome {
-        Some(outcome) => past_result(&record.players, outcome),
+        Some(outcome) => past_result(&record.players, record.stake, outcome),
         None => format!("Unfinished, {}", count(record.moves.len() as u64, "move")),
     };
     if record.resigned.is_some() {

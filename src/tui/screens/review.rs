@@ -105,15 +105,23 @@ impl Review {
         )
     }
 
+    /// Who made the move with this number, from 1.
+    fn mover_of(&self, number: usize) -> String {
+        wording::side(&self.game.players, self.game.stake, self.game.position.mover_at(number - 1))
+    }
+
     fn progress(&self) -> String {
         let (ply, plies) = (self.ply(), self.game.position.moves().len());
         match (self.shown.moves().last(), self.game.outcome()) {
             (_, Some(outcome)) if ply == plies => {
                 let how = if self.game.resigned.is_some() { " by resignation" } else { "" };
-                format!("Move {ply} of {plies}. {}{how}.", wording::past_result(&self.game.players, outcome))
+                format!(
+                    "Move {ply} of {plies}. {}{how}.",
+                    wording::past_result(&self.game.players, self.game.stake, outcome)
+                )
             }
             (Some(&square), _) => {
-                let player = &self.game.players[self.shown.mover_at(ply - 1)];
+                let player = self.mover_of(ply);
                 format!("Move {ply} of {plies}: {player} played {}.", self.game.board().label(square))
             }
             (None, _) => "Before the first move.".to_owned(),
@@ -134,7 +142,7 @@ impl Review {
         }
         let (inside, warning) = (page.pane(frame, pane, "Review"), page.theme.warning());
         let culprit = self.mistake().map(|number| {
-            let player = &self.game.players[self.game.position.mover_at(number - 1)];
+            let player = self.mover_of(number);
             Line::styled(format!("{player}, move {number}:"), warning)
         });
         let lines =

@@ -38,6 +38,7 @@ fn of_rivals<'a>(ledger: &'a Ledger, blank: Scoreboard<'a>) -> Scoreboard<'a> {
     let is_practice = session.game().stake == Stake::Practice;
     let settings = settings(session)
         .into_iter()
+        .filter(|_| !is_practice)
         .filter_map(|(action, value)| Some((Context::Play.binding(action)?, value)));
     Scoreboard {
         wins: with_marks(session, rivals[0], series.tallies.map(|tally| tally.wins)),
