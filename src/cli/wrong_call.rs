@@ -44,8 +44,11 @@ impl WrongCall {
         let at = words.iter().rposition(|word| word == stray)?;
         let before = |steps| at.checked_sub(steps).map_or("", |at| &words[at]);
         let after = words.get(at + 1).map_or("", String::as_str);
+        let is_command = |word: &&String| COMMANDS.contains(&word.as_str());
+        if let Some(command) = words[..=at].iter().skip(1).find(is_command) {
+            return Some(WrongCall(format!("the command goes first, as in: tictactoe {command} ...")));
+        }
         Some(WrongCall(match (before(2), before(1)) {
-            _ if COMMANDS.contains(&stray) => format!("the command goes first, as in: tictactoe {stray} ..."),
             ("--names", first) => format!(
                 "put commas, not spaces, between names, as in --names {},{stray}",
                 first.trim_end_matches(',')

@@ -181,7 +181,7 @@ fn a_call_that_cannot_work_gets_one_line_and_changes_nothing() {
     let calls: [(&[&str], &str); 7] = [
         (&["4x4", "--names", "Ada"], "2 to 64"),
         (&["4x4", "--names", &crowd], "2 to 64"),
-        (&["4x4", "--names", "A,B,C", "--rounds", "3"], "1 to 2 rounds"),
+        (&["4x4", "--names", "A,B,C", "--rounds", "3"], "at most 2"),
         (&["4x4", "--names", "A,B", "--games", "3"], "even"),
         (&["4x4", "--names", "A,B,a"], "a is entered twice"),
         (&["4x4"], "--names"),

@@ -36,7 +36,7 @@ pub enum TournamentError {
     Entrants,
     #[error("each pair plays an even number of games, from 2 to {}", GAMES_A_PAIRING.end())]
     Games,
-    #[error("{entrants} entrants can play from 1 to {} rounds: one for each opponent", entrants - 1)]
+    #[error("the rounds must be at least 1, and with {entrants} entrants at most {}: one for each opponent", entrants - 1)]
     Rounds { entrants: usize },
     #[error("{0} is entered twice")]
     Duplicate(String),
@@ -48,7 +48,7 @@ pub enum TournamentError {
     NoSuchEntrant,
     #[error("{0} has withdrawn already")]
     AlreadyWithdrawn(String),
-    #[error("no other pairing is waiting to go first")]
+    #[error("no pairing is waiting behind the next one")]
     NothingElse,
     #[error("the tournament is over")]
     Over,

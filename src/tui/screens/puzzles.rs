@@ -158,6 +158,9 @@ impl Screen for Puzzles {
             (.., Some(prompt)) => Notice::plain(prompt),
             (None, ..) => Notice::plain("Making a puzzle..."),
             (Some(Err(none)), ..) => Notice::warning(sentence(none)),
+            (_, Stage::Judging(square), _) => {
+                Notice::plain(format!("Trying {}...", self.run.board().label(*square)))
+            }
             (_, Stage::Refuted(lesson), _) => Notice::warning(&lesson.text),
             (_, Stage::Hinted(lesson), _) => Notice::result(&lesson.text),
             (Some(Ok(attempt)), ..) if attempt.is_solved() => Notice::result("Solved!"),

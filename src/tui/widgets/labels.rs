@@ -24,7 +24,7 @@ pub fn of(survey: &Survey, square: Square, width: u16, theme: Theme) -> Option<(
 fn proven(score: Score, width: u16) -> String {
     let (letter, word) = match score.value {
         Value::Win => ("W", "win"),
-        Value::Draw => ("=", "draw"),
+        Value::Draw => ("=", "= draw"),
         Value::Loss => ("L", "loss"),
     };
     match (score.own_moves(), width) {
