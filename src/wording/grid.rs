@@ -60,9 +60,9 @@ pub struct Fit {
 
 #[derive(Clone, Copy)]
 pub struct Slot {
-    column: usize,
+    pub column: usize,
     pub width: usize,
-    is_number: bool,
+    pub is_number: bool,
 }
 
 impl Grid {
@@ -143,7 +143,7 @@ impl Fit {
     }
 
     /// The cells of a row that show, each exactly as wide as its slot.
-    pub fn cells(&self, row: &[String]) -> impl Iterator<Item = String> {
+    fn cells(&self, row: &[String]) -> impl Iterator<Item = String> {
         self.slots.iter().map(|&Slot { column, width, is_number }| {
             let cell = &row[column];
             if is_number {

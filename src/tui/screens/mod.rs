@@ -4,6 +4,7 @@ mod analyst;
 mod editor;
 mod help;
 mod lesson;
+mod memo;
 mod menu;
 mod names;
 mod page;

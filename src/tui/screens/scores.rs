@@ -5,6 +5,7 @@ use std::ops::Range;
 use ratatui::Frame;
 use ratatui::layout::Margin;
 
+use super::memo::Memo;
 use super::prompt::Prompt;
 use super::review::Review;
 use super::tournament::Standings;
@@ -58,18 +59,29 @@ pub struct ScoreTables {
     tab: Tab,
     selected: usize,
     clock: Clock,
-    /// The rows on show, which are read again only when others are wanted or the record changes.
-    shown: Option<(Rows, anyhow::Result<Grid>)>,
+    /// These are read again only for another tab, other rows or another revision of the ledger.
+    length: Memo<(Tab, u64), usize>,
+    shown: Memo<(Tab, Range<usize>, u64), anyhow::Result<Grid>>,
 }
-
-/// Some rows of a tab, at some revision of the ledger.
-type Rows = (Tab, Range<usize>, u64);
 
 impl ScoreTables {
     pub fn new(ledger: &Ledger) -> ScoreTables {
         // Another copy may have finished games since the launch.
         ledger.count();
-        ScoreTables { tab: Tab::Players, selected: 0, clock: Clock::local(), shown: None }
+        ScoreTables {
+            tab: Tab::Players,
+            selected: 0,
+            clock: Clock::local(),
+            length: Memo::default(),
+            shown: Memo::default(),
+        }
+    }
+
+    fn selection(&mut self, ledger: &Ledger) -> Selection {
+        Selection::new(
+            self.selected,
+            *self.length.get((self.tab, ledger.revision()), || self.tab.len(ledger)),
+        )
     }
 
     fn show(&mut self, tab: usize) {
@@ -140,10 +152,7 @@ impl Screen for ScoreTables {
             Input::Action(Action::Move(Direction::RIGHT)) => self.show(self.tab as usize + 1),
             Input::Action(Action::Move(Direction::LEFT)) => self.show(self.tab as usize + Tab::ALL.len() - 1),
             Input::Tab(tab) => self.show(tab),
-            _ => {
-                self.selected =
-                    Selection::new(self.selected, self.tab.len(ledger)).after(&input).unwrap_or(self.selected)
-            }
+            _ => self.selected = self.selection(ledger).after(&input).unwrap_or(self.selected),
         }
         Vec::new()
     }
@@ -158,11 +167,10 @@ impl Screen for ScoreTables {
         };
         frame.render_stateful_widget(header, page.header, &mut page.clicks);
         let body = page.body.inner(Margin::new(0, (page.body.height > 12).into()));
-        let selection = Selection::new(self.selected, self.tab.len(ledger));
-        let wanted = (self.tab, selection.visible(GridView::rows_area(body)), ledger.revision());
-        self.shown.take_if(|(shown, _)| *shown != wanted);
-        let read = || (wanted.clone(), self.tab.grid(ledger, wanted.1.clone(), &self.clock));
-        match &self.shown.get_or_insert_with(read).1 {
+        let selection = self.selection(ledger);
+        let rows = selection.visible(GridView::rows_area(body));
+        let key = (self.tab, rows.clone(), ledger.revision());
+        match self.shown.get(key, || self.tab.grid(ledger, rows, &self.clock)) {
             Ok(grid) => frame.render_stateful_widget(
                 GridView { grid, selection, theme: page.theme },
                 body,

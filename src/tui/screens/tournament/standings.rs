@@ -1,5 +1,7 @@
 //! A tournament's table and its order of play, while it runs or once it is over.
 
+use std::ops::Range;
+
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::{Line, Span, Text};
@@ -7,16 +9,17 @@ use ratatui::text::{Line, Span, Text};
 use super::{Form, remedies};
 use crate::engine;
 use crate::engine::Direction;
-use crate::play::{Act, Command, Contest, Fixture, System, Tournament};
+use crate::play::{Act, Command, Contest, Fixture, Player, System, Tournament};
 use crate::store::Ledger;
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
 use crate::tui::keys::{Action, Context};
 use crate::tui::notice::Notice;
+use crate::tui::screens::memo::Memo;
 use crate::tui::screens::{Effect, Page, Screen};
 use crate::tui::theme::{FAINT, STRONG};
 use crate::tui::widgets::{GridView, Header, Selection};
-use crate::wording::{self, cross_table, fit, tables};
+use crate::wording::{self, Grid, cross_table, fit, tables};
 
 /// The order of play stands beside the table in a window this wide.
 const WIDE: u16 = 80;
@@ -32,6 +35,8 @@ pub struct Standings {
     /// How many of the table's columns of results have scrolled off to the left.
     scrolled: Option<usize>,
     has_more_columns: bool,
+    /// By the ledger's revision, the rows in view and the columns scrolled off.
+    table: Memo<(u64, Range<usize>, usize), Grid>,
 }
 
 impl Standings {
@@ -42,6 +47,7 @@ impl Standings {
             selected: [0; 2],
             scrolled: None,
             has_more_columns: false,
+            table: Memo::default(),
         }
     }
 
@@ -103,7 +109,7 @@ impl Standings {
         let has_border = page.body.height >= 14;
         let area = if has_border { page.pane(frame, area, "Table") } else { area };
         let rows = selection.visible(GridView::rows_area(area));
-        let tournament = self.tournament(ledger);
+        let tournament = self.contest(ledger).map_or(&self.opened, |contest| &contest.tournament);
         let table = |scrolled| cross_table(tournament, rows.clone(), scrolled);
         // A Swiss opens on its latest rounds.
         let is_cut = |grid| GridView { grid: &grid, selection, theme: page.theme }.is_cut(area);
@@ -113,16 +119,16 @@ impl Standings {
             tournament.rounds_paired().saturating_sub(2)
         };
         let scrolled = self.scrolled.unwrap_or_else(|| if is_cut(table(0)) { last_two } else { 0 });
-        let grid = table(scrolled);
+        let grid = self.table.get((ledger.revision(), rows.clone(), scrolled), || table(scrolled));
         self.scrolled = Some(scrolled);
-        let view = GridView { grid: &grid, selection, theme: page.theme };
+        let view = GridView { grid, selection, theme: page.theme };
         self.has_more_columns = view.is_cut(area);
         frame.render_stateful_widget(view, area, &mut page.clicks);
     }
 }
 
 /// Each pairing that is waiting, with when it is to be played. Then the byes of this round.
-fn order_of_play(tournament: &Tournament) -> Vec<(String, Vec<String>)> {
+fn order_of_play(tournament: &Tournament) -> Vec<(String, Vec<&Player>)> {
     let mut pairings: Vec<&Fixture> = tournament.waiting().collect();
     pairings.dedup_by(|later, earlier| later.is_same_pairing(earlier));
     let round = pairings.first().map(|first| first.round);
@@ -133,14 +139,15 @@ fn order_of_play(tournament: &Tournament) -> Vec<(String, Vec<String>)> {
             _ if Some(fixture.round) == round => String::new(),
             _ => format!("R{}", fixture.round),
         };
-        (when, tournament.players(fixture).map(ToString::to_string).to_vec())
+        (when, tournament.players(fixture).to_vec())
     };
     let byes = tournament.byes.iter().filter(|bye| Some(bye.round) == round);
-    let byes = byes.map(|bye| ("Bye".to_owned(), vec![tournament.entrants[bye.entrant].player.to_string()]));
+    let byes = byes.map(|bye| ("Bye".to_owned(), vec![&tournament.entrants[bye.entrant].player]));
     pairings.into_iter().enumerate().map(row).chain(byes).collect()
 }
 
-fn order_line((when, names): &(String, Vec<String>), width: u16) -> Line<'static> {
+fn order_line((when, players): &(String, Vec<&Player>), width: u16) -> Line<'static> {
+    let names: Vec<_> = players.iter().map(ToString::to_string).collect();
     let room = usize::from(width).saturating_sub("Next  v ".len());
     let shortest = names.iter().map(|name| engine::width(name)).min().unwrap_or(0);
     let cut = |name: &String| fit(name, room - shortest.min(room.div_ceil(2))).trim_end().to_owned();
