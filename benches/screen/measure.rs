@@ -10,8 +10,8 @@ use tictactoe::store::{Database, Ledger, Scope, Store};
 
 use crate::pty::{GAME, Pty, command, size};
 
-/// ratatui ends each frame by hiding the cursor.
-const FRAME_END: &[u8] = b"\x1b[?25l";
+/// ratatui ends each frame by hiding or showing the cursor.
+const FRAME_END: &[u8] = b"\x1b[?25";
 const ARROWS: [&str; 2] = ["\x1b[B", "\x1b[A"];
 
 pub fn everything() {
@@ -24,7 +24,8 @@ pub fn everything() {
         println!("  first frame: {ours:.2?}, floor {bare:.2?}: {:.2}x", ours.div_duration_f64(bare));
 
         let record = record_of(10_000, 1);
-        let screens: [(_, &[_], _); 12] = [
+        let class: String = (1..=64).map(|number| format!("Pupil {number},")).collect();
+        let screens: [(_, &[_], _); 15] = [
             ("classic", &["classic"], ""),
             ("32x32", &["32x32"], ""),
             ("gomoku, thinking", &["gomoku", "--think", "60000"], "\r"),
@@ -37,6 +38,9 @@ pub fn everything() {
             ("10,000 past games", &["classic"], "sh"),
             ("review", &["4x4"], "r"),
             ("editor, solving", &["gomoku"], "e"),
+            ("puzzle", &["puzzle", "gomoku"], ""),
+            ("Swiss of 64, game", &["tournament", "5x5", "--names", &class], ""),
+            ("Swiss of 64, table", &["tournament"], "t"),
         ];
         for (name, args, keys) in screens {
             let mut programs = [
@@ -66,7 +70,9 @@ fn percentile(times: &[Duration], percent: usize) -> Duration {
 
 /// Reads raw output, so that the time of parsing it is not counted.
 fn wait_for_frame(pty: &mut Pty) {
-    while !pty.output.recv_timeout(Duration::from_secs(5)).unwrap().ends_with(FRAME_END) {}
+    let ends_frame =
+        |bytes: Vec<u8>| bytes.windows(FRAME_END.len()).rev().take(16).any(|end| end == FRAME_END);
+    while !ends_frame(pty.output.recv_timeout(Duration::from_secs(5)).unwrap()) {}
 }
 
 fn launch(program: &Path, args: &[&str], data: &Path, size: PtySize) -> (Pty, Duration) {
