@@ -31,6 +31,8 @@ struct Model {
     counted: HashSet<Id>,
     /// Games that any copy finished.
     finished: HashSet<Id>,
+    /// Those who have gone without a name at some time, if only by a merger or a change of name.
+    unnamed: HashSet<Id>,
 }
 
 fn random_command(copy: &Ledger, rng: &mut Rng) -> Option<Command> {
@@ -83,10 +85,15 @@ fn random_command(copy: &Ledger, rng: &mut Rng) -> Option<Command> {
     })
 }
 
+fn is_unnamed(person: &Person) -> bool {
+    Person::placeholder_names().contains(&person.name)
+}
+
 impl Model {
     /// Returns whether the copy had to take in another's game.
     fn run(&mut self, copy: &mut Ledger, command: Command) -> bool {
         let is_move = matches!(command, Command::Place(_) | Command::Reply(_));
+        let is_renaming = matches!(command, Command::Rename(..) | Command::Merge { .. });
         let before = copy.session().game().clone();
         if copy.apply(command).is_err() {
             return false;
@@ -97,12 +104,17 @@ impl Model {
         let moves = after.position.moves();
         if is_move {
             let by = before.mover().unwrap().clone();
+            self.unnamed.extend(by.person().filter(|person| is_unnamed(person)).map(|person| person.id));
             self.accepted.push(Accepted {
                 game: after.id,
                 board: after.board().clone(),
                 moves: moves.to_vec(),
                 by,
             });
+        }
+        for person in self.accepted.iter().filter(|_| is_renaming).filter_map(|each| each.by.person()) {
+            let now = copy.read(|database| database.person(person.id)).unwrap();
+            self.unnamed.extend(now.filter(is_unnamed).map(|_| person.id));
         }
         if after.id == before.id {
             let is_undone = |each: &Accepted| {
@@ -125,9 +137,7 @@ impl Model {
                 .mover_at(accepted.moves.len() - 1);
             let is_theirs = |record: &Record| match &accepted.by {
                 // A game under way takes the name that its unnamed player gives.
-                Player::Human(person) if Person::placeholder_names().contains(&person.name) => {
-                    record.players[mark].is_human()
-                }
+                Player::Human(person) if self.unnamed.contains(&person.id) => record.players[mark].is_human(),
                 Player::Human(person) => {
                     record.players[mark].person() == database.person(person.id).unwrap().as_ref()
                 }
