@@ -83,8 +83,10 @@ fn render_loop(app: &mut App, screen: &mut FullScreen, inbox: &Receiver<Message>
 }
 
 fn draw(app: &mut App, screen: &mut FullScreen) -> io::Result<()> {
+    screen.draw(|frame| app.render(frame))?;
+    // Only now, so that the frame does not compete with a search that is setting itself up.
     app.start_search();
-    screen.draw(|frame| app.render(frame))
+    Ok(())
 }
 
 fn wait(inbox: &Receiver<Message>) -> Message {

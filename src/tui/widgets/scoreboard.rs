@@ -1,7 +1,7 @@
 //! The Tournament pane: the score, this game's moves and the latest results. It also folds to one line.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Constraint, Layout, Rect, Size};
+use ratatui::layout::{Rect, Size};
 use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::{Paragraph, StatefulWidget, Widget};
 
@@ -69,9 +69,13 @@ impl StatefulWidget for Scoreboard<'_> {
             big.as_ref().and_then(|big| big.height_in(Size::new(inside.width, spare.saturating_sub(5))));
         let (big_rows, spare) = take(big_rows.map_or(0, |rows| rows + 1), 0);
 
-        let heights = [heading, big_rows, contenders, note_rows, spare, settings];
+        // The heights are known, and solving a `Layout` of six would be a tenth of the time to the first frame.
+        let mut top = inside.y;
         let [heading, big_area, contenders, note_area, story, settings] =
-            Layout::vertical(heights.map(Constraint::Length)).areas(inside);
+            [heading, big_rows, contenders, note_rows, spare, settings].map(|height| {
+                top += height;
+                Rect { y: top - height, height, ..inside }
+            });
         Span::styled(fullest(&self.heading, heading.width), STRONG).render(heading, buffer);
         big.into_iter().for_each(|big| big.render(big_area, buffer));
         Contenders { all: &self.contenders, theme: self.theme }.render(contenders, buffer);
