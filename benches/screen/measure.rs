@@ -16,6 +16,9 @@ const ARROWS: [&str; 2] = ["\x1b[B", "\x1b[A"];
 
 pub fn everything() {
     let floor = std::env::current_exe().unwrap();
+    if std::env::args().any(|argument| argument == "records") {
+        return long_records(&floor);
+    }
     for size in [size(80, 24), size(200, 60)] {
         println!("{}x{}", size.cols, size.rows);
         let data = tempdir().unwrap();
@@ -188,7 +191,8 @@ fn long_records(floor: &Path) {
 
         let programs = [(Path::new(GAME), &[][..], data.path()), (floor, &["floor"], data.path())];
         let [first, bare] = first_frames(programs, size(80, 24));
-        let (mut pty, _) = launch(GAME.as_ref(), &[], data.path(), size(80, 24));
+        let mut pty = Pty::spawn(command(GAME, &[], data.path()), size(80, 24));
+        pty.wait_for("Tournament");
         // A game, then the oldest of the past games.
         pty.send("n1,1\r2,1\r1,2\r2,2\r1,3\rsh\x1b[F").wait_for("games on record");
         println!(
