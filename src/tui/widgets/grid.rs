@@ -8,6 +8,7 @@ use ratatui::widgets::{HighlightSpacing, Row, StatefulWidget, Table, TableState}
 use super::Selection;
 use crate::engine;
 use crate::tui::clicks::Clicks;
+use crate::tui::geometry::below_top_row;
 use crate::tui::theme::{FAINT, SELECTED, Theme};
 use crate::wording::{self, Fit, Grid};
 
@@ -21,7 +22,7 @@ pub struct GridView<'a> {
 impl GridView<'_> {
     /// What is left under the headings.
     pub fn rows_area(area: Rect) -> Rect {
-        Rect { y: area.y + area.height.min(1), height: area.height.saturating_sub(1), ..area }
+        below_top_row(area)
     }
 
     /// Whether some columns have no room.

@@ -12,6 +12,7 @@ use crate::engine;
 use crate::engine::{Mark, Numbering, Position};
 use crate::play::Player;
 use crate::tui::clicks::Clicks;
+use crate::tui::geometry::below_top_row;
 use crate::tui::keys::Binding;
 use crate::tui::theme::{FAINT, STRONG, Theme};
 use crate::wording::{self, fit};
@@ -79,9 +80,9 @@ impl StatefulWidget for Scoreboard<'_> {
         Span::styled(fullest(&self.heading, heading.width), STRONG).render(heading, buffer);
         big.into_iter().for_each(|big| big.render(big_area, buffer));
         Contenders { all: &self.contenders, theme: self.theme }.render(contenders, buffer);
-        note.render(below_gap(note_area), buffer);
-        Paragraph::new(self.story(below_gap(story).as_size())).render(below_gap(story), buffer);
-        for ((binding, value), row) in self.settings.iter().zip(below_gap(settings).rows()) {
+        note.render(below_top_row(note_area), buffer);
+        Paragraph::new(self.story(below_top_row(story).as_size())).render(below_top_row(story), buffer);
+        for ((binding, value), row) in self.settings.iter().zip(below_top_row(settings).rows()) {
             let name = format!(" {:1$}", binding.word, usize::from(SETTING_LABEL) - 2);
             let value = fullest(value, row.width - SETTING_LABEL);
             let key = Span::styled(binding.label, self.theme.highlight());
@@ -96,10 +97,6 @@ impl StatefulWidget for Scoreboard<'_> {
 fn fullest(forms: &[String], width: u16) -> String {
     let form = forms.iter().find(|form| engine::width(form) <= width.into()).or(forms.last());
     fit(form.map_or("", String::as_str), width.into())
-}
-
-fn below_gap(area: Rect) -> Rect {
-    Rect { y: area.y + area.height.min(1), height: area.height.saturating_sub(1), ..area }
 }
 
 impl Scoreboard<'_> {
