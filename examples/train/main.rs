@@ -1,10 +1,12 @@
-//! Trains the network from nothing, on its own games of five in a row.
+//! Trains the network from nothing, on its own games.
 //!
 //! Each round plays games with the weights so far, and then fits the weights to the newer games.
 
+mod block;
 mod fit;
 mod gradient;
 mod model;
+mod optimiser;
 mod sample;
 mod selfplay;
 
@@ -21,8 +23,8 @@ use model::Model;
 
 /// Early weights improve quickly, so early rounds are short. Each has this many games more than the last,
 /// and allows a move this many nodes more, of which the search takes about half.
-const GAMES_PER_ROUND: usize = 400;
-const NODES_PER_ROUND: u64 = 200;
+const GAMES_PER_ROUND: usize = 500;
+const NODES_PER_ROUND: u64 = 250;
 const FEWEST_NODES: u64 = 600;
 /// The newest share of all games that is fitted. The rest were played by much weaker weights.
 const WINDOW: f64 = 0.7;
@@ -36,7 +38,7 @@ struct Options {
     /// Where the weights are written, after each round
     #[arg(default_value = "assets/weights.bin")]
     file: PathBuf,
-    #[arg(long, default_value_t = 16)]
+    #[arg(long, default_value_t = 20)]
     rounds: usize,
     #[arg(long, default_value_t = 1)]
     seed: u64,

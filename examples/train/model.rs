@@ -3,7 +3,9 @@
 use fastrand::Rng;
 use tictactoe::engine::Mark;
 use tictactoe::solver::grid::{Class, Pattern};
-use tictactoe::solver::network::weights::{HALF, SLANTS, Weights, add_scaled, embedding_row};
+use tictactoe::solver::network::weights::{
+    HALF, HIDDEN, POOLED, Row, SECOND, SLANTS, Weights, add_scaled, embedding_row,
+};
 
 const PAIRS: usize = Class::COUNT * Class::COUNT;
 
@@ -12,12 +14,37 @@ const PAIRS: usize = Class::COUNT * Class::COUNT;
 #[derive(Clone)]
 pub struct Model {
     pub weights: Weights,
-    shared_rows: Vec<[f32; HALF]>,
+    shared_rows: Vec<Row>,
+}
+
+/// The kinds of weight, which learn in different ways.
+#[derive(Clone, Copy)]
+pub enum Part {
+    Embeddings,
+    Matrix { columns: usize },
+    Vector,
+}
+
+impl Part {
+    /// In the order of [`Model::parts`].
+    pub const ALL: [Part; 11] = [
+        Part::Embeddings,
+        Part::Embeddings,
+        Part::Matrix { columns: HIDDEN },
+        Part::Vector,
+        Part::Matrix { columns: SECOND },
+        Part::Vector,
+        Part::Vector,
+        Part::Vector,
+        Part::Matrix { columns: POOLED },
+        Part::Vector,
+        Part::Vector,
+    ];
 }
 
 impl Model {
     pub fn zero() -> Model {
-        Model { weights: Weights::zero(), shared_rows: vec![[0.0; HALF]; PAIRS + 2 * Class::COUNT] }
+        Model { weights: Weights::zero(), shared_rows: vec![Row::default(); PAIRS + 2 * Class::COUNT] }
     }
 
     /// Small random numbers, and one feature that likes longer lines, which is enough for the first games.

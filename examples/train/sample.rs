@@ -7,7 +7,7 @@ use tictactoe::solver::network::weights::nearness;
 use crate::selfplay::Game;
 
 /// How much of a position's target comes from the next position's, the rest being its own search: TD(λ).
-const LAMBDA: f32 = 0.6;
+const LAMBDA: f32 = 0.7;
 
 /// A position, with its marks exchanged if need be so that X is to move.
 pub struct Sample {
@@ -18,6 +18,7 @@ pub struct Sample {
 }
 
 pub struct ActiveSquare {
+    pub spot: Spot,
     pub star: Star,
     /// To each of the last two moves.
     pub nearness: [u8; 2],
@@ -26,7 +27,8 @@ pub struct ActiveSquare {
 }
 
 /// The grid must be of the game's board.
-pub fn extract(game: &Game, grid: &mut Grid, samples: &mut Vec<Sample>) {
+pub fn extract(game: &Game, grid: &mut Grid) -> Vec<Sample> {
+    let mut samples = Vec::new();
     grid.follow(&game.position);
     let mut chance = match game.position.outcome() {
         Some(Outcome::Won(_)) => Some(0.0),
@@ -47,13 +49,15 @@ pub fn extract(game: &Game, grid: &mut Grid, samples: &mut Vec<Sample>) {
         let is_lost = verdict.is_decided && target < 0.5;
         samples.push(sample(grid, (!is_lost).then_some(verdict.best.into()), target));
     }
+    samples
 }
 
-fn sample(grid: &Grid, best: Option<Spot>, chance: f32) -> Sample {
+pub fn sample(grid: &Grid, best: Option<Spot>, chance: f32) -> Sample {
     let candidates = grid.candidates();
     let recent = [grid.recent_move(0), grid.recent_move(1)];
     let mut squares = Vec::with_capacity(grid.active().len());
     squares.extend(grid.active().iter().map(|spot| ActiveSquare {
+        spot,
         star: if grid.to_move() == Mark::X { grid.input(spot) } else { grid.input(spot).swapped() },
         nearness: recent.map(|other| other.map_or(0, |other| nearness(spot, other) as u8)),
         is_candidate: candidates.contains(spot),

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
+use rayon::prelude::*;
 use tictactoe::engine::{Board, Name, Position, Shape, Square};
 use tictactoe::solver::Budget;
 use tictactoe::solver::grid::{Grid, Threat};
@@ -12,7 +13,7 @@ use tictactoe::solver::search::Search;
 /// Enough to tell a lopsided opening.
 const OPENING_NODES: u64 = 400;
 /// A game this long is nearly always drawn, and its positions are slow to search.
-const LONGEST_GAME: usize = 90;
+const LONGEST_GAME: usize = 80;
 /// How often a likely move is played in place of the best, so that the network sees what a search sees.
 /// A side that is well ahead strays more, which keeps the game worth learning from.
 const STRAYING: f32 = 0.06;
@@ -36,13 +37,18 @@ pub struct Verdict {
     pub is_decided: bool,
 }
 
-/// Mostly the gomoku board, and then other sizes, some of them with holes.
+/// Mostly the gomoku board, and then other sizes, some of them with holes. Four in a row is even only where
+/// holes cramp it.
 pub fn boards(rng: &mut Rng) -> anyhow::Result<Vec<Arc<Board>>> {
-    let board = |shape| anyhow::Ok(Arc::new(Board::new(Name::shortened("training"), shape, 5)?));
-    let mut boards = vec![board(Shape::rectangle(15, 15)?)?; 160];
-    for _ in 0..40 {
+    let board = |shape, k| anyhow::Ok(Arc::new(Board::new(Name::shortened("training"), shape, k)?));
+    let mut boards = vec![board(Shape::rectangle(15, 15)?, 5)?; 150];
+    for _ in 0..30 {
         let holes = if rng.bool() { 0.0 } else { 0.1 * rng.f32() };
-        boards.push(board(Shape::from_fn(rng.usize(9..=20), rng.usize(9..=20), |_| rng.f32() >= holes)?)?);
+        boards.push(board(Shape::from_fn(rng.usize(9..=20), rng.usize(9..=20), |_| rng.f32() >= holes)?, 5)?);
+    }
+    for _ in 0..20 {
+        let holes = 0.1 + 0.15 * rng.f32();
+        boards.push(board(Shape::from_fn(rng.usize(8..=13), rng.usize(8..=13), |_| rng.f32() >= holes)?, 4)?);
     }
     Ok(boards)
 }
@@ -54,18 +60,18 @@ pub fn play(
     nodes: u64,
     rng: &mut Rng,
 ) -> anyhow::Result<Vec<Game>> {
-    let mut played = Vec::new();
-    for board in boards {
+    let play_on = |(board, rng): (&Arc<Board>, Rng)| {
         let mut player = Player {
             search: Search::new(Arc::clone(network)),
             evaluator: Evaluator::new(Arc::clone(network)),
             grid: Grid::new(&Position::new(Arc::clone(board))),
-            rng: rng.fork(),
+            rng,
         };
-        for _ in 0..games.div_ceil(boards.len()) {
-            played.push(player.game(nodes)?);
-        }
-    }
+        (0..games.div_ceil(boards.len())).map(move |_| player.game(nodes))
+    };
+    let tables: Vec<_> = boards.iter().map(|board| (board, rng.fork())).collect();
+    let mut played: Vec<_> =
+        tables.into_par_iter().with_max_len(1).flat_map_iter(play_on).collect::<anyhow::Result<_>>()?;
     rng.shuffle(&mut played);
     Ok(played)
 }

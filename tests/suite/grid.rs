@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use fastrand::Rng;
-use tictactoe::engine::{Board, Mark, Name, Position, Square};
+use tictactoe::engine::{Board, Mark, Name, Position, Shape, Square};
 use tictactoe::solver::Value;
 use tictactoe::solver::grid::{Grid, Spot, SpotSet, Threat};
+use tictactoe::solver::network::tracks::{REACH, Tracks};
 use tictactoe::solver::network::{Evaluator, Network};
 
 use crate::support::{Minimax, cases, random_move, random_position, random_shape};
@@ -129,6 +130,27 @@ fn playing_passing_and_undoing_leave_what_a_fresh_start_would() {
             assert_eq!((grid.hash(), grid.to_move()), (fresh.hash(), position.to_move()));
             assert_eq!(evaluator.judge(&grid).log_odds(), fresh_evaluator.judge(&fresh).log_odds(), "{seed}");
             assert_eq!(evaluator.order(&grid, grid.active()), fresh_evaluator.order(&fresh, fresh.active()));
+        }
+    }
+}
+
+#[test]
+fn a_square_hears_those_within_reach_on_its_line_and_none_across_an_edge() {
+    let shape = Shape::rectangle(32, 32).unwrap();
+    let mut tracks = Tracks::default();
+    for (square, axis) in shape.squares().flat_map(|square| (0..4).map(move |axis| (square, axis))) {
+        tracks.set(square.into(), axis, Some((square, axis)));
+    }
+    for square in shape.squares() {
+        for (axis, (down, across)) in [(0, 1), (1, 0), (1, 1), (1, -1)].into_iter().enumerate() {
+            let step = |steps: i8| {
+                let row = square.row.checked_add_signed(steps * down)?;
+                let col = square.col.checked_add_signed(steps * across)?;
+                (row < 32 && col < 32).then_some((Square::new(row, col), axis))
+            };
+            let expected: Vec<_> =
+                (-(REACH as i8)..=REACH as i8).filter(|&steps| steps != 0).map(step).collect();
+            assert_eq!(tracks.around(square.into(), axis).map(|heard| *heard), *expected, "{square}");
         }
     }
 }

@@ -67,9 +67,9 @@ pub(in crate::solver) struct Change {
 }
 
 impl Change {
-    /// The square's [`Grid::input`] before and after.
-    pub fn inputs(&self) -> (Star, Star) {
-        (self.before.input(), self.after.input())
+    /// The square, and its [`Grid::input`] before and after.
+    pub fn inputs(&self) -> (Spot, Star, Star) {
+        (self.spot, self.before.input(), self.after.input())
     }
 }
 
@@ -266,7 +266,7 @@ impl Grid {
     }
 
     pub(super) fn window(&self, centre: Spot, axis: usize) -> Window {
-        let (track, place) = track_of(centre, axis);
+        let (track, place) = centre.track(axis);
         Window((u128::from(self.tracks[axis][track]) << (2 * (self.k - 1)) >> (2 * place)) as u64)
     }
 
@@ -292,7 +292,7 @@ impl Grid {
 
     fn flip(&mut self, spot: Spot, bits: u64) {
         for axis in 0..4 {
-            let (track, place) = track_of(spot, axis);
+            let (track, place) = spot.track(axis);
             self.tracks[axis][track] ^= bits << (2 * place);
         }
     }
@@ -303,10 +303,11 @@ impl Grid {
         let reach = k - 1;
         let mut count = 0;
         for (axis, step) in STEPS.into_iter().enumerate() {
-            let (track, place) = track_of(spot, axis);
+            let (track, place) = spot.track(axis);
             let bits = u128::from(self.tracks[axis][track]) << (4 * reach) >> (2 * place);
             let first = spot.index().wrapping_sub(reach * step);
-            for offset in (0..reach).flat_map(|offset| [offset, 2 * reach - offset]) {
+            for number in 0..2 * reach {
+                let offset = number + usize::from(number >= reach);
                 let neighbour = Spot::from_index(first.wrapping_add(offset * step));
                 let window = Window((bits >> (2 * offset)) as u64);
                 let pattern = self.classifier.pattern(window, k);
@@ -356,22 +357,16 @@ fn barred_by(mark: Mark) -> u64 {
     1 << mark.other() as usize
 }
 
-/// Which track of an axis holds a square, and the square's place along it.
-fn track_of(spot: Spot, axis: usize) -> (usize, usize) {
-    let (row, col) = (spot.row(), spot.col());
-    match axis {
-        0 => (row, col),
-        1 => (col, row),
-        2 => (SIDE + col - row, row),
-        _ => (row + col, row),
-    }
-}
-
 const TURN_KEY: u64 = zobrist_key(2 * SPOTS);
 
-/// The output function of SplitMix64.
+const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+
 const fn zobrist_key(number: usize) -> u64 {
-    let key = (number as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    scrambled((number as u64 + 1).wrapping_mul(GOLDEN))
+}
+
+/// The output function of SplitMix64.
+const fn scrambled(key: u64) -> u64 {
     let key = (key ^ key >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let key = (key ^ key >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
     key ^ key >> 31

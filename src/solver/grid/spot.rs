@@ -14,25 +14,37 @@ pub struct Spot(u16);
 
 impl Spot {
     /// Numbers wrap round, so that a step off the board still indexes a table.
-    pub fn from_index(index: usize) -> Spot {
+    pub const fn from_index(index: usize) -> Spot {
         Spot((index % SPOTS) as u16)
     }
 
     /// Below 1,024. The remainder tells the compiler so, which saves the checks of bounds.
-    pub fn index(self) -> usize {
-        usize::from(self.0) % SPOTS
+    pub const fn index(self) -> usize {
+        self.0 as usize % SPOTS
     }
 
     pub fn square(self) -> Square {
         Square::new(self.row() as u8, self.col() as u8)
     }
 
-    pub fn row(self) -> usize {
+    pub const fn row(self) -> usize {
         self.index() / SIDE
     }
 
-    pub fn col(self) -> usize {
+    pub const fn col(self) -> usize {
         self.index() % SIDE
+    }
+
+    /// Which whole row, column or diagonal of an axis holds the square, and its place along that track.
+    #[inline(always)]
+    pub const fn track(self, axis: usize) -> (usize, usize) {
+        let (row, col) = (self.row(), self.col());
+        match axis {
+            0 => (row, col),
+            1 => (col, row),
+            2 => (SIDE + col - row, row),
+            _ => (row + col, row),
+        }
     }
 }
 

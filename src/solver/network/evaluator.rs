@@ -2,26 +2,25 @@
 
 use std::sync::{Arc, LazyLock};
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, i16x16, i32x8, u32x8};
 
-use super::weights::{self, Activations, CEILING, FEATURES, HALF, POOLING, SLANTS, Weights};
+use super::embeddings::{Embeddings, ONE, rounded};
+use super::pool::Pool;
+use super::weights::{
+    self, Activations, FEATURE_BLOCKS, FEATURE_POOLING, HALF, LANES, POOLED, PRODUCT_POOLING, PRODUCT_SCALE,
+    PRODUCTS, Weights,
+};
 use crate::engine::Mark;
-use crate::solver::grid::{Grid, Pattern, SIDE, SPOTS, Spot, SpotSet, Star};
+use crate::solver::grid::{Grid, SIDE, SPOTS, Spot, SpotSet};
 
-/// One, in the features and the logits, which are integers for speed.
-const ONE: f32 = 128.0;
-/// One, in the weights that turn features into a logit.
+/// One, in the taste.
 const TASTE_ONE: i32 = 1024;
-
-/// The features as X sees them, and then as O does.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Features([i16; FEATURES]);
 
 /// [`Weights`], laid out for play.
 pub struct Network {
     weights: Weights,
-    embeddings: [Box<[Features; Pattern::COUNT]>; SLANTS],
+    embeddings: Embeddings,
     /// The bonus for nearness to each of the last two moves, by the difference of the squares' numbers.
     nearness: [[i16; SPOTS]; 2],
     simd: Level,
@@ -37,37 +36,13 @@ impl Network {
     }
 
     pub fn new(weights: Weights) -> Network {
-        let integer = |weight: f32| (weight * ONE).round() as i16;
-        let embeddings = std::array::from_fn(|slant| {
-            let mut table = Box::new([Features([0; FEATURES]); Pattern::COUNT]);
-            for pattern in Pattern::all() {
-                let halves = table[pattern.index()].0.as_chunks_mut::<HALF>().0;
-                for (half, mark) in halves.iter_mut().zip(Mark::BOTH) {
-                    *half = weights.embeddings[weights::embedding_row(slant, pattern, mark)].map(integer);
-                }
-            }
-            table
-        });
         // On the widest boards this takes opposite edges for neighbours, which only nudges the move order.
         let origin = Spot::from_index(SIDE / 2);
         let kind = |difference| weights::nearness(origin, Spot::from_index(origin.index() + difference));
         let nearness = weights.nearness.map(|bonuses| {
-            std::array::from_fn(|difference| integer(bonuses[kind(difference.min(SPOTS / 2))]))
+            std::array::from_fn(|difference| rounded(bonuses[kind(difference.min(SPOTS / 2))] * ONE))
         });
-        Network { weights, embeddings, nearness, simd: Level::new() }
-    }
-
-    #[inline(always)]
-    fn features(&self, star: Star) -> [i16; FEATURES] {
-        let [straight, diagonal] = &self.embeddings;
-        let [row, column, falling, rising] = star.patterns();
-        let (a, b) = (&straight[row.index()].0, &straight[column.index()].0);
-        let (c, d) = (&diagonal[falling.index()].0, &diagonal[rising.index()].0);
-        let mut features = [0; FEATURES];
-        for i in 0..FEATURES {
-            features[i] = (a[i] + b[i] + c[i] + d[i]).clamp(0, (CEILING * ONE) as i16);
-        }
-        features
+        Network { embeddings: Embeddings::new(&weights), weights, nearness, simd: Level::new() }
     }
 }
 
@@ -97,59 +72,43 @@ impl Rated {
     }
 }
 
-/// The features summed over the board, and the hash of the position that they belong to.
-#[derive(Clone, Copy)]
-struct Pool {
-    hash: u64,
-    sums: [i32; FEATURES],
-}
-
 /// Follows one grid, and does only the work that the moves since its last call have made necessary.
 #[derive(Clone)]
 pub struct Evaluator {
     network: Arc<Network>,
-    first_ply: usize,
-    /// One for each ply from `first_ply` on.
-    pools: Vec<Pool>,
+    pool: Pool,
 }
 
 impl Evaluator {
     pub fn new(network: Arc<Network>) -> Evaluator {
-        Evaluator { network, first_ply: 0, pools: Vec::new() }
+        Evaluator { network, pool: Pool::default() }
     }
 
     pub fn judge(&mut self, grid: &Grid) -> Judgement {
-        dispatch!(self.network.simd, _ => {
-            let sums = self.catch_up(grid);
-            let (mover, opponent) = (grid.to_move() as usize, grid.to_move().other() as usize);
-            let mut pooled = [0.0; FEATURES];
-            for i in 0..HALF {
-                pooled[i] = sums[HALF * mover + i] as f32 * (POOLING / ONE);
-                pooled[HALF + i] = sums[HALF * opponent + i] as f32 * (POOLING / ONE);
+        let network = &*self.network;
+        dispatch!(network.simd, simd => {
+            let sums = self.pool.follow(simd, &network.embeddings, grid);
+            let mut pooled = [0.0; POOLED];
+            for (number, block) in pooled.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
+                let scale = if number == PRODUCTS { PRODUCT_POOLING / (ONE * ONE) } else { FEATURE_POOLING / ONE };
+                for (pooled, sum) in block.iter_mut().zip(turned(&sums[number], grid.to_move())) {
+                    *pooled = sum as f32 * scale;
+                }
             }
-            Judgement(self.network.weights.forward(&pooled))
+            Judgement(network.weights.forward(&pooled))
         })
     }
 
-    /// Appends a rating of each of `moves`, in reading order. The judgement must be of this position.
+    /// Appends a rating of each of `moves`, in reading order. The judgement must be the last that was made,
+    /// and of this position.
     pub fn rate(&self, grid: &Grid, judgement: &Judgement, moves: &SpotSet, rated: &mut Vec<Rated>) {
         let network = &*self.network;
-        dispatch!(network.simd, _ => {
-            let weights = network.weights.policy.apply(&judgement.0.hidden);
-            let (mover, opponent) = (grid.to_move() as usize, grid.to_move().other() as usize);
-            let mut taste = [0i16; FEATURES];
-            for i in 0..HALF {
-                taste[HALF * mover + i] = to_taste(weights[i]);
-                taste[HALF * opponent + i] = to_taste(weights[HALF + i]);
-            }
+        dispatch!(network.simd, simd => {
+            let taste = Taste::new(simd, &network.weights.policy.apply(&judgement.0.hidden), grid.to_move());
             let recent = [grid.recent_move(0), grid.recent_move(1)];
             for spot in moves.iter() {
-                let features = network.features(grid.input(spot));
-                let mut liking = 0;
-                for i in 0..FEATURES {
-                    liking += i32::from(features[i]) * i32::from(taste[i]);
-                }
-                let mut logit = liking >> TASTE_ONE.ilog2();
+                let features = network.embeddings.features(simd, grid.input(spot));
+                let mut logit = taste.logit(features, crossed_products(simd, &self.pool, spot));
                 for (bonuses, other) in network.nearness.iter().zip(recent) {
                     logit += i32::from(bonuses[other.map_or(0, |other| other.index().abs_diff(spot.index()))]);
                 }
@@ -166,55 +125,61 @@ impl Evaluator {
         rated.sort_unstable_by(|a, b| b.cmp(a));
         rated
     }
+}
 
-    /// Drops the pools of moves that were taken back, and adds those of the moves made since.
+/// What makes a good move in one position.
+struct Taste<S: Simd> {
+    for_features: [i16x16<S>; FEATURE_BLOCKS],
+    /// For the even lanes, and for the odd.
+    for_products: (i32x8<S>, i32x8<S>),
+}
+
+impl<S: Simd> Taste<S> {
     #[inline(always)]
-    fn catch_up(&mut self, grid: &Grid) -> [i32; FEATURES] {
-        self.pools.truncate((grid.plies() + 1).saturating_sub(self.first_ply));
-        while let Some(pool) = self.pools.last()
-            && pool.hash != grid.hash_at(self.first_ply + self.pools.len() - 1)
-        {
-            self.pools.pop();
-        }
-        let mut sums = match self.pools.last() {
-            Some(pool) => pool.sums,
-            None => self.start_afresh(grid),
-        };
-        for ply in self.first_ply + self.pools.len() - 1..grid.plies() {
-            let mut gains = [0i16; FEATURES];
-            for change in grid.changes_at(ply) {
-                let (before, after) = change.inputs();
-                let (before, after) = (self.network.features(before), self.network.features(after));
-                for i in 0..FEATURES {
-                    gains[i] = gains[i].wrapping_add(after[i] - before[i]);
-                }
+    fn new(simd: S, weights: &[f32; POOLED], mover: Mark) -> Taste<S> {
+        let mut blocks = [i16x16::splat(simd, 0); PRODUCTS + 1];
+        for (number, weights) in weights.as_chunks().0.iter().enumerate() {
+            let scale = TASTE_ONE as f32 * if number == PRODUCTS { PRODUCT_SCALE } else { 1.0 };
+            for (lane, weight) in blocks[number].as_mut_array().iter_mut().zip(turned(weights, mover)) {
+                *lane = rounded(weight * scale);
             }
-            for i in 0..FEATURES {
-                sums[i] += i32::from(gains[i]);
-            }
-            self.pools.push(Pool { hash: grid.hash_at(ply + 1), sums });
         }
-        sums
+        let [for_features @ .., for_products] = blocks;
+        let (low, high) = for_products.widen();
+        Taste { for_features, for_products: low.deinterleave(high) }
     }
 
-    #[cold]
-    fn start_afresh(&mut self, grid: &Grid) -> [i32; FEATURES] {
-        let mut sums = [0; FEATURES];
-        for spot in grid.active().iter() {
-            for (sum, feature) in sums.iter_mut().zip(self.network.features(grid.input(spot))) {
-                *sum += i32::from(feature);
-            }
+    #[inline(always)]
+    fn logit(&self, features: [i16x16<S>; FEATURE_BLOCKS], (even, odd): (i32x8<S>, i32x8<S>)) -> i32 {
+        let fraction = (ONE as i32).ilog2();
+        let mut liking = (even >> fraction) * self.for_products.0 + (odd >> fraction) * self.for_products.1;
+        for (features, taste) in features.into_iter().zip(self.for_features) {
+            liking += features.pairwise_dot_product(taste);
         }
-        self.first_ply = grid.plies();
-        self.pools.push(Pool { hash: grid.hash(), sums });
-        sums
+        liking.reduce_sum() >> TASTE_ONE.ilog2()
     }
 }
 
-/// Rounds by way of a float's own bits, since a saturating cast is not done in vectors.
+/// What a square says in each lane, times what it hears in the other lane of that pair, over all four axes.
+/// Crossing the lanes lets a square look for something other than its own kind. The even lanes come first.
 #[inline(always)]
-fn to_taste(weight: f32) -> i16 {
-    const PUSHES_OUT_THE_FRACTION: f32 = (3 << 22) as f32;
-    const LIMIT: f32 = i16::MAX as f32;
-    ((weight * TASTE_ONE as f32).clamp(-LIMIT, LIMIT) + PUSHES_OUT_THE_FRACTION).to_bits() as i16
+fn crossed_products<S: Simd>(simd: S, pool: &Pool, spot: Spot) -> (i32x8<S>, i32x8<S>) {
+    let (mut even, mut odd) = (i32x8::splat(simd, 0), i32x8::splat(simd, 0));
+    for axis in 0..4 {
+        let (said, heard) = (pool.said(simd, spot, axis).bitcast::<u32x8<S>>(), pool.heard(simd, spot, axis));
+        even += heard.pairwise_dot_product((said << 16).bitcast::<i16x16<S>>());
+        odd += heard.pairwise_dot_product((said >> 16).bitcast::<i16x16<S>>());
+    }
+    (even, odd)
+}
+
+/// Puts the mover's half of a block first in place of X's, or the other way round.
+#[inline(always)]
+fn turned<T: Copy>(block: &[T; LANES], mover: Mark) -> [T; LANES] {
+    let mut turned = *block;
+    if mover == Mark::O {
+        turned[..HALF].copy_from_slice(&block[HALF..]);
+        turned[HALF..].copy_from_slice(&block[..HALF]);
+    }
+    turned
 }

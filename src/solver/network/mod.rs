@@ -2,7 +2,10 @@
 //!
 //! `examples/train` makes its weights from games against itself.
 
+mod embeddings;
 mod evaluator;
+mod pool;
+pub mod tracks;
 pub mod weights;
 
 pub use evaluator::{Evaluator, Judgement, Network, Rated};

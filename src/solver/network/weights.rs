@@ -1,22 +1,38 @@
 //! The network's shape and numbers, as they are trained and stored.
 //!
-//! Each active square gets features from its four patterns. Their sum over the board goes through two
-//! hidden layers to the value. The first of those also gives the weights that turn a square's features
-//! into the logit of a move there, so that what makes a good move depends on the whole position.
+//! A square's four patterns each have an embedding. Their sum gives the square its *features*, and with a gate
+//! from one axis's pattern, the *message* that it sends along that axis. Two squares near each other on an axis
+//! multiply their messages, which is how the network sees that one threat can lead to another.
+//!
+//! The features and those products, each summed over the board, go through two hidden layers to the value. The
+//! first of those also gives the *taste*: the weights that turn a square's own features and products into the
+//! logit of a move there, so that what makes a good move depends on the whole position.
 
 use crate::engine::Mark;
 use crate::solver::grid::{Class, Pattern, Spot};
 
-/// The features of a square as one side sees it.
-pub const HALF: usize = 32;
-/// The mover's features and then the opponent's.
-pub const FEATURES: usize = 2 * HALF;
-pub const HIDDEN: usize = 32;
+/// Numbers come in blocks, which fit one vector: this many as one side sees things, and then as the other does.
+pub const HALF: usize = 8;
+pub const LANES: usize = 2 * HALF;
+/// An embedding is this many blocks for the features, and then one for the messages and one for the gate.
+pub const FEATURE_BLOCKS: usize = 2;
+pub const MESSAGE: usize = FEATURE_BLOCKS;
+pub const GATE: usize = MESSAGE + 1;
+pub const BLOCKS: usize = GATE + 1;
+/// The sums over the board, and the taste, are the blocks of features and then one of products.
+pub const PRODUCTS: usize = FEATURE_BLOCKS;
+pub const POOLED: usize = (PRODUCTS + 1) * LANES;
+pub const HIDDEN: usize = 64;
 pub const SECOND: usize = 16;
-/// A feature is the sum of four embeddings, clamped to `0..=CEILING`.
+/// Features and messages are clamped to `0..=CEILING`.
 pub const CEILING: f32 = 4.0;
-/// What the sum of a feature over the board is multiplied by.
-pub const POOLING: f32 = 0.125;
+/// What the sums over the board of a feature, and of a product, are multiplied by.
+pub const FEATURE_POOLING: f32 = 1.0 / 8.0;
+pub const PRODUCT_POOLING: f32 = 1.0 / 128.0;
+/// What one square's products are multiplied by, before the taste.
+pub const PRODUCT_SCALE: f32 = 0.25;
+/// The slope of the hidden layers below zero. With none, half of their units die in training.
+pub const LEAK: f32 = 0.125;
 /// The kinds of [`nearness`].
 pub const NEARNESSES: usize = 16;
 /// Rows and columns share embeddings, and so do the two diagonals.
@@ -24,16 +40,19 @@ pub const SLANTS: usize = 2;
 /// A weight is stored as a 16-bit multiple of this.
 const STORED_UNIT: f32 = 1.0 / 2048.0;
 
+/// One side's half of each block of an embedding.
+pub type Row = [f32; HALF * BLOCKS];
+
 #[derive(Clone)]
 pub struct Weights {
     /// Indexed by [`embedding_row`]. Those of two dead lines stay zero.
-    pub embeddings: Vec<[f32; HALF]>,
-    pub hidden: Layer<FEATURES, HIDDEN>,
+    pub embeddings: Vec<Row>,
+    pub hidden: Layer<POOLED, HIDDEN>,
     pub second: Layer<HIDDEN, SECOND>,
-    /// The value is a weighted sum of the second layer and the pooled features.
+    /// The value is a weighted sum of the second layer and the sums over the board.
     pub value_of_second: [f32; SECOND],
-    pub value_of_pooled: [f32; FEATURES],
-    pub policy: Layer<HIDDEN, FEATURES>,
+    pub value_of_pooled: [f32; POOLED],
+    pub policy: Layer<HIDDEN, POOLED>,
     /// What a logit gains by its [`nearness`] to the last move, and to the one before.
     pub nearness: [[f32; NEARNESSES]; 2],
 }
@@ -41,11 +60,11 @@ pub struct Weights {
 impl Weights {
     pub fn zero() -> Weights {
         Weights {
-            embeddings: vec![[0.0; HALF]; SLANTS * Class::COUNT * Class::COUNT],
+            embeddings: vec![[0.0; HALF * BLOCKS]; SLANTS * Class::COUNT * Class::COUNT],
             hidden: Layer::ZERO,
             second: Layer::ZERO,
             value_of_second: [0.0; SECOND],
-            value_of_pooled: [0.0; FEATURES],
+            value_of_pooled: [0.0; POOLED],
             policy: Layer::ZERO,
             nearness: [[0.0; NEARNESSES]; 2],
         }
@@ -84,9 +103,22 @@ impl Weights {
         ]
     }
 
-    /// Runs the layers on the pooled features.
+    /// As X sees the pattern in the first half of each block, and as O does in the second.
     #[inline(always)]
-    pub fn forward(&self, pooled: &[f32; FEATURES]) -> Activations {
+    pub fn embedding(&self, slant: usize, pattern: Pattern) -> [[f32; LANES]; BLOCKS] {
+        let mut blocks = [[0.0; LANES]; BLOCKS];
+        for mark in Mark::BOTH {
+            let halves = self.embeddings[embedding_row(slant, pattern, mark)].as_chunks::<HALF>().0;
+            for (block, half) in blocks.iter_mut().zip(halves) {
+                block.as_chunks_mut().0[mark as usize] = *half;
+            }
+        }
+        blocks
+    }
+
+    /// Runs the layers on the sums over the board, with the mover's half of each block first.
+    #[inline(always)]
+    pub fn forward(&self, pooled: &[f32; POOLED]) -> Activations {
         let hidden = rectified(self.hidden.apply(pooled));
         let second = rectified(self.second.apply(&hidden));
         let log_odds = dot(&second, &self.value_of_second) + dot(pooled, &self.value_of_pooled);
@@ -146,7 +178,7 @@ pub fn dot<const N: usize>(left: &[f32; N], right: &[f32; N]) -> f32 {
 #[inline(always)]
 fn rectified<const N: usize>(mut values: [f32; N]) -> [f32; N] {
     for value in &mut values {
-        *value = if *value > 0.0 { *value } else { 0.0 };
+        *value = if *value > 0.0 { *value } else { LEAK * *value };
     }
     values
 }
