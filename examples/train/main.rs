@@ -9,6 +9,8 @@ mod model;
 mod optimiser;
 mod sample;
 mod selfplay;
+#[cfg(test)]
+mod tests;
 
 use std::path::PathBuf;
 use std::sync::Arc;
