@@ -222,6 +222,12 @@ impl Grid {
         self.now.hash ^ TURN_KEY ^ zobrist_key(2 * spot.index() + self.to_move() as usize)
     }
 
+    /// A hash of a move by the side to move, and of its square's patterns, but not of the rest of the board.
+    pub fn hash_of_move(&self, spot: Spot) -> u64 {
+        let patterns = self.cells[spot.index()].star.bits();
+        scrambled(patterns.wrapping_mul(GOLDEN) ^ (2 * spot.index() + self.to_move() as usize) as u64)
+    }
+
     pub fn is_free(&self, spot: Spot) -> bool {
         self.tracks[0][spot.row()] >> (2 * spot.col()) & FREE == FREE
     }

@@ -135,6 +135,10 @@ impl Star {
         (0..4).fold(self, |star, axis| star.with(axis, self.on(axis).swapped()))
     }
 
+    pub(super) fn bits(self) -> u64 {
+        self.0
+    }
+
     pub(super) fn on(self, axis: usize) -> Pattern {
         Pattern((self.0 >> (16 * axis)) as u16)
     }

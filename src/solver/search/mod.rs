@@ -17,7 +17,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod depth;
 pub(super) mod glance;
+mod history;
 mod moves;
 mod pace;
 mod root;

@@ -5,21 +5,24 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
-use super::glance;
+use super::history::History;
 use super::pace::Pace;
-use super::score::{DECIDED, Estimate, WIN};
+use super::score::{Bounds, CERTAIN, DECIDED, Estimate, WIN};
 use super::table::Table;
-use super::tree::{Bounds, Tree};
+use super::tree::{Memory, Tree};
+use super::{depth, glance};
 use crate::engine::{Position, Square};
 use crate::solver::Budget;
 use crate::solver::grid::{Grid, Spot, Threat};
 use crate::solver::network::{Evaluator, Network, Rated};
 
-// Tuned along with the costs in `tree`.
 /// How much deeper each iteration goes.
-const DEPTH_STEP: f32 = 1.25;
+const DEPTH_STEP: f32 = 1.45;
 /// Moves at the root are reduced by this share of what they would be elsewhere.
-const ROOT_REDUCTION: f32 = 0.72;
+const ROOT_REDUCTION: f32 = 0.88;
+/// A leading move is first searched within this of its last score, and then this many times as widely.
+const ASPIRATION: i32 = 50;
+const WIDENING: i32 = 3;
 
 const MOST_ITERATIONS: u16 = 80;
 /// Logits at the root are jittered by up to this, so that games vary.
@@ -43,12 +46,6 @@ pub struct Search {
     network: Option<Arc<Network>>,
     /// Nothing is allocated until the first position comes.
     memory: Option<Memory>,
-}
-
-struct Memory {
-    grid: Grid,
-    evaluator: Evaluator,
-    table: Table,
 }
 
 #[derive(Clone, Copy)]
@@ -116,14 +113,14 @@ impl Search {
             return Vec::new();
         }
         let mut rng = Rng::with_seed(seed);
-        let Memory { grid, evaluator, table } = self.recall(position);
-        if let Some(win) = grid.win_by_fours(&mut { FOURS_AT_ROOT }) {
+        let memory = self.recall(position);
+        if let Some(win) = memory.grid.win_by_fours(&mut { FOURS_AT_ROOT }) {
             return vec![Candidate {
                 square: win.first.square(),
                 estimate: Estimate(WIN - i32::from(win.plies)),
             }];
         }
-        let mut moves = root_moves(grid, evaluator, &mut rng);
+        let mut moves = root_moves(&memory.grid, &mut memory.evaluator, &mut rng);
         if moves.is_empty() {
             let squares = if count == 1 {
                 Vec::from_iter(glance::any_promising(position, &mut rng))
@@ -136,13 +133,14 @@ impl Search {
                 .map(|square| Candidate { square, estimate: Estimate::EVEN })
                 .collect();
         }
-        add_fresh_starts(position, grid, &mut moves);
-        table.prepare(budget);
-        let mut tree = Tree::new(grid, evaluator, table, budget);
+        add_fresh_starts(position, &memory.grid, &mut moves);
+        memory.table.prepare(budget);
+        let mut tree = Tree::new(memory, budget);
         let mut best = candidates(&moves[..1]);
         let mut decided_iterations = 0;
         for iteration in 1..=MOST_ITERATIONS {
-            let searched = search_root(&mut tree, &mut moves, count, f32::from(iteration) * DEPTH_STEP);
+            let searched =
+                search_root(&mut tree, &mut moves, count, (f32::from(iteration) - 0.5) * DEPTH_STEP);
             // With one move wanted, even part of an iteration is an improvement.
             if !tree.is_stopped() || count == 1 && searched > 0 {
                 best = candidates(&moves[..count.min(moves.len())]);
@@ -171,6 +169,7 @@ impl Search {
             grid: Grid::new(position),
             evaluator: Evaluator::new(self.network.clone().unwrap_or_else(Network::trained)),
             table: Table::new(),
+            history: History::new(),
         });
         memory.grid.follow(position);
         memory
@@ -209,15 +208,10 @@ fn search_root(tree: &mut Tree, moves: &mut [RootMove], count: usize, depth: f32
         let RootMove { spot, gap, .. } = moves[place];
         let nodes_before = tree.nodes();
         let alpha = if place < count { -WIN } else { moves[count - 1].score };
-        let bounds = Bounds { alpha, beta: WIN };
+        let reduction = ROOT_REDUCTION * depth::reduction(place, gap);
         let score = match place < count {
-            true => tree.score_move(spot, depth - DEPTH_STEP / 2.0, bounds),
-            false => tree.scout(
-                spot,
-                depth - DEPTH_STEP / 2.0,
-                ROOT_REDUCTION * Tree::reduction(place, gap),
-                bounds,
-            ),
+            true => score_leader(tree, moves[place], depth),
+            false => tree.scout(spot, depth, reduction, Bounds { alpha, beta: WIN }),
         };
         if tree.is_stopped() {
             return place;
@@ -232,6 +226,24 @@ fn search_root(tree: &mut Tree, moves: &mut [RootMove], count: usize, depth: f32
         }
     }
     moves.len()
+}
+
+/// A move's exact score, which is quicker to find between bounds that are close to it.
+fn score_leader(tree: &mut Tree, leader: RootMove, depth: f32) -> i32 {
+    let beyond =
+        |score: i32, by: i32| if (score + by).abs() < CERTAIN { score + by } else { WIN * by.signum() };
+    let mut width = ASPIRATION;
+    let mut bounds = Bounds { alpha: beyond(leader.score, -width), beta: beyond(leader.score, width) };
+    loop {
+        let score = tree.score_move(leader.spot, depth, bounds);
+        width = (width * WIDENING).min(WIN);
+        match score {
+            _ if tree.is_stopped() => return score,
+            _ if score <= bounds.alpha => bounds.alpha = beyond(score, -width),
+            _ if score >= bounds.beta => bounds.beta = beyond(score, width),
+            _ => return score,
+        }
+    }
 }
 
 fn candidates(moves: &[RootMove]) -> Vec<Candidate> {

@@ -18,6 +18,32 @@ pub(super) fn delayed(score: i32, plies: i32) -> i32 {
     if score.abs() > DECIDED { score - plies * score.signum() } else { score }
 }
 
+/// The scores that matter: above `alpha` and below `beta`.
+#[derive(Clone, Copy)]
+pub(super) struct Bounds {
+    pub alpha: i32,
+    pub beta: i32,
+}
+
+impl Bounds {
+    pub fn is_principal(self) -> bool {
+        self.beta - self.alpha > 1
+    }
+
+    pub fn flipped(self) -> Bounds {
+        Bounds { alpha: -self.beta, beta: -self.alpha }
+    }
+
+    /// Moves a score that lies outside by this share of the way to the bounds. Wins and losses stay as they are.
+    pub fn draw_in(self, score: i32, share: f32) -> i32 {
+        let nearest = score.max(self.alpha).min(self.beta);
+        if score.abs().max(nearest.abs()) >= CERTAIN {
+            return score;
+        }
+        score + (share * (nearest - score) as f32) as i32
+    }
+}
+
 /// How good a move or a position seems. The search skips unlikely moves, so even a win is no proof.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Estimate(pub(super) i32);

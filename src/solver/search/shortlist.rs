@@ -47,13 +47,10 @@ impl Shortlist {
         f32::from(self.doubt) / 32.0
     }
 
-    pub fn get(&self, place: usize) -> Option<Likely> {
-        let packed = usize::from(*self.moves[..self.len.into()].get(place)?);
-        Some(Likely { spot: Spot::from_index(packed), gap: (packed / SPOTS) as f32 / 8.0 })
-    }
-
-    pub fn contains(&self, spot: Spot) -> bool {
-        self.moves[..self.len.into()].iter().any(|&packed| Spot::from_index(packed.into()) == spot)
+    /// Likeliest first.
+    pub fn iter(&self) -> impl Iterator<Item = Likely> {
+        let unpack = |packed| Likely { spot: Spot::from_index(packed), gap: (packed / SPOTS) as f32 / 8.0 };
+        self.moves[..self.len.into()].iter().map(move |&packed| unpack(usize::from(packed)))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The transposition table. It keeps what the network said too, so a second visit does not run it.
 
-use super::score;
+use super::score::{self, Bounds};
 use super::shortlist::Shortlist;
 use crate::solver::Budget;
 use crate::solver::grid::Spot;
@@ -60,9 +60,22 @@ impl Entry {
         f32::from(self.depth) / 16.0
     }
 
-    /// Rounds up, so that the same search again finds the entry deep enough.
-    pub fn set_depth(&mut self, depth: f32) {
+    /// Takes the result of a search.
+    pub fn record(&mut self, score: i32, ply: i32, depth: f32, bounds: Bounds) {
+        self.set_score(score, ply);
+        // Rounded up, so that the same search again finds the entry deep enough.
         self.depth = (depth * 16.0) as i16 + 1;
+        self.bound = match score {
+            _ if score >= bounds.beta => Bound::Lower,
+            _ if score <= bounds.alpha => Bound::Upper,
+            _ => Bound::Exact,
+        };
+    }
+
+    /// The best move, if a search has had anything to say for it.
+    pub fn favourite(&self) -> Option<Spot> {
+        let likeliest = self.shortlist.iter().next()?;
+        (self.is_lower_bound() || self.best != likeliest.spot).then_some(self.best)
     }
 
     pub fn is_lower_bound(&self) -> bool {

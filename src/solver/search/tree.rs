@@ -1,38 +1,24 @@
-//! Principal variation search, in which depth is an allowance that unlikely moves use up faster.
+//! Principal variation search, over the moves that the network finds likely.
 
 use fearless_simd::{Level, dispatch};
 
+use super::depth::{self, Allowance};
+use super::history::History;
 use super::moves::{Moves, Next};
-use super::score::{self, CERTAIN, DECIDED, WIN};
+use super::score::{self, Bounds, CERTAIN, DECIDED, WIN};
 use super::shortlist::{Likely, Shortlist};
 use super::table::{Bound, Entry, Table};
 use crate::solver::Budget;
 use crate::solver::grid::{Grid, Spot, Threat};
 use crate::solver::network::{Evaluator, Judgement, Rated};
 
-// These costs and margins were tuned by SPSA, in games against itself at about 6 ms a move.
-/// The depth that the first move at a node uses, and the first answer to an open three.
-const MOVE_COST: f32 = 0.82;
-const DEFENCE_COST: f32 = 0.27;
-/// Taken off for a move that makes an open three.
-const THREE_DISCOUNT: f32 = 0.15;
-/// Added for every move, times the doubt about the likeliest one, so that clear lines go deeper.
-const DOUBT_COST: f32 = 0.74;
-/// Added for every move, for each point between the guess and beta, so that close calls go deeper.
-const LEAD_COST: f32 = 0.0011;
-const GREATEST_LEAD: i32 = 600;
-/// Added for later moves, times their logit's gap to the highest, and times the logarithm of their place.
-const GAP_COST: f32 = 1.19;
-const LATE_COST: f32 = 0.69;
-/// A move that would overdraw the depth by more than this is skipped.
-const OVERDRAFT: f32 = 2.56;
-/// The same, while every move so far has lost.
-const DESPERATE_OVERDRAFT: f32 = 5.8;
 /// A guess that clears beta by this margin is believed.
 const MARGIN: f32 = 144.0;
 const MARGIN_PER_DEPTH: f32 = 48.0;
+/// A score outside the bounds is drawn back to them by this share, since it rests on few moves.
+const CAUTION: f32 = 0.4;
 /// The most fours that are played in looking for a win by them.
-const FOURS_PER_NODE: u32 = 12;
+const FOURS_PER_NODE: u32 = 16;
 
 /// How many of a node's moves have their entries fetched from memory ahead of time.
 const FETCHED_AHEAD: usize = 3;
@@ -43,11 +29,20 @@ const NODES_BETWEEN_CHECKS: u32 = 128;
 /// Lines of fours cost no depth, so this is what bounds the stack.
 const DEEPEST_PLY: i32 = 120;
 
+/// What lasts from one search to the next on the same board.
+pub(super) struct Memory {
+    pub grid: Grid,
+    pub evaluator: Evaluator,
+    pub table: Table,
+    pub history: History,
+}
+
 /// One search from one position. Scores count a win's distance from there.
 pub(super) struct Tree<'a> {
     grid: &'a mut Grid,
     evaluator: &'a mut Evaluator,
     table: &'a mut Table,
+    history: &'a mut History,
     budget: &'a Budget,
     simd: Level,
     root_ply: usize,
@@ -57,35 +52,15 @@ pub(super) struct Tree<'a> {
     is_stopped: bool,
 }
 
-/// The scores that matter: above `alpha` and below `beta`.
-#[derive(Clone, Copy)]
-pub(super) struct Bounds {
-    pub alpha: i32,
-    pub beta: i32,
-}
-
-impl Bounds {
-    fn is_principal(self) -> bool {
-        self.beta - self.alpha > 1
-    }
-
-    fn flipped(self) -> Bounds {
-        Bounds { alpha: -self.beta, beta: -self.alpha }
-    }
-}
-
 impl<'a> Tree<'a> {
-    pub fn new(
-        grid: &'a mut Grid,
-        evaluator: &'a mut Evaluator,
-        table: &'a mut Table,
-        budget: &'a Budget,
-    ) -> Tree<'a> {
+    pub fn new(memory: &'a mut Memory, budget: &'a Budget) -> Tree<'a> {
+        let Memory { grid, evaluator, table, history } = memory;
         Tree {
             root_ply: grid.plies(),
             grid,
             evaluator,
             table,
+            history,
             budget,
             simd: Level::new(),
             rated: Vec::new(),
@@ -102,13 +77,6 @@ impl<'a> Tree<'a> {
 
     pub fn nodes(&self) -> u64 {
         self.nodes
-    }
-
-    /// The depth that the move in this place, counted from 0, loses beside the first.
-    pub fn reduction(place: usize, gap: f32) -> f32 {
-        // The logarithm, read roughly from a float's bits.
-        let log = (((place + 1) as f32).to_bits() - 1f32.to_bits()) as f32 / (1 << 23) as f32;
-        GAP_COST * gap + LATE_COST * std::f32::consts::LN_2 * log
     }
 
     /// Scores a move that is expected to fail low, looking harder each time that it does not.
@@ -130,6 +98,7 @@ impl<'a> Tree<'a> {
             return 0;
         }
         self.count_nodes(1);
+        let depth = depth::enough_to_answer(self.grid.threat(self.grid.to_move(), spot), depth);
         let known = self.table.get(self.grid.hash_after(spot)).copied();
         if let Some(score) = known.and_then(|entry| settled(&entry, self.ply() + 1, depth, bounds.flipped()))
         {
@@ -196,20 +165,20 @@ impl<'a> Tree<'a> {
         if entry.shortlist.is_empty() {
             self.rate_moves(judgement);
             entry.shortlist = dispatch!(self.simd, _ => Shortlist::of(&self.rated));
-            entry.best = entry.shortlist.get(0).map_or(entry.best, |likely| likely.spot);
+            entry.best = entry.shortlist.iter().next().map_or(entry.best, |likely| likely.spot);
         }
-        for likely in (0..FETCHED_AHEAD).filter_map(|place| entry.shortlist.get(place)) {
-            self.table.touch(self.grid.hash_after(likely.spot));
+        let mut moves =
+            Moves::new(&entry.shortlist, entry.favourite(), |spot| self.history.bonus(self.grid, spot));
+        for spot in moves.first(FETCHED_AHEAD) {
+            self.table.touch(self.grid.hash_after(spot));
         }
         let ply = self.ply();
-        let depth_left = depth - self.cost_of_a_move(entry, bounds);
-        let mut moves = Moves::new(entry);
+        let allowance = self.allowance(entry, depth, bounds);
         // With no move to try, the opponent makes an open four and then a five.
-        let mut best = ply + 4 - WIN;
+        let (mut best, mut best_place) = (ply + 4 - WIN, 0);
         for place in 0.. {
-            let overdraft = if best > DESPERATE { OVERDRAFT } else { DESPERATE_OVERDRAFT };
-            let is_affordable = |gap| place == 0 || Tree::reduction(place, gap) <= depth_left + overdraft;
-            let likely = match moves.next(is_affordable, |shortlist| self.moves_beyond(shortlist)) {
+            let is_affordable = |gap| allowance.affords(place, gap, best <= DESPERATE);
+            let Likely { spot, gap } = match moves.next(is_affordable, || self.all_moves()) {
                 // Two positions may share a hash, so a move from the table may not be free.
                 Next::Move(likely) if !self.grid.is_free(likely.spot) => continue,
                 Next::Move(likely) => likely,
@@ -219,38 +188,35 @@ impl<'a> Tree<'a> {
                 }
                 Next::NoneLeft => break,
             };
-            let makes_three = self.grid.threat(self.grid.to_move(), likely.spot) == Threat::Three;
-            let depth = depth_left + if makes_three { THREE_DISCOUNT } else { 0.0 };
+            let threat = self.grid.threat(self.grid.to_move(), spot);
+            let depth = allowance.after(threat, place == 0 && entry.is_lower_bound());
             let bounds = Bounds { alpha: bounds.alpha.max(best), ..bounds };
             let score = match place {
-                0 => self.score_move(likely.spot, depth, bounds),
-                _ => self.scout(likely.spot, depth, Tree::reduction(place, likely.gap), bounds),
+                0 => self.score_move(spot, depth, bounds),
+                _ => self.scout(spot, depth, allowance.reduction(place, gap), bounds),
             };
+            if self.is_stopped {
+                return 0;
+            }
             if score > bounds.alpha {
-                entry.best = likely.spot;
+                (entry.best, best_place) = (spot, place);
             }
             best = best.max(score);
-            if best >= bounds.beta || self.is_stopped {
+            if best >= bounds.beta {
                 break;
             }
         }
-        entry.set_score(best, ply);
-        entry.set_depth(depth);
-        entry.bound = match best {
-            _ if best >= bounds.beta => Bound::Lower,
-            _ if best <= bounds.alpha => Bound::Upper,
-            _ => Bound::Exact,
-        };
-        best
+        self.history.learn(self.grid, entry.best, moves.first(best_place), depth);
+        let score = bounds.draw_in(best, CAUTION);
+        entry.record(score, ply, depth, bounds);
+        score
     }
 
-    /// The depth that every move of this node uses, before it is reduced for coming late.
-    fn cost_of_a_move(&self, entry: &Entry, bounds: Bounds) -> f32 {
+    fn allowance(&self, entry: &Entry, depth: f32, bounds: Bounds) -> Allowance {
         let is_defending = self.grid.can_make(self.grid.to_move().other(), Threat::OpenFour);
         let lead =
             if bounds.is_principal() { 0 } else { (entry.sharpened_guess(self.ply()) - bounds.beta).abs() };
-        let base = if is_defending { DEFENCE_COST } else { MOVE_COST };
-        base + DOUBT_COST * entry.shortlist.doubt() + LEAD_COST * lead.min(GREATEST_LEAD) as f32
+        Allowance::new(depth, is_defending, entry.shortlist.doubt(), lead)
     }
 
     fn rate_moves(&mut self, judgement: Option<Judgement>) {
@@ -259,13 +225,12 @@ impl<'a> Tree<'a> {
         self.evaluator.rate(self.grid, &judgement, &self.grid.candidates(), &mut self.rated);
     }
 
-    /// The moves that a shortlist left out, likeliest last.
-    fn moves_beyond(&mut self, shortlist: &Shortlist) -> Vec<Likely> {
+    /// Likeliest last.
+    fn all_moves(&mut self) -> Vec<Likely> {
         self.rate_moves(None);
         self.rated.sort_unstable();
         let top = self.rated.last().map_or(0.0, |top| top.logit());
-        let others = self.rated.iter().filter(|rated| !shortlist.contains(rated.spot()));
-        others.map(|rated| Likely { spot: rated.spot(), gap: top - rated.logit() }).collect()
+        self.rated.iter().map(|rated| Likely { spot: rated.spot(), gap: top - rated.logit() }).collect()
     }
 
     fn ply(&self) -> i32 {
