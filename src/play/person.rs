@@ -24,9 +24,7 @@ impl Person {
     /// A name for a person, who could not be told from the computer under one of its own.
     pub fn read_name(text: &str) -> Result<Name, NamesError> {
         let name: Name = text.parse()?;
-        let is_computers =
-            Level::ALL.into_iter().any(|level| name.resembles(&Player::Computer(level).to_string()));
-        if is_computers { Err(NamesError::Computers(name)) } else { Ok(name) }
+        if Player::level_named(&name).is_some() { Err(NamesError::Computers(name)) } else { Ok(name) }
     }
 
     /// What people are called until they give a name: in the first seat, in the second, and against the computer.
@@ -59,6 +57,11 @@ pub enum PlayerId {
 }
 
 impl Player {
+    /// The level at which the computer goes by this name, or by one that people would take for it.
+    pub(super) fn level_named(name: &Name) -> Option<Level> {
+        Level::ALL.into_iter().find(|&level| name.resembles(&Player::Computer(level).to_string()))
+    }
+
     pub fn id(&self) -> PlayerId {
         match self {
             Player::Human(person) => PlayerId::Human(person.id),

@@ -97,9 +97,8 @@ impl FromStr for Entry {
             NameError::Empty => TournamentError::NoName,
             NameError::TooLong => TournamentError::LongName(clip(&clean(text), Name::MAX_WIDTH).to_owned()),
         };
-        let person = Entry::Person(text.parse().map_err(bad_name)?);
-        let mut levels = Level::ALL.into_iter().map(Entry::Computer);
-        Ok(levels.find(|level| level.resembles(&person)).unwrap_or(person))
+        let name = text.parse().map_err(bad_name)?;
+        Ok(Player::level_named(&name).map_or(Entry::Person(name), Entry::Computer))
     }
 }
 
