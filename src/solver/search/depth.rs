@@ -1,29 +1,27 @@
 //! What moves cost. Depth is an allowance, which unlikely moves and settled questions use up faster.
 //!
-//! The constants here and elsewhere in the search were tuned together, in its games against itself at 5 to
-//! 20 ms a move, with a charge for the time taken.
+//! The constants here and elsewhere in the search were tuned together, in its games against itself at about
+//! 25 ms a move, with a charge for the time taken.
 
 use crate::solver::grid::Threat;
 
 /// What every move costs, and every answer to an open three.
-const MOVE_COST: f32 = 1.1;
-const DEFENCE_COST: f32 = 0.52;
+const MOVE_COST: f32 = 1.05;
+const DEFENCE_COST: f32 = 0.45;
 /// Added for every move, times the doubt about the likeliest one, so that clear lines go deeper.
-const DOUBT_COST: f32 = 0.92;
-/// Given back, times that doubt, to a move that a search has already found to be good.
-const VOUCHED_DISCOUNT: f32 = 0.25;
+const DOUBT_COST: f32 = 0.86;
 /// Added for every move, for each point between the guess and beta, so that close calls go deeper.
-const LEAD_COST: f32 = 0.0013;
+const LEAD_COST: f32 = 0.0009;
 const GREATEST_LEAD: i32 = 600;
 /// Taken off for a move that makes an open three or a four.
-const THREAT_DISCOUNT: f32 = 0.1;
+const THREAT_DISCOUNT: f32 = 0.15;
 /// A threat gets an answer unless it overdraws the depth by this much.
-const THREAT_OVERDRAFT: f32 = 1.2;
+const THREAT_OVERDRAFT: f32 = 1.5;
 /// Added for later moves, times their logit's gap to the highest, and times the logarithm of their place.
-const GAP_COST: f32 = 1.25;
+const GAP_COST: f32 = 1.35;
 const LATE_COST: f32 = 0.82;
 /// Those two grow by this share for each unit of depth above the usual, up to a limit.
-const STEEPENING: f32 = 0.025;
+const STEEPENING: f32 = 0.02;
 const USUAL_DEPTH: f32 = 3.0;
 const STEEPEST_DEPTH: f32 = 16.0;
 /// A move that would overdraw the depth by more than this is skipped.
@@ -34,7 +32,6 @@ const DESPERATE_OVERDRAFT: f32 = 8.0;
 /// The depth that the moves of one node are searched to.
 pub(super) struct Allowance {
     left: f32,
-    doubt: f32,
     steepness: f32,
 }
 
@@ -44,16 +41,13 @@ impl Allowance {
         let base = if is_defending { DEFENCE_COST } else { MOVE_COST };
         Allowance {
             left: depth - base - DOUBT_COST * doubt - LEAD_COST * lead.min(GREATEST_LEAD) as f32,
-            doubt,
             steepness: 1.0 + STEEPENING * (depth.min(STEEPEST_DEPTH) - USUAL_DEPTH),
         }
     }
 
     /// What is left after a move that makes this threat, before any reduction.
-    pub fn after(&self, threat: Threat, is_vouched_for: bool) -> f32 {
-        let for_threat = if threat >= Threat::Three { THREAT_DISCOUNT } else { 0.0 };
-        let for_vouching = if is_vouched_for { VOUCHED_DISCOUNT * self.doubt } else { 0.0 };
-        self.left + for_threat + for_vouching
+    pub fn after(&self, threat: Threat) -> f32 {
+        self.left + if threat >= Threat::Three { THREAT_DISCOUNT } else { 0.0 }
     }
 
     pub fn reduction(&self, place: usize, gap: f32) -> f32 {

@@ -3,7 +3,7 @@
 use crate::solver::grid::{Grid, Spot};
 
 /// How much a record changes a move's logit, at most.
-const WEIGHT: f32 = 3.2;
+const WEIGHT: f32 = 2.7;
 /// How far one result moves a record, for each unit of depth behind it.
 const RATE: f32 = 0.07;
 const GREATEST_RATE: f32 = 0.5;

@@ -1,7 +1,7 @@
 //! The heuristic search, for positions too large to prove.
 //!
-//! `tree` is an alpha-beta search that the network guides, `root` deepens it, and `pace` says when to stop. What
-//! they return is an [`Estimate`], and is never reported as a fact.
+//! `tree` is an alpha-beta search that the network guides, `depth` prices its moves, `root` deepens it, and
+//! `pace` says when to stop. What they return is an [`Estimate`], and is never reported as a fact.
 //!
 //! ```
 //! use std::sync::Arc;

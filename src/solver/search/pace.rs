@@ -5,13 +5,13 @@ use crate::solver::Budget;
 
 /// No new iteration starts once this share of the budget has gone, if the best move has taken half of the
 /// nodes and nothing else is unsettled.
-const USUAL_SHARE: f32 = 0.25;
+const USUAL_SHARE: f32 = 0.28;
 /// How much that share grows as other moves take the nodes, as the best move changes, and as the score falls.
 const RIVALRY_WEIGHT: f32 = 1.8;
 const CHANGE_WEIGHT: f32 = 0.6;
 const FALL_WEIGHT: f32 = 0.004;
 /// How much it shrinks for a game that is all but decided.
-const LOPSIDED_WEIGHT: f32 = 1.2;
+const LOPSIDED_WEIGHT: f32 = 1.7;
 /// The most that one iteration's change of score can count for.
 const GREATEST_FALL: i32 = 200;
 

@@ -188,8 +188,7 @@ impl<'a> Tree<'a> {
                 }
                 Next::NoneLeft => break,
             };
-            let threat = self.grid.threat(self.grid.to_move(), spot);
-            let depth = allowance.after(threat, place == 0 && entry.is_lower_bound());
+            let depth = allowance.after(self.grid.threat(self.grid.to_move(), spot));
             let bounds = Bounds { alpha: bounds.alpha.max(best), ..bounds };
             let score = match place {
                 0 => self.score_move(spot, depth, bounds),
