@@ -2,7 +2,7 @@
 
 use std::ops::{Add, AddAssign, Mul};
 
-use tictactoe::solver::network::weights::{LANES, dot};
+use tictactoe::solver::network::weights::{CEILING, LANES, dot};
 
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
@@ -33,14 +33,14 @@ impl Block {
     }
 
     #[inline(always)]
-    pub fn clamped(self, ceiling: f32) -> Block {
-        Block::from_fn(|lane| self.0[lane].clamp(0.0, ceiling))
+    pub fn clamped(self) -> Block {
+        Block::from_fn(|lane| self.0[lane].clamp(0.0, CEILING))
     }
 
     /// The slopes before a clamp, from those of its outputs.
     #[inline(always)]
-    pub fn unless_clamped(self, outputs: Block, ceiling: f32) -> Block {
-        let is_free = |output: f32| (output > 0.0) & (output < ceiling);
+    pub fn unless_clamped(self, outputs: Block) -> Block {
+        let is_free = |output: f32| (output > 0.0) & (output < CEILING);
         Block::from_fn(|lane| if is_free(outputs.0[lane]) { self.0[lane] } else { 0.0 })
     }
 

@@ -8,8 +8,8 @@ use tictactoe::engine::Mark;
 use tictactoe::solver::grid::Pattern;
 use tictactoe::solver::network::tracks::Tracks;
 use tictactoe::solver::network::weights::{
-    Activations, BLOCKS, CEILING, FEATURE_BLOCKS, FEATURE_POOLING, GATE, HALF, LANES, LEAK, Layer, MESSAGE,
-    POOLED, PRODUCT_POOLING, PRODUCT_SCALE, PRODUCTS, SLANTS, Weights, add_scaled, dot, embedding_row,
+    Activations, BLOCKS, FEATURE_BLOCKS, FEATURE_POOLING, GATE, HALF, LANES, LEAK, Layer, MESSAGE, POOLED,
+    PRODUCT_POOLING, PRODUCT_SCALE, PRODUCTS, SLANTS, Weights, add_scaled, dot, embedding_row,
 };
 
 use crate::block::Block;
@@ -129,12 +129,12 @@ impl Learner {
             let (a, b) = (&self.embeddings[place(0, row)], &self.embeddings[place(0, column)]);
             let (c, d) = (&self.embeddings[place(1, falling)], &self.embeddings[place(1, rising)]);
             for block in 0..FEATURE_BLOCKS {
-                workings.features[block] = (a[block] + b[block] + c[block] + d[block]).clamped(CEILING);
+                workings.features[block] = (a[block] + b[block] + c[block] + d[block]).clamped();
                 pooled[block] += workings.features[block] * FEATURE_POOLING;
             }
             let ungated = a[MESSAGE] + b[MESSAGE] + c[MESSAGE] + d[MESSAGE];
             for (axis, embedding) in [a, b, c, d].into_iter().enumerate() {
-                workings.said[axis] = (ungated + embedding[GATE]).clamped(CEILING);
+                workings.said[axis] = (ungated + embedding[GATE]).clamped();
                 self.tracks.set(square.spot, axis, workings.said[axis]);
             }
         }
@@ -208,7 +208,7 @@ impl Learner {
             let mut slopes = [Block::ZERO; GATE];
             for block in 0..FEATURE_BLOCKS {
                 let by_both = pooled_slopes[block] * FEATURE_POOLING + taste[block] * workings.logit_slope;
-                slopes[block] = by_both.unless_clamped(workings.features[block], CEILING);
+                slopes[block] = by_both.unless_clamped(workings.features[block]);
             }
             let mut gate_slopes = [Block::ZERO; 4];
             for (axis, gate_slopes) in gate_slopes.iter_mut().enumerate() {
@@ -216,7 +216,7 @@ impl Learner {
                 let by_own_logit = workings.heard[axis].crossed() * for_products * workings.logit_slope;
                 let by_other_logits = Block::sum(self.tracks.around(square.spot, axis));
                 *gate_slopes =
-                    (by_value + by_own_logit + by_other_logits).unless_clamped(workings.said[axis], CEILING);
+                    (by_value + by_own_logit + by_other_logits).unless_clamped(workings.said[axis]);
                 slopes[MESSAGE] += *gate_slopes;
             }
             for (axis, pattern) in square.star.patterns().into_iter().enumerate() {
