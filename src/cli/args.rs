@@ -72,8 +72,8 @@ pub struct PlayArgs {
     /// Who you play against
     #[arg(long, value_name = "WHO", value_parser = one_of([("computer", Opponent::Computer), ("human", Opponent::Human)]))]
     pub vs: Option<Opponent>,
-    /// Play the computer at this level [default: hard]
-    #[arg(long, value_parser = one_of(Level::ALL.map(|level| (level.name(), level))))]
+    /// Play the computer at this level: 1 to 10, easy, medium or hard [default: hard]
+    #[arg(long)]
     pub level: Option<Level>,
     /// Let the other side open
     #[arg(long)]

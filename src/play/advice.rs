@@ -37,9 +37,9 @@ impl Advice {
             return None;
         }
         if game.players[winner].is_human() {
-            Level::ALL.into_iter().find(|&other| other > level).map(|up| Advice::Harder(person, up))
+            level.harder().map(|up| Advice::Harder(person, up))
         } else {
-            Level::ALL.into_iter().rfind(|&other| other < level).map(|down| Advice::Easier(person, down))
+            level.easier().map(|down| Advice::Easier(person, down))
         }
     }
 

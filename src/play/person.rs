@@ -59,7 +59,7 @@ pub enum PlayerId {
 impl Player {
     /// The level at which the computer goes by this name, or by one that people would take for it.
     pub(super) fn level_named(name: &Name) -> Option<Level> {
-        Level::ALL.into_iter().find(|&level| name.resembles(&Player::Computer(level).to_string()))
+        name.key().strip_prefix("computer (")?.strip_suffix(')')?.parse().ok()
     }
 
     pub fn id(&self) -> PlayerId {

@@ -1,6 +1,7 @@
 //! How the computer plays.
 
 use std::fmt;
+use std::str::FromStr;
 
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
@@ -9,45 +10,112 @@ use super::best::{Choice, best_move};
 use super::grid::{Class, Grid, Spot};
 use super::search::{Search, glance};
 use super::{Budget, Solver};
-use crate::engine::{Mark, Position, Square};
+use crate::engine::{Mark, Position, Square, fold};
 
-/// How often `easy` sees a threat.
-const EASY_ATTENTION: f64 = 0.1;
-/// `medium` misjudges each square's weight by a factor from this range.
+/// A player without a search misjudges each square's weight by a factor from this range.
 const MISJUDGEMENT: std::ops::Range<u64> = 100..300;
 /// The share of its budget that `hard` plans to use. The rest is for winding the search down.
 const HARD_SHARE: f64 = 0.95;
+/// The nodes of the shallowest search, and how many times as many each further step of lookahead gets.
+const FEWEST_NODES: u64 = 256;
+const NODE_GROWTH: u64 = 8;
 
+/// A rung of the ladder, from 1 to 10. Three of them also have names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(into = "&str", try_from = "String")]
 pub enum Level {
-    /// Takes a win, but often misses a threat.
-    Easy,
+    /// Takes a win, but usually misses a threat.
+    Easy = 1,
+    Two,
+    Three,
     /// Takes a win, blocks a threat and closes an open line, but does not see a fork coming.
     Medium,
+    Five,
+    Six,
+    Seven,
+    Eight,
+    Nine,
     /// Perfect wherever the search finishes.
     Hard,
 }
 
-impl Level {
-    pub const ALL: [Level; 3] = [Level::Easy, Level::Medium, Level::Hard];
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a level is a number from 1 to 10, or one of easy, medium, hard")]
+pub struct LevelError;
 
+impl Level {
+    pub const ALL: [Level; 10] = {
+        use Level::*;
+        [Easy, Two, Three, Medium, Five, Six, Seven, Eight, Nine, Hard]
+    };
+
+    pub fn number(self) -> u8 {
+        self as u8
+    }
+
+    /// Its name if it has one, and otherwise its number.
     pub fn name(self) -> &'static str {
-        match self {
-            Level::Easy => "easy",
-            Level::Medium => "medium",
-            Level::Hard => "hard",
-        }
+        ["easy", "2", "3", "medium", "5", "6", "7", "8", "9", "hard"][usize::from(self.number() - 1)]
     }
 
     /// The next level up, and after the hardest the easiest.
     pub fn next(self) -> Level {
-        Level::ALL[(self as usize + 1) % Level::ALL.len()]
+        Level::ALL[usize::from(self.number()) % Level::ALL.len()]
+    }
+
+    /// The level for someone who keeps beating this one.
+    pub fn harder(self) -> Option<Level> {
+        Level::ALL.into_iter().find(|&other| other > self)
+    }
+
+    /// The level for someone who keeps losing to this one. They will have met `hard` because it is the
+    /// default and not because they have climbed to it, so from there the step down is a long one.
+    pub fn easier(self) -> Option<Level> {
+        match self {
+            Level::Hard => Some(Level::Medium),
+            _ => Level::ALL.into_iter().rfind(|&other| other < self),
+        }
     }
 
     /// [`Computer::choose`], for one move alone.
     pub fn choose(self, position: &Position, budget: &Budget, seed: u64) -> Option<Square> {
         Computer::default().choose(self, position, budget, seed)
+    }
+
+    /// How many steps it looks ahead on an average move. `hard` has no limit but its time.
+    fn lookahead(self) -> Option<f64> {
+        [0.1, 1.3, 1.7, 2.0, 2.3, 2.6, 3.0, 4.0, 5.0].get(usize::from(self.number() - 1)).copied()
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.name().fmt(f)
+    }
+}
+
+impl FromStr for Level {
+    type Err = LevelError;
+
+    /// Takes a level's number or its name.
+    fn from_str(text: &str) -> Result<Level, LevelError> {
+        let text = fold(text.trim());
+        let is_meant = |level: &Level| text == level.name() || text == level.number().to_string();
+        Level::ALL.into_iter().find(is_meant).ok_or(LevelError)
+    }
+}
+
+impl From<Level> for &'static str {
+    fn from(level: Level) -> &'static str {
+        level.name()
+    }
+}
+
+impl TryFrom<String> for Level {
+    type Error = LevelError;
+
+    fn try_from(text: String) -> Result<Level, LevelError> {
+        text.parse()
     }
 }
 
@@ -70,25 +138,26 @@ impl Computer {
             return None;
         }
         let mut rng = Rng::with_seed(seed);
+        // The fraction is the chance of looking one step further on this move.
+        let steps = level.lookahead().map(|average| {
+            let looks_further = average.fract() > 0.0 && rng.f64() < average.fract();
+            average as u32 + u32::from(looks_further)
+        });
         let mark = position.to_move();
         let mut urgent: Vec<_> = position.threats(mark).collect();
-        if urgent.is_empty() && (level != Level::Easy || rng.f64() < EASY_ATTENTION) {
+        if urgent.is_empty() && steps != Some(0) {
             urgent.extend(position.threats(mark.other()));
         }
-        rng.choice(urgent).or_else(|| match level {
-            Level::Easy => near_the_play(position, &mut rng),
-            Level::Medium => good_looking(position, &mut rng),
-            Level::Hard => {
-                let solver = Solver::new(position, budget);
-                best_move(&solver, &mut self.search, &budget.share(HARD_SHARE), &mut rng).map(Choice::square)
-            }
-        })
-    }
-}
-
-impl fmt::Display for Level {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.name().fmt(f)
+        if !urgent.is_empty() {
+            return rng.choice(urgent);
+        }
+        let budget = match steps {
+            Some(0 | 1) => return near_the_play(position, &mut rng),
+            Some(2) => return good_looking(position, &mut rng),
+            Some(steps) => budget.at_most(FEWEST_NODES * NODE_GROWTH.pow(steps - 3)).on_one_thread(),
+            None => budget.share(HARD_SHARE),
+        };
+        best_move(&Solver::new(position, &budget), &mut self.search, &budget, &mut rng).map(Choice::square)
     }
 }
 

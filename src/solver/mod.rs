@@ -42,5 +42,5 @@ mod solve;
 pub use analysis::Analysis;
 pub use budget::Budget;
 pub use coach::*;
-pub use level::{Computer, Level};
+pub use level::{Computer, Level, LevelError};
 pub use solve::{Score, Solution, Solver, Value};

@@ -128,7 +128,7 @@ const PLAY: &[Binding] = &[
     key(&[Char('v')], Action::NextVariant, "v", "variant", "Next variant"),
     key(&[Char('b')], Action::Boards, "b", "boards", "Choose a board"),
     key(&[Char('c')], Action::Opponent, "c", "opponent", "Play the computer or a human"),
-    key(&[Char('d')], Action::Difficulty, "d", "level", "Level: easy, medium or hard"),
+    key(&[Char('d')], Action::Difficulty, "d", "level", "The computer's level, 1 to 10"),
     key(&[Char('f')], Action::Opener, "f", "first", "Change who goes first"),
     key(&[Char('p')], Action::Names, "p", "names", "Players' names"),
     key(&[Char('i')], Action::Hint, "i", "hint", "Hint, with the reason"),

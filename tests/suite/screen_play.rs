@@ -246,7 +246,7 @@ fn a_run_of_results_brings_one_suggestion() {
         .hides("press d")
         .keys("n124")
         .shows("Nobody can beat hard here; press d for medium.");
-    driver.keys("d").shows("Computer (medium)").keys("d124").shows("The computer wins").hides("press d");
+    driver.keys("d").shows("Computer (medium)").keys("dddddd124").shows("The computer wins").hides("press d");
 
     let mut driver = Driver::new(board("4x4"), 80, 24);
     (0..3).for_each(|_| _ = driver.squares(OPENER_WINS).hides("fair").keys("n"));

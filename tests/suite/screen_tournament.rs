@@ -67,7 +67,7 @@ fn a_list_that_arrives_as_keys_runs_no_command() {
         .keys("n")
         .click("Add the computer")
         .keys("→")
-        .shows("Computer (medium)");
+        .shows("Computer (2)");
     assert_eq!(driver.exit, None);
 }
 

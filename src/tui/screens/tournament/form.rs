@@ -153,7 +153,10 @@ impl Form {
                 self.rounds = (rounds > 0).then_some(rounds);
             }
             (_, Some((row, level))) => {
-                self.entries.set(row, &Entry::Computer(Level::ALL[turned(level as usize, Level::ALL.len())]));
+                self.entries.set(
+                    row,
+                    &Entry::Computer(Level::ALL[turned(usize::from(level.number() - 1), Level::ALL.len())]),
+                );
             }
             _ => {}
         }
