@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use tictactoe::engine::{Mark, builtin};
-use tictactoe::play::{Command, Plan, Session, swiss};
+use tictactoe::play::{Command, Plan, View, swiss};
 
 const FIELD: usize = 64;
 
@@ -41,14 +41,14 @@ fn time_pairing(have_met: impl Fn(usize, usize) -> bool) -> Duration {
 
 fn longest_tournament() -> Duration {
     let entries = (0..FIELD).map(|number| format!("Pupil {number}").parse().unwrap()).collect();
-    let (mut session, mut rng, mut slowest) = (Session::new(0), Rng::with_seed(1), Duration::ZERO);
+    let (mut view, mut rng, mut slowest) = (View::new(0), Rng::with_seed(1), Duration::ZERO);
     let plan = Plan::new(entries, 2, Some(FIELD - 1)).unwrap();
-    session.apply(Command::StartTournament(Arc::new(builtin::CLASSIC.board()), plan)).unwrap();
-    while session.contest().is_some() {
+    view.apply(Command::StartTournament(Arc::new(builtin::CLASSIC.board()), plan)).unwrap();
+    while view.contest().is_some() {
         let started = Instant::now();
-        session.apply(Command::Resign(rng.choice(Mark::BOTH).unwrap())).unwrap();
+        view.apply(Command::Resign(rng.choice(Mark::BOTH).unwrap())).unwrap();
         slowest = slowest.max(started.elapsed());
-        session.apply(Command::NewGame).unwrap();
+        view.apply(Command::NewGame).unwrap();
     }
     slowest
 }

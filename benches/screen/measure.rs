@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use portable_pty::PtySize;
 use tempfile::{TempDir, tempdir};
 use tictactoe::engine::{Name, builtin};
-use tictactoe::play::{Change, Command, Session};
-use tictactoe::store::{Database, Ledger, Scope, Store};
+use tictactoe::play::{Change, Command, View};
+use tictactoe::store::{Database, Scope, Session, Store};
 
 use crate::pty::{GAME, Pty, command, size};
 
@@ -138,8 +138,8 @@ fn memory(pty: &Pty, field: &str) -> Option<String> {
     Some(status.lines().find_map(|line| line.strip_prefix(field))?.trim().to_owned())
 }
 
-fn random_command(session: &Session, rng: &mut fastrand::Rng) -> Command {
-    rng.choice(session.game().position.legal_moves().collect::<Vec<_>>())
+fn random_command(view: &View, rng: &mut fastrand::Rng) -> Command {
+    rng.choice(view.game().position.legal_moves().collect::<Vec<_>>())
         .map_or(Command::NewGame, Command::Place)
 }
 
@@ -147,13 +147,13 @@ fn random_command(session: &Session, rng: &mut fastrand::Rng) -> Command {
 fn record_of(games: usize, boards: usize) -> TempDir {
     let (data, board) = (tempdir().unwrap(), builtin::find("4x4").unwrap().board());
     let mut database = Database::open(&Store::at(data.path().join("tictactoe"))).unwrap();
-    let (mut session, mut rng, mut changes) = (Session::new(0), fastrand::Rng::with_seed(1), Vec::new());
+    let (mut view, mut rng, mut changes) = (View::new(0), fastrand::Rng::with_seed(1), Vec::new());
     for number in (0..boards).rev() {
         let name =
             if number == 0 { board.name().clone() } else { Name::shortened(&format!("board {number}")) };
-        changes.extend(session.apply(Command::Open(Arc::new(board.with_name(name)))).unwrap());
-        while session.scores().games() < games / boards * (boards - number) {
-            let latest = session.apply(random_command(&session, &mut rng)).unwrap();
+        changes.extend(view.apply(Command::Open(Arc::new(board.with_name(name)))).unwrap());
+        while view.scores().games() < games / boards * (boards - number) {
+            let latest = view.apply(random_command(&view, &mut rng)).unwrap();
             // Only the end of each game is saved, which leaves the same rows sooner.
             changes.extend(
                 latest
@@ -172,22 +172,22 @@ fn record_of(games: usize, boards: usize) -> TempDir {
 fn long_records(floor: &Path) {
     for (games, boards) in [(1_000, 1), (100_000, 1), (100_000, 2_000), (1_000_000, 1)] {
         let data = record_of(games, boards);
-        let mut ledger = Ledger::open(&Store::at(data.path().join("tictactoe")), Scope::Everything, 0);
+        let mut session = Session::open(&Store::at(data.path().join("tictactoe")), Scope::Everything, 0);
         let started = Instant::now();
-        ledger.count();
-        ledger.settle();
+        session.count();
+        session.settle();
         let counting = started.elapsed();
 
         let mut rng = fastrand::Rng::with_seed(2);
         let mut time_move = || {
-            let (command, started) = (random_command(ledger.session(), &mut rng), Instant::now());
-            ledger.apply(command).unwrap();
+            let (command, started) = (random_command(session.view(), &mut rng), Instant::now());
+            session.apply(command).unwrap();
             let playing = started.elapsed();
-            ledger.settle();
+            session.settle();
             (playing, started.elapsed())
         };
         let (playing, saving): (Vec<_>, Vec<_>) = (0..301).map(|_| time_move()).unzip();
-        ledger.close().unwrap();
+        session.close().unwrap();
 
         let programs = [(Path::new(GAME), &[][..], data.path()), (floor, &["floor"], data.path())];
         let [first, bare] = first_frames(programs, size(80, 24));

@@ -11,7 +11,7 @@ use super::plain::Plain;
 use super::{is_dumb_terminal, puzzle, warn};
 use crate::engine::Position;
 use crate::play::{Choices, Command, Plan, PuzzleRun, PuzzleTally, TournamentError, split_names};
-use crate::store::{Database, Ledger, Scope, Store, WrongBoard};
+use crate::store::{Database, Scope, Session, Store, WrongBoard};
 use crate::tui;
 
 enum Activity {
@@ -22,9 +22,9 @@ enum Activity {
 
 pub fn play(args: PlayArgs, store: &Store) -> Result<()> {
     let start = args.board.as_ref().map(|board| store.find_position(board, args.k)).transpose()?;
-    let mut ledger = open(&args.front, store, usual_scope(&args.front));
-    set_up(&mut ledger, start, &args)?;
-    run(ledger, &args.front, Activity::Games)
+    let mut session = open(&args.front, store, usual_scope(&args.front));
+    set_up(&mut session, start, &args)?;
+    run(session, &args.front, Activity::Games)
 }
 
 /// A tournament is saved even when its moves come from a pipe, since it is there to be resumed.
@@ -36,8 +36,8 @@ pub fn tournament(args: &TournamentArgs, store: &Store) -> Result<()> {
         let plan = Plan::new(entries, args.games, args.rounds)?;
         start = Some((Arc::new(store.find_board(board, args.k)?), plan));
     }
-    let mut ledger = open(&args.front, store, Scope::Everything);
-    let command = match (start, ledger.read(Database::latest_unfinished_tournament)) {
+    let mut session = open(&args.front, store, Scope::Everything);
+    let command = match (start, session.read(Database::latest_unfinished_tournament)) {
         (Some((board, plan)), Ok(Some(unfinished)))
             if unfinished.board == board && unfinished.has_plan(&plan) =>
         {
@@ -46,28 +46,28 @@ pub fn tournament(args: &TournamentArgs, store: &Store) -> Result<()> {
         (Some((board, plan)), _) => Command::StartTournament(board, plan),
         (None, unfinished) => match unfinished? {
             Some(unfinished) => Command::ResumeTournament(Box::new(unfinished)),
-            None if ledger.is_saving() => {
+            None if session.is_saving() => {
                 bail!("no tournament is unfinished; start one with a board and --names")
             }
-            None => bail!(ledger.catch_up().join("; ")),
+            None => bail!(session.catch_up().join("; ")),
         },
     };
-    ledger.apply(command)?;
-    run(ledger, &args.front, Activity::Tournament)
+    session.apply(command)?;
+    run(session, &args.front, Activity::Tournament)
 }
 
 pub fn puzzles(args: &PuzzleArgs, store: &Store, out: &mut impl Write) -> Result<()> {
     let board = args.board.as_ref().map(|board| store.find_board(board, args.k)).transpose()?;
-    let ledger = open(&args.front, store, if args.json { Scope::Nothing } else { usual_scope(&args.front) });
-    let session = ledger.session();
-    let board = board.map_or_else(|| session.board().clone(), Arc::new);
+    let session = open(&args.front, store, if args.json { Scope::Nothing } else { usual_scope(&args.front) });
+    let view = session.view();
+    let board = board.map_or_else(|| view.board().clone(), Arc::new);
     // A seed repeats a puzzle whatever has been solved since.
-    let tally = if args.front.seed.is_some() { PuzzleTally::default() } else { session.puzzles() };
-    let puzzles = PuzzleRun::new(board, args.length, tally, session.seed());
+    let tally = if args.front.seed.is_some() { PuzzleTally::default() } else { view.puzzles() };
+    let puzzles = PuzzleRun::new(board, args.length, tally, view.seed());
     if args.json {
         puzzle::print(&puzzles, out)
     } else {
-        run(ledger, &args.front, Activity::Puzzles(puzzles))
+        run(session, &args.front, Activity::Puzzles(puzzles))
     }
 }
 
@@ -87,15 +87,15 @@ fn usual_scope(front: &FrontArgs) -> Scope {
     }
 }
 
-fn open(front: &FrontArgs, store: &Store, scope: Scope) -> Ledger {
-    Ledger::open(store, scope, front.seed.unwrap_or_else(|| fastrand::u64(..)))
+fn open(front: &FrontArgs, store: &Store, scope: Scope) -> Session {
+    Session::open(store, scope, front.seed.unwrap_or_else(|| fastrand::u64(..)))
 }
 
-fn run(mut ledger: Ledger, front: &FrontArgs, activity: Activity) -> Result<()> {
+fn run(mut session: Session, front: &FrontArgs, activity: Activity) -> Result<()> {
     let think = Duration::from_millis(front.think);
     let played;
     if is_plain(front) {
-        let mut plain = Plain::new(&mut ledger, think);
+        let mut plain = Plain::new(&mut session, think);
         let ended = match activity {
             Activity::Games => plain.run(),
             Activity::Tournament => plain.run_tournament(),
@@ -105,10 +105,10 @@ fn run(mut ledger: Ledger, front: &FrontArgs, activity: Activity) -> Result<()> 
     } else {
         let puzzles = if let Activity::Puzzles(run) = activity { Some(run) } else { None };
         let options = tui::Options::new(think, tui::Theme::from_environment(front.ascii));
-        (ledger, played) = tui::run(ledger, options, puzzles);
+        (session, played) = tui::run(session, options, puzzles);
     }
     // However play has ended, what was played is saved first.
-    if let Err(error) = ledger.close() {
+    if let Err(error) = session.close() {
         warn(&format!("not saved: {error:#}"));
     }
     match played? {
@@ -120,8 +120,8 @@ fn run(mut ledger: Ledger, front: &FrontArgs, activity: Activity) -> Result<()> 
 }
 
 /// A wrong call changes nothing, so everything is checked before the first command.
-fn set_up(ledger: &mut Ledger, start: Option<Position>, args: &PlayArgs) -> Result<()> {
-    let current = ledger.session().board();
+fn set_up(session: &mut Session, start: Option<Position>, args: &PlayArgs) -> Result<()> {
+    let current = session.view().board();
     let start = match (start, args.k) {
         (Some(start), _) => start,
         (None, Some(k)) => Position::new(Arc::new(current.with_k(k).map_err(WrongBoard::from)?)),
@@ -132,8 +132,8 @@ fn set_up(ledger: &mut Ledger, start: Option<Position>, args: &PlayArgs) -> Resu
     let choices =
         Choices { names: args.names.clone(), opponent: args.vs, level: args.level, second: args.second };
     if args.moves.is_some() || !start.moves().is_empty() {
-        return Ok(ledger.apply(Command::Study(Box::new(start), choices))?);
+        return Ok(session.apply(Command::Study(Box::new(start), choices))?);
     }
-    ledger.apply(Command::Open(start.board().clone()))?;
-    Ok(ledger.apply(Command::Arrange(choices))?)
+    session.apply(Command::Open(start.board().clone()))?;
+    Ok(session.apply(Command::Arrange(choices))?)
 }

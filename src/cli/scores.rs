@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::warn;
 use crate::engine::{Board, ByMark, Mark, Outcome, Square};
-use crate::play::{Player, Record, Scores, Stake, System, Tally, Tournament};
+use crate::play::{GameKind, Player, Record, Scores, System, Tally, Tournament};
 use crate::store::{Database, Store};
 use crate::wording::tables::{self, Clock};
 use crate::wording::{self, Grid};
@@ -252,7 +252,7 @@ impl<'a> From<&'a Record> for GameRow<'a> {
         };
         GameRow {
             id: record.id.to_string(),
-            tournament: record.stake.tournament().map(|id| id.to_string()),
+            tournament: record.kind.tournament().map(|id| id.to_string()),
             board: (&*record.board).into(),
             time: record.time,
             players: ByMark::from_fn(|mark| record.players[mark].to_string()),
@@ -260,7 +260,7 @@ impl<'a> From<&'a Record> for GameRow<'a> {
             assisted: record.assisted,
             state: record
                 .outcome
-                .map_or(GameState::Unfinished { practice: record.stake == Stake::Practice }, finished),
+                .map_or(GameState::Unfinished { practice: record.kind == GameKind::Practice }, finished),
         }
     }
 }

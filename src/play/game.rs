@@ -7,7 +7,7 @@ use crate::engine::{Board, ByMark, Mark, MoveError, Outcome, Position, Square};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
     pub id: Id,
-    pub stake: Stake,
+    pub kind: GameKind,
     pub position: Position,
     pub players: ByMark<Player>,
     pub resigned: Option<Mark>,
@@ -17,7 +17,7 @@ pub struct Game {
 
 /// What a game counts towards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stake {
+pub enum GameKind {
     /// The running score and the all-time records.
     Casual,
     /// Those, and this tournament.
@@ -26,21 +26,21 @@ pub enum Stake {
     Practice,
 }
 
-impl Stake {
+impl GameKind {
     pub fn tournament(self) -> Option<Id> {
         match self {
-            Stake::Tournament(id) => Some(id),
-            Stake::Casual | Stake::Practice => None,
+            GameKind::Tournament(id) => Some(id),
+            GameKind::Casual | GameKind::Practice => None,
         }
     }
 }
 
 impl Game {
-    pub fn new(board: Arc<Board>, [opener, replier]: [Player; 2], stake: Stake) -> Game {
+    pub fn new(board: Arc<Board>, [opener, replier]: [Player; 2], kind: GameKind) -> Game {
         let players =
             ByMark::from_fn(|mark| if mark == board.opener() { opener.clone() } else { replier.clone() });
         let position = Position::new(board);
-        Game { id: Id::random(), stake, position, players, resigned: None, assisted: false }
+        Game { id: Id::random(), kind, position, players, resigned: None, assisted: false }
     }
 
     pub fn board(&self) -> &Arc<Board> {

@@ -1,6 +1,6 @@
 //! The flow of play: people, turns, undo, tournaments and scores.
 //!
-//! A [`Command`] goes into a [`Session`], and the [`Change`]s that are worth saving come out.
+//! A [`Command`] goes into a [`View`], and the [`Change`]s that are worth saving come out.
 
 mod advice;
 mod change;
@@ -19,14 +19,14 @@ mod venue;
 
 pub use advice::Advice;
 pub use change::{Bookmarks, Change};
-pub use game::{Game, Stake};
+pub use game::{Game, GameKind};
 pub use id::Id;
 pub use person::{Names, NamesError, Person, Player, PlayerId, Seats};
 pub use puzzle::{Attempt, PuzzleRun};
 pub use record::Record;
 pub use refusal::Refusal;
 pub use scores::{BoardTag, Finish, Scores, Series};
-pub use session::{Act, Command, Memory, SavedVenue, Session};
+pub use session::{Act, Command, Memory, SavedVenue, View};
 pub use setup::{Choices, Opponent, Setup};
 pub use tally::{Points, PuzzleTally, Tally};
 pub use tournament::{

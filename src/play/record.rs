@@ -2,14 +2,14 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::{Finish, Game, Id, Player, Stake};
+use super::{Finish, Game, GameKind, Id, Player};
 use crate::engine::{Board, ByMark, Mark, MoveError, Outcome, Position, Square};
 
 /// A game as it is kept, finished or not. It holds no [`Position`], so that many of them stay small.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
     pub id: Id,
-    pub stake: Stake,
+    pub kind: GameKind,
     /// When it last changed.
     pub time: Timestamp,
     pub board: Arc<Board>,
@@ -24,7 +24,7 @@ impl Record {
     pub fn new(game: &Game, time: Timestamp) -> Record {
         Record {
             id: game.id,
-            stake: game.stake,
+            kind: game.kind,
             time,
             board: game.board().clone(),
             players: game.players.clone(),
@@ -38,7 +38,7 @@ impl Record {
     pub fn replay(&self) -> Result<Game, MoveError> {
         Ok(Game {
             id: self.id,
-            stake: self.stake,
+            kind: self.kind,
             position: Position::replay(self.board.clone(), &self.moves)?,
             players: self.players.clone(),
             resigned: self.resigned,
@@ -53,7 +53,7 @@ impl Record {
 
     /// What the scores take from this game, if it is over and counts.
     pub fn finish(&self) -> Option<Finish> {
-        let outcome = self.outcome.filter(|_| self.stake != Stake::Practice)?;
+        let outcome = self.outcome.filter(|_| self.kind != GameKind::Practice)?;
         Some(Finish { players: ByMark::from_fn(|mark| self.players[mark].id()), outcome })
     }
 }

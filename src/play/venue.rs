@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Bookmarks, Fixture, Game, Id, Person, Setup, Stake, Tournament};
+use super::{Bookmarks, Fixture, Game, GameKind, Id, Person, Setup, Tournament};
 use crate::engine::Board;
 
 /// Which game is on show.
@@ -115,7 +115,7 @@ impl Venue {
         let kept = |game: &Game| game.has_begun().then_some(game.id);
         Bookmarks {
             casual: kept(&self.casual),
-            practice: if self.game().stake == Stake::Practice { kept(self.game()) } else { None },
+            practice: if self.game().kind == GameKind::Practice { kept(self.game()) } else { None },
             tournament: self.contest().map(|contest| contest.tournament.id),
             waiting: self.waiting.iter().map(|game| game.id).collect(),
         }
@@ -125,7 +125,7 @@ impl Venue {
     pub(super) fn show(&mut self, game: Game) {
         self.waiting.retain(|other| other.id != game.id);
         self.left.take_if(|other| other.id == game.id);
-        if game.stake != Stake::Practice {
+        if game.kind != GameKind::Practice {
             (self.casual, self.mode) = (game, Mode::Casual);
             return;
         }

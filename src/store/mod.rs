@@ -1,13 +1,13 @@
 //! What lasts from one run to the next: the database of games, and saved boards.
 //!
-//! Both front ends play through a [`Ledger`], which keeps a session and the [`Database`] in step.
+//! Both front ends play through a [`Session`], which keeps a session and the [`Database`] in step.
 
 mod boards;
 mod database;
 mod filing;
 mod import;
-mod ledger;
 mod saver;
+mod session;
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
@@ -17,7 +17,7 @@ use anyhow::{Context, Result};
 pub use boards::{Listed, WrongBoard, board_of_size};
 pub use database::{Database, Recent};
 pub use filing::{COMMANDS, Filing};
-pub use ledger::{Ledger, Scope};
+pub use session::{Scope, Session};
 
 /// The data folder. Nothing is created in it until there is something to save.
 #[derive(Clone, Debug)]

@@ -19,8 +19,8 @@ use super::screens::{Effect, Help, Page, Play, Puzzles, Screen};
 use super::theme::{SELECTED, Theme};
 use super::widgets::{Footer, StatusLine, TooSmall, spread_clusters};
 use crate::engine::Direction;
-use crate::play::{PuzzleRun, Session};
-use crate::store::Ledger;
+use crate::play::{PuzzleRun, View};
+use crate::store::Session;
 use crate::wording::sentence;
 
 /// A window this high has a row to spare for the status.
@@ -46,8 +46,8 @@ pub enum Message {
     Terminal(Event),
     /// From the job with this id.
     Update(u64, Update),
-    /// The ledger has something to catch up on.
-    Ledger,
+    /// The session has something to catch up on.
+    Session,
     Resumed,
     Exit(Exit),
 }
@@ -60,7 +60,7 @@ pub enum Exit {
 }
 
 pub struct App {
-    ledger: Ledger,
+    session: Session,
     play: Play,
     /// The screens that are open over the game. The last one is on show.
     screens: Vec<Box<dyn Screen>>,
@@ -80,11 +80,11 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(ledger: Ledger, options: Options, sender: Sender<Message>) -> App {
+    pub fn new(session: Session, options: Options, sender: Sender<Message>) -> App {
         let waker = sender.clone();
-        ledger.set_waker(move || drop(waker.send(Message::Ledger)));
+        session.set_waker(move || drop(waker.send(Message::Session)));
         App {
-            ledger,
+            session,
             play: Play::new(options.pause),
             screens: Vec::new(),
             question: None,
@@ -99,42 +99,42 @@ impl App {
     }
 
     pub fn open_puzzles(&mut self, run: PuzzleRun) {
-        self.apply(vec![Puzzles::open(run, self.session())]);
+        self.apply(vec![Puzzles::open(run, self.view())]);
     }
 
-    pub fn session(&self) -> &Session {
-        self.ledger.session()
+    pub fn view(&self) -> &View {
+        self.session.view()
     }
 
-    pub fn into_ledger(self) -> Ledger {
-        self.ledger
+    pub fn into_session(self) -> Session {
+        self.session
     }
 
     /// Has the scores worked out in the background. It comes after the first frame, which a long record
     /// must not delay.
     pub fn read_record(&mut self) {
-        self.ledger.count();
+        self.session.count();
     }
 
     /// Whether the record is being read or saved, or a search has more to say.
     pub fn is_waiting(&self) -> bool {
-        !self.ledger.has_scores() || self.ledger.is_busy() || self.request().is_some()
+        !self.session.has_scores() || self.session.is_busy() || self.request().is_some()
     }
 
     pub fn handle(&mut self, message: Message) -> Option<Exit> {
         let exit = match message {
             Message::Terminal(event) => self.terminal_event(event),
             Message::Update(id, update) if self.jobs.is_current(id) => {
-                let (screen, ledger) = self.screen_mut();
-                let effects = screen.receive(update, ledger);
+                let (screen, session) = self.screen_mut();
+                let effects = screen.receive(update, session);
                 self.apply(effects)
             }
-            Message::Ledger => self.catch_up(),
+            Message::Session => self.catch_up(),
             Message::Exit(exit) => Some(exit),
             Message::Update(..) | Message::Resumed => None,
         };
         if self.screens.is_empty() {
-            let effects = self.play.observe(&self.ledger);
+            let effects = self.play.observe(&self.session);
             self.apply(effects);
         }
         // Whatever has changed, an update on an older question must now go unheard.
@@ -164,12 +164,12 @@ impl App {
         let [header, body, below] =
             Layout::vertical([Constraint::Length(1), Constraint::Fill(1), rows_below]).areas(area);
         let mut page = Page { header, body, theme, clicks: Clicks::default() };
-        let (screen, ledger) = self.screen_mut();
-        screen.render(frame, &mut page, ledger);
+        let (screen, session) = self.screen_mut();
+        screen.render(frame, &mut page, session);
         if self.question.is_none() {
             self.clicks = page.clicks;
         }
-        if !self.ledger.is_saving() {
+        if !self.session.is_saving() {
             let badge = Span::styled(" not saving ", theme.warning().patch(SELECTED));
             frame.render_widget(Line::from(badge).right_aligned(), header);
         }
@@ -196,19 +196,21 @@ impl App {
             return (Notice::warning(question), vec![Action::Select, Action::Back]);
         }
         let notice = self.alert.clone().map(Notice::warning).or_else(|| self.notice.clone());
-        (notice.unwrap_or_else(|| self.screen().status(&self.ledger)), self.screen().footer(&self.ledger))
+        (notice.unwrap_or_else(|| self.screen().status(&self.session)), self.screen().footer(&self.session))
     }
 
     /// A new alert joins any that is still on show.
     fn catch_up(&mut self) -> Option<Exit> {
-        let news = self.ledger.catch_up().into_iter().map(sentence);
+        let news = self.session.catch_up().into_iter().map(sentence);
         self.alert = self.alert.take().into_iter().chain(news).reduce(|all, next| format!("{all} {next}"));
         let mut effects = Vec::new();
-        for filed in self.ledger.take_filed() {
-            let (screen, ledger) = self.screen_mut();
+        for filed in self.session.take_filed() {
+            let (screen, session) = self.screen_mut();
             effects.extend(
-                filed
-                    .map_or_else(|error| vec![Effect::refuse(error)], |filing| screen.filed(&filing, ledger)),
+                filed.map_or_else(
+                    |error| vec![Effect::refuse(error)],
+                    |filing| screen.filed(&filing, session),
+                ),
             );
         }
         self.apply(effects)
@@ -218,8 +220,8 @@ impl App {
         self.screens.last().map_or(&self.play, Box::as_ref)
     }
 
-    fn screen_mut(&mut self) -> (&mut dyn Screen, &Ledger) {
-        (self.screens.last_mut().map_or(&mut self.play as &mut dyn Screen, Box::as_mut), &self.ledger)
+    fn screen_mut(&mut self) -> (&mut dyn Screen, &Session) {
+        (self.screens.last_mut().map_or(&mut self.play as &mut dyn Screen, Box::as_mut), &self.session)
     }
 
     fn context(&self) -> Context {
@@ -228,7 +230,7 @@ impl App {
 
     /// The game stands still while a question waits, so that a yes applies to what was asked about.
     fn request(&self) -> Option<Request> {
-        self.screen().request(&self.ledger).filter(|_| self.question.is_none())
+        self.screen().request(&self.session).filter(|_| self.question.is_none())
     }
 
     fn terminal_event(&mut self, event: Event) -> Option<Exit> {
@@ -298,15 +300,15 @@ impl App {
                 Vec::new()
             }
             (None, Input::Action(Action::Help)) if self.context() != Context::Help => {
-                vec![Effect::open(Help::new(self.context(), self.screen().aim(&self.ledger)))]
+                vec![Effect::open(Help::new(self.context(), self.screen().aim(&self.session)))]
             }
             (None, Input::Action(Action::Quit)) if self.has_unsaved_work() => {
                 vec![Effect::ask("Quit and discard your edits?", [Effect::Quit])]
             }
             (None, Input::Action(Action::Quit)) => vec![Effect::Quit],
             (None, input) => {
-                let (screen, ledger) = self.screen_mut();
-                screen.handle(input, ledger)
+                let (screen, session) = self.screen_mut();
+                screen.handle(input, session)
             }
         };
         self.apply(effects)
@@ -316,14 +318,14 @@ impl App {
     fn apply(&mut self, effects: Vec<Effect>) -> Option<Exit> {
         for effect in effects {
             match effect {
-                Effect::Do(command) => match self.ledger.apply(command) {
+                Effect::Do(command) => match self.session.apply(command) {
                     Ok(()) => self.notice = None,
                     Err(refusal) => {
                         self.notice = Some(Notice::warning(sentence(refusal)));
                         break;
                     }
                 },
-                Effect::File(filing) => self.ledger.file(filing),
+                Effect::File(filing) => self.session.file(filing),
                 Effect::Say(notice) => self.notice = Some(notice),
                 Effect::Ask(question, effects) => self.question = Some((question, effects)),
                 Effect::Open(screen) => self.screens.push(screen),

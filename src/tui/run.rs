@@ -13,7 +13,7 @@ use crossterm::event::Event;
 use super::terminal::FullScreen;
 use super::{App, Exit, Message, Options, burst};
 use crate::play::PuzzleRun;
-use crate::store::Ledger;
+use crate::store::Session;
 
 /// How often an idle game checks that its terminal is still there.
 const PULSE: Duration = Duration::from_secs(1);
@@ -22,13 +22,13 @@ const LONGEST_BATCH: Duration = Duration::from_millis(30);
 /// The keys of a paste follow each other more closely than this.
 const BURST_GAP: Duration = Duration::from_millis(2);
 
-/// Plays until the player quits, or a signal ends it. The ledger comes back however it ends.
-pub fn run(ledger: Ledger, options: Options, puzzles: Option<PuzzleRun>) -> (Ledger, Result<Exit>) {
+/// Plays until the player quits, or a signal ends it. The session comes back however it ends.
+pub fn run(session: Session, options: Options, puzzles: Option<PuzzleRun>) -> (Session, Result<Exit>) {
     let (sender, inbox) = mpsc::channel();
-    let mut app = App::new(ledger, options, sender.clone());
+    let mut app = App::new(session, options, sender.clone());
     puzzles.into_iter().for_each(|run| app.open_puzzles(run));
     let ending = take_over(&mut app, sender, &inbox);
-    (app.into_ledger(), ending)
+    (app.into_session(), ending)
 }
 
 fn take_over(app: &mut App, sender: Sender<Message>, inbox: &Receiver<Message>) -> Result<Exit> {

@@ -12,7 +12,7 @@ pub use grid::{Column, Fit, Grid, fit};
 pub use puzzle::{flaw, puzzle_hint, puzzle_state, puzzle_tally, puzzle_task};
 
 use crate::engine::{Board, ByMark, Mark, Numbering, Outcome, Position, clean};
-use crate::play::{Fixture, Player, Stake, Tournament};
+use crate::play::{Fixture, GameKind, Player, Tournament};
 
 /// A reason or an error as a sentence of its own.
 pub fn sentence(reason: impl ToString) -> String {
@@ -46,16 +46,16 @@ pub fn aim(board: &Board) -> String {
 }
 
 /// How a past game ended, in a few words.
-pub fn past_result(players: &ByMark<Player>, stake: Stake, outcome: Outcome) -> String {
+pub fn past_result(players: &ByMark<Player>, kind: GameKind, outcome: Outcome) -> String {
     match outcome {
-        Outcome::Won(mark) => format!("{} won", side(players, stake, mark)),
+        Outcome::Won(mark) => format!("{} won", side(players, kind, mark)),
         Outcome::Tied => "Tied".to_owned(),
     }
 }
 
 /// Who to credit with a side's moves. In practice they may have come from a list, so it is only the mark.
-pub fn side(players: &ByMark<Player>, stake: Stake, mark: Mark) -> String {
-    if stake == Stake::Practice { mark.to_string() } else { players[mark].to_string() }
+pub fn side(players: &ByMark<Player>, kind: GameKind, mark: Mark) -> String {
+    if kind == GameKind::Practice { mark.to_string() } else { players[mark].to_string() }
 }
 
 /// `Ada v Ben`, with the opener first.

@@ -5,7 +5,7 @@ use jiff::tz::TimeZone;
 
 use super::{Column, Grid, champions, count, past_result};
 use crate::engine::{Board, DEFAULT_K, Name};
-use crate::play::{BoardTag, Player, Record, Stake, System, Tally, Tournament};
+use crate::play::{BoardTag, GameKind, Player, Record, System, Tally, Tournament};
 
 /// Writes times as the player's own clock shows them.
 pub struct Clock(TimeZone);
@@ -66,13 +66,13 @@ pub fn games(rows: &[Record], clock: &Clock) -> Grid {
 
 pub fn game_row(record: &Record, clock: &Clock) -> Vec<String> {
     let mut result = match record.outcome {
-        Some(outcome) => past_result(&record.players, record.stake, outcome),
+        Some(outcome) => past_result(&record.players, record.kind, outcome),
         None => format!("Unfinished, {}", count(record.moves.len() as u64, "move")),
     };
     if record.resigned.is_some() {
         result += " by resignation";
     }
-    if record.stake == Stake::Practice {
+    if record.kind == GameKind::Practice {
         result += ", practice";
     } else if record.assisted {
         result += ", assisted";

@@ -6,9 +6,11 @@ use std::sync::Arc;
 use fastrand::Rng;
 use tempfile::tempdir;
 use tictactoe::engine::{Board, Name, Square};
-use tictactoe::play::{Choices, Command, Game, Id, Opponent, Person, Player, PlayerId, Record, Setup, Stake};
+use tictactoe::play::{
+    Choices, Command, Game, GameKind, Id, Opponent, Person, Player, PlayerId, Record, Setup,
+};
 use tictactoe::solver::Level;
-use tictactoe::store::{Database, Ledger, Scope, Store};
+use tictactoe::store::{Database, Scope, Session, Store};
 
 use crate::playing::{Playing, names, plan, stored_games};
 use crate::support::{OPENER_WINS, board, cases, random_move};
@@ -35,8 +37,8 @@ struct Model {
     unnamed: HashSet<Id>,
 }
 
-fn random_command(copy: &Ledger, rng: &mut Rng) -> Option<Command> {
-    let session = copy.session();
+fn random_command(copy: &Session, rng: &mut Rng) -> Option<Command> {
+    let view = copy.view();
     let name = |rng: &mut Rng| rng.choice(NAMES).unwrap();
     let some_names = |rng: &mut Rng| {
         if rng.bool() { name(rng).parse() } else { format!("{},{}", name(rng), name(rng)).parse() }
@@ -50,16 +52,14 @@ fn random_command(copy: &Ledger, rng: &mut Rng) -> Option<Command> {
     let stored =
         |rng: &mut Rng| rng.choice(copy.read(|database| database.games(0..12)).unwrap())?.replay().ok();
     Some(match rng.u8(..100) {
-        0..56 if session.turn().is_none() => Command::NewGame,
-        0..56 if session.computer_to_move().is_some() => {
-            Command::Reply(random_move(&session.game().position, rng))
-        }
-        0..56 => Command::Place(random_move(&session.game().position, rng)),
+        0..56 if view.turn().is_none() => Command::NewGame,
+        0..56 if view.computer_to_move().is_some() => Command::Reply(random_move(&view.game().position, rng)),
+        0..56 => Command::Place(random_move(&view.game().position, rng)),
         56..60 => Command::NewGame,
         60..63 => Command::Undo,
         63..65 => Command::Assist,
         65..69 => Command::Open(any_board),
-        69..71 => Command::SetUp(Setup { opponent: session.setup().opponent.other(), ..session.setup() }),
+        69..71 => Command::SetUp(Setup { opponent: view.setup().opponent.other(), ..view.setup() }),
         71..74 => Command::Seat(some_names(rng).ok()?),
         74..78 => Command::Arrange(Choices {
             names: some_names(rng).ok().filter(|_| rng.bool()),
@@ -80,7 +80,7 @@ fn random_command(copy: &Ledger, rng: &mut Rng) -> Option<Command> {
         93 => Command::Enter(name(rng).parse().ok()?),
         94 => Command::Postpone,
         95 => Command::TakeBack,
-        96..99 => Command::Resign(session.game().position.to_move()),
+        96..99 => Command::Resign(view.game().position.to_move()),
         _ => Command::FreshStart,
     })
 }
@@ -91,14 +91,14 @@ fn is_unnamed(person: &Person) -> bool {
 
 impl Model {
     /// Returns whether the copy had to take in another's game.
-    fn run(&mut self, copy: &mut Ledger, command: Command) -> bool {
+    fn run(&mut self, copy: &mut Session, command: Command) -> bool {
         let is_move = matches!(command, Command::Place(_) | Command::Reply(_));
         let is_renaming = matches!(command, Command::Rename(..) | Command::Merge { .. });
-        let before = copy.session().game().clone();
+        let before = copy.view().game().clone();
         if copy.apply(command).is_err() {
             return false;
         }
-        let after = copy.session().game().clone();
+        let after = copy.view().game().clone();
         let news = copy.settle();
         assert!(news.iter().all(|news| news.contains("another window")), "{news:?}");
         let moves = after.position.moves();
@@ -121,7 +121,7 @@ impl Model {
                 each.moves.len() > moves.len() && before.position.moves().starts_with(&each.moves)
             };
             self.accepted.retain(|each| !is_undone(each));
-            if after.is_over() && !before.is_over() && after.stake != Stake::Practice {
+            if after.is_over() && !before.is_over() && after.kind != GameKind::Practice {
                 self.finished.insert(after.id);
                 self.counted.extend(news.is_empty().then_some(after.id));
             }
@@ -132,9 +132,10 @@ impl Model {
     fn check(&self, store: &Store) {
         let (database, games) = (Database::open(store).unwrap(), stored_games(store));
         for accepted in &self.accepted {
-            let mark = Game::new(accepted.board.clone(), [0; 2].map(|_| accepted.by.clone()), Stake::Casual)
-                .position
-                .mover_at(accepted.moves.len() - 1);
+            let mark =
+                Game::new(accepted.board.clone(), [0; 2].map(|_| accepted.by.clone()), GameKind::Casual)
+                    .position
+                    .mover_at(accepted.moves.len() - 1);
             let is_theirs = |record: &Record| match &accepted.by {
                 // A game under way takes the name that its unnamed player gives.
                 Player::Human(person) if self.unnamed.contains(&person.id) => record.players[mark].is_human(),
@@ -144,7 +145,7 @@ impl Model {
                 computer => record.players[mark] == *computer,
             };
             let holds_it = |record: &Record| {
-                (record.id == accepted.game || record.stake == Stake::Practice)
+                (record.id == accepted.game || record.kind == GameKind::Practice)
                     && record.board == accepted.board
                     && record.moves.starts_with(&accepted.moves)
                     && is_theirs(record)
@@ -170,7 +171,7 @@ impl Model {
         );
 
         let tournaments = database.tournaments(0..1_000).unwrap();
-        let in_tournaments = results.iter().filter(|record| record.stake.tournament().is_some()).count();
+        let in_tournaments = results.iter().filter(|record| record.kind.tournament().is_some()).count();
         assert_eq!(in_tournaments, tournaments.iter().map(|tournament| tournament.played()).sum::<usize>());
     }
 }
@@ -183,7 +184,7 @@ fn no_move_is_lost_no_game_counts_twice_and_each_mark_stays_with_its_player() {
         let (folder, mut rng, mut model) = (tempdir().unwrap(), Rng::with_seed(seed), Model::default());
         let store = Store::at(folder.path());
         let mut copies: Vec<_> =
-            (0..2 + seed % 2).map(|_| Ledger::open(&store, Scope::Everything, 0)).collect();
+            (0..2 + seed % 2).map(|_| Session::open(&store, Scope::Everything, 0)).collect();
         let mut active = 0;
         for _ in 0..400 {
             if rng.u8(..5) == 0 {
@@ -191,7 +192,7 @@ fn no_move_is_lost_no_game_counts_twice_and_each_mark_stays_with_its_player() {
             }
             if rng.u8(..20) == 0 {
                 copies.remove(active).close().unwrap();
-                copies.insert(active, Ledger::open(&store, Scope::Everything, 0));
+                copies.insert(active, Session::open(&store, Scope::Everything, 0));
             }
             if let Some(command) = random_command(&copies[active], &mut rng) {
                 conflicts += usize::from(model.run(&mut copies[active], command));
@@ -204,8 +205,8 @@ fn no_move_is_lost_no_game_counts_twice_and_each_mark_stays_with_its_player() {
     assert!(conflicts >= 10 && finished >= 50, "{conflicts} conflicts in {finished} games");
 }
 
-fn two_copies(store: &Store) -> [Ledger; 2] {
-    [0; 2].map(|_| Ledger::open(store, Scope::Everything, 0))
+fn two_copies(store: &Store) -> [Session; 2] {
+    [0; 2].map(|_| Session::open(store, Scope::Everything, 0))
 }
 
 #[test]
@@ -217,26 +218,26 @@ fn an_idle_copy_leaves_the_others_tournament_alone() {
     busy.run(Command::NewGame).play("5");
     idle.run(Command::Assist).run(Command::Seat(names("Di,Ed"))).run(Command::Open(board("4x4")));
 
-    let mut later = Ledger::open(&store, Scope::Everything, 0);
+    let mut later = Session::open(&store, Scope::Everything, 0);
     later.run(Command::Open(board("classic")));
-    assert_eq!(later.session().contest().unwrap().game, *busy.session().game());
+    assert_eq!(later.view().contest().unwrap().game, *busy.view().game());
 }
 
 #[test]
 fn a_game_finished_in_both_copies_counts_once_and_the_later_copy_says_so() {
     let folder = tempdir().unwrap();
     let store = Store::at(folder.path());
-    Ledger::open(&store, Scope::Everything, 0).run(Command::Open(board("4x4"))).play("2,2 4,1 2,3 4,4");
+    Session::open(&store, Scope::Everything, 0).run(Command::Open(board("4x4"))).play("2,2 4,1 2,3 4,4");
     let [mut first, mut second] = two_copies(&store);
     first.play("2,1");
     second.apply(Command::Place(Square::new(1, 3))).unwrap();
     assert_eq!(second.settle(), ["this game has moved on in another window; here it is as it stands"]);
     second.settle();
 
-    assert_eq!((second.session().game(), second.session().scores().games()), (first.session().game(), 1));
+    assert_eq!((second.view().game(), second.view().scores().games()), (first.view().game(), 1));
     let kept: Vec<_> =
-        stored_games(&store).iter().map(|game| (game.moves[4].to_string(), game.stake)).collect();
-    assert_eq!(kept, [("2,1".to_owned(), Stake::Casual), ("2,4".to_owned(), Stake::Practice)]);
+        stored_games(&store).iter().map(|game| (game.moves[4].to_string(), game.kind)).collect();
+    assert_eq!(kept, [("2,1".to_owned(), GameKind::Casual), ("2,4".to_owned(), GameKind::Practice)]);
 }
 
 #[test]
@@ -244,7 +245,7 @@ fn a_name_given_in_two_copies_at_once_is_one_person() {
     let folder = tempdir().unwrap();
     let store = Store::at(folder.path());
     std::thread::scope(|scope| {
-        for mut copy in [0; 4].map(|_| Ledger::open(&store, Scope::Games, 0)) {
+        for mut copy in [0; 4].map(|_| Session::open(&store, Scope::Games, 0)) {
             scope.spawn(move || {
                 copy.run(Command::Open(board("4x4"))).run(Command::Seat(names("Ada,Ben")));
                 (0..6).for_each(|_| _ = copy.play(OPENER_WINS).run(Command::NewGame));

@@ -13,7 +13,7 @@ use ratatui::style::Modifier;
 use tempfile::TempDir;
 use tictactoe::engine::{Board, Square, width};
 use tictactoe::play::{Command, Game};
-use tictactoe::store::{Ledger, Scope, Store};
+use tictactoe::store::{Scope, Session, Store};
 use tictactoe::tui::{App, Exit, Message, Options, Palette, Theme};
 
 use crate::text::squeezed;
@@ -42,9 +42,9 @@ impl Driver {
 
     pub fn with(board: Arc<Board>, width: u16, height: u16, options: Options) -> Driver {
         let (data, (sender, inbox)) = (tempfile::tempdir().unwrap(), mpsc::channel());
-        let mut ledger = Ledger::open(&Store::at(data.path()), Scope::Everything, 1);
-        ledger.apply(Command::Open(board)).unwrap();
-        let mut app = App::new(ledger, options, sender);
+        let mut session = Session::open(&Store::at(data.path()), Scope::Everything, 1);
+        session.apply(Command::Open(board)).unwrap();
+        let mut app = App::new(session, options, sender);
         app.read_record();
         let terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
         let mut driver = Driver {
@@ -60,7 +60,7 @@ impl Driver {
     }
 
     pub fn game(&self) -> &Game {
-        self.app.session().game()
+        self.app.view().game()
     }
 
     pub fn moves(&self) -> String {

@@ -78,10 +78,10 @@ fn nothing_panics_and_the_scores_match_the_games_played() {
             }
         }
 
-        let mut ledger = driver.app.into_ledger();
+        let mut session = driver.app.into_session();
         // A merger has the scores counted again, once it is saved.
-        assert_eq!([ledger.settle(), ledger.settle()].concat(), [""; 0], "seed {seed}");
-        let (scores, mut finished) = (ledger.session().scores(), stored_games(ledger.store()));
+        assert_eq!([session.settle(), session.settle()].concat(), [""; 0], "seed {seed}");
+        let (scores, mut finished) = (session.view().scores(), stored_games(session.store()));
         finished.retain(|record| record.finish().is_some());
         assert_eq!(scores.games(), finished.len(), "seed {seed}");
         for (player, tally) in scores.by_player() {

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use tempfile::{TempDir, tempdir};
-use tictactoe::play::{Command, Names, Plan, Record, Session};
-use tictactoe::store::{Database, Ledger, Scope, Store};
+use tictactoe::play::{Command, Names, Plan, Record, View};
+use tictactoe::store::{Database, Scope, Session, Store};
 
 use crate::support::board;
 
 pub trait Playing {
-    fn view(&self) -> &Session;
+    fn view(&self) -> &View;
 
     /// Carries out a command that must be accepted.
     fn run(&mut self, command: Command) -> &mut Self;
@@ -34,41 +34,41 @@ pub trait Playing {
     }
 }
 
-impl Playing for Session {
-    fn view(&self) -> &Session {
+impl Playing for View {
+    fn view(&self) -> &View {
         self
     }
 
-    fn run(&mut self, command: Command) -> &mut Session {
+    fn run(&mut self, command: Command) -> &mut View {
         self.apply(command).unwrap();
         self
     }
 }
 
-impl Playing for Ledger {
-    fn view(&self) -> &Session {
-        self.session()
+impl Playing for Session {
+    fn view(&self) -> &View {
+        self.view()
     }
 
-    fn run(&mut self, command: Command) -> &mut Ledger {
+    fn run(&mut self, command: Command) -> &mut Session {
         self.apply(command).unwrap();
         assert_eq!(self.settle(), [""; 0]);
         self
     }
 }
 
-pub fn new_session(board_name: &str) -> Session {
-    let mut session = Session::new(1);
-    session.run(Command::Open(board(board_name)));
-    session
+pub fn new_view(board_name: &str) -> View {
+    let mut view = View::new(1);
+    view.run(Command::Open(board(board_name)));
+    view
 }
 
 /// As a launch of the screen would have it, with the scores counted.
-pub fn launch(store: &Store) -> Ledger {
-    let mut ledger = Ledger::open(store, Scope::Everything, 1);
-    ledger.count();
-    assert_eq!(ledger.settle(), [""; 0]);
-    ledger
+pub fn launch(store: &Store) -> Session {
+    let mut session = Session::open(store, Scope::Everything, 1);
+    session.count();
+    assert_eq!(session.settle(), [""; 0]);
+    session
 }
 
 pub fn names(text: &str) -> Names {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 use tempfile::{TempDir, tempdir};
 use tictactoe::play::{Command, Mode};
-use tictactoe::store::{Database, Filing, Ledger, Scope, Store};
+use tictactoe::store::{Database, Filing, Scope, Session, Store};
 
 use crate::playing::{Playing, launch, sample, store_in, stored_games};
 use crate::support::{OPENER_WINS, board, output, tictactoe};
@@ -24,25 +24,25 @@ fn results(store: &Store) -> usize {
 }
 
 /// Plays a game without waiting for it to be saved, and then returns all that the player is told.
-fn play_regardless(ledger: &mut Ledger) -> String {
-    ledger.count();
+fn play_regardless(session: &mut Session) -> String {
+    session.count();
     for command in [Command::Open(board("4x4")), Command::LeaveTournament, Command::NewGame] {
-        ledger.apply(command).unwrap();
+        session.apply(command).unwrap();
     }
     for square in OPENER_WINS.split(' ') {
-        ledger.apply(Command::Place(square.parse().unwrap())).unwrap();
+        session.apply(Command::Place(square.parse().unwrap())).unwrap();
     }
-    ledger.settle().join("\n")
+    session.settle().join("\n")
 }
 
 /// What each board comes back to, and then the scores.
 fn describe(data: &TempDir) -> String {
     let scores = output(&mut tictactoe(data.path(), &["scores"]));
-    let mut ledger = launch(&store_in(data.path()));
+    let mut session = launch(&store_in(data.path()));
     let mut lines = Vec::new();
-    for recent in ledger.read(|database| database.recent(10)).unwrap() {
-        ledger.run(Command::Open(recent.board.clone()));
-        let mode = match ledger.session().mode() {
+    for recent in session.read(|database| database.recent(10)).unwrap() {
+        session.run(Command::Open(recent.board.clone()));
+        let mode = match session.view().mode() {
             Mode::Casual => "casual".to_owned(),
             Mode::Practice { .. } => "practice".to_owned(),
             Mode::Tournament(contest) => {
@@ -56,14 +56,14 @@ fn describe(data: &TempDir) -> String {
         lines.push(format!(
             "{}: {}, {} moves, {mode}",
             recent.board.name(),
-            ledger.players(),
-            ledger.plies()
+            session.players(),
+            session.plies()
         ));
     }
     assert!(
         store_in(data.path()).boards().iter().any(|listed| listed.name == "Steps" && listed.start.is_ok())
     );
-    format!("{}\n{:?}\n\n{scores}", lines.join("\n"), ledger.session().puzzles())
+    format!("{}\n{:?}\n\n{scores}", lines.join("\n"), session.view().puzzles())
 }
 
 #[test]
@@ -82,9 +82,9 @@ fn the_version_1_sample_opens_whole_and_its_files_are_kept() {
     let game = &json["past_games"][5];
     assert_eq!([&game["id"], &game["time"]], ["0b7c4546ce90695c", "2027-01-02T09:23:35.542370283Z"]);
     assert_eq!([&game["tournament"], &json["standings"]["tournaments"][0]["id"]], ["8609b6d67fba236e"; 2]);
-    let mut ledger = launch(&store_in(data.path()));
+    let mut session = launch(&store_in(data.path()));
     assert_eq!(
-        ledger.run(Command::Open(board("classic"))).session().series().latest.len(),
+        session.run(Command::Open(board("classic"))).view().series().latest.len(),
         1,
         "the fresh start"
     );
@@ -141,7 +141,7 @@ fn damaged_lines_of_version_1_cost_only_themselves_and_repeated_ones_count_once(
     // A kill could leave a finished game in the state, on its way to the record.
     edit(&file(&data, "state.jsonl"), |state| format!("{state}{}\n{}\n", lines[0], lines[4]));
 
-    let news = Ledger::open(&store_in(data.path()), Scope::Everything, 0).settle();
+    let news = Session::open(&store_in(data.path()), Scope::Everything, 0).settle();
     assert_eq!(news, ["4 lines of games.jsonl are damaged, from line 2; they are kept, but not used"]);
     assert_eq!(results(&store_in(data.path())), 2);
 }
@@ -181,10 +181,10 @@ fn newer_or_damaged_data_is_reported_and_never_written_to() {
         spoil(&file(&data, name));
         let before = fs::read(file(&data, name)).unwrap();
 
-        let mut ledger = Ledger::open(&store_in(data.path()), Scope::Everything, 0);
-        let news = play_regardless(&mut ledger);
+        let mut session = Session::open(&store_in(data.path()), Scope::Everything, 0);
+        let news = play_regardless(&mut session);
         assert!(news.contains("not saving") && news.contains(reason), "{news}");
-        assert!(ledger.session().scores().games() == 1 && ledger.close().is_err());
+        assert!(session.view().scores().games() == 1 && session.close().is_err());
         let failed = tictactoe(data.path(), &["scores", "--json"]).assert().code(1).stdout("");
         assert!(String::from_utf8_lossy(&failed.get_output().stderr).contains(reason));
         assert!(fs::read(file(&data, name)).unwrap() == before, "{name}: {reason}");
@@ -200,11 +200,11 @@ fn a_bad_row_stops_all_saving_until_the_file_is_moved_away() {
     rusqlite::Connection::open(&path).unwrap().execute(spoil, []).unwrap();
     let before = fs::read(&path).unwrap();
 
-    let mut ledger = Ledger::open(&store, Scope::Everything, 0);
-    assert!(play_regardless(&mut ledger).contains("not saving"));
+    let mut session = Session::open(&store, Scope::Everything, 0);
+    assert!(play_regardless(&mut session).contains("not saving"));
     fs::rename(&path, file(&data, "old.db")).unwrap();
-    play_regardless(&mut ledger);
-    ledger.close().unwrap();
+    play_regardless(&mut session);
+    session.close().unwrap();
     assert!(results(&store) == 2 && fs::read(file(&data, "old.db")).unwrap() == before);
 }
 
@@ -212,11 +212,11 @@ fn a_bad_row_stops_all_saving_until_the_file_is_moved_away() {
 #[test]
 fn a_record_that_is_moved_during_play_keeps_its_games_and_a_new_one_takes_the_rest() {
     let (data, elsewhere) = (tempdir().unwrap(), tempdir().unwrap());
-    let mut ledger = launch(&store_in(data.path()));
-    play_regardless(&mut ledger);
+    let mut session = launch(&store_in(data.path()));
+    play_regardless(&mut session);
     fs::rename(file(&data, "games.db"), elsewhere.path().join("games.db")).unwrap();
-    play_regardless(&mut ledger);
-    ledger.close().unwrap();
+    play_regardless(&mut session);
+    session.close().unwrap();
     assert_eq!([results(&store_in(data.path())), results(&Store::at(elsewhere.path()))], [1, 1]);
 }
 
@@ -244,14 +244,16 @@ fn games_wait_through_an_unwritable_folder_and_are_saved_once_it_works() {
         let obstacle = folder.path().join("data");
         fs::write(&obstacle, "").unwrap();
         let store = Store::at(&obstacle);
-        let mut ledger = Ledger::open(&store, Scope::Everything, 0);
-        assert!(play_regardless(&mut ledger).starts_with("not saving: cannot write") && !ledger.is_saving());
+        let mut session = Session::open(&store, Scope::Everything, 0);
+        assert!(
+            play_regardless(&mut session).starts_with("not saving: cannot write") && !session.is_saving()
+        );
         fs::remove_file(&obstacle).unwrap();
         if plays_on {
-            assert!(play_regardless(&mut ledger).is_empty() && ledger.is_saving());
-            assert_eq!(ledger.session().scores().games(), 2);
+            assert!(play_regardless(&mut session).is_empty() && session.is_saving());
+            assert_eq!(session.view().scores().games(), 2);
         }
-        ledger.close().unwrap();
+        session.close().unwrap();
         assert_eq!(results(&store), 1 + usize::from(plays_on));
     }
 }
@@ -272,8 +274,8 @@ fn saved_games_of_either_version_can_be_read_where_nothing_can_be_written() {
     }
 
     // The files of a running game are those that a kill would leave.
-    let (mut ledger, killed) = (launch(&store_in(data.path())), sample("saved-v1"));
-    play_regardless(&mut ledger);
+    let (mut session, killed) = (launch(&store_in(data.path())), sample("saved-v1"));
+    play_regardless(&mut session);
     for name in ["games.db", "games.db-wal", "games.db-shm"] {
         fs::copy(file(&data, name), file(&killed, name)).unwrap();
     }
@@ -283,10 +285,10 @@ fn saved_games_of_either_version_can_be_read_where_nothing_can_be_written() {
 #[test]
 fn nothing_is_created_until_there_is_something_to_save_and_then_only_for_its_owner() {
     let data = tempdir().unwrap();
-    let mut ledger = launch(&store_in(data.path()));
+    let mut session = launch(&store_in(data.path()));
     assert_eq!(fs::read_dir(data.path()).unwrap().count(), 0);
-    ledger.play("5");
-    ledger.close().unwrap();
+    session.play("5");
+    session.close().unwrap();
     let files = fs::read_dir(data.path().join("tictactoe")).unwrap().map(|file| file.unwrap().file_name());
     assert_eq!(files.collect::<Vec<_>>(), ["games.db"]);
     #[cfg(unix)]
@@ -301,10 +303,10 @@ fn renaming_a_file_that_has_a_built_in_name_leaves_the_built_in_its_games() {
     let data = sample("saved-v1");
     let (store, path) = (store_in(data.path()), file(&data, "boards/4x4.txt"));
     fs::write(&path, ".....\n.....\n").unwrap();
-    let mut ledger = launch(&store);
-    ledger.run(Command::Open(store.find_board("4x4.txt".as_ref(), None).unwrap().into())).play(OPENER_WINS);
-    ledger.file(Filing::Rename { file: path, name: "mine".parse().unwrap() });
-    ledger.close().unwrap();
+    let mut session = launch(&store);
+    session.run(Command::Open(store.find_board("4x4.txt".as_ref(), None).unwrap().into())).play(OPENER_WINS);
+    session.file(Filing::Rename { file: path, name: "mine".parse().unwrap() });
+    session.close().unwrap();
     let renamed = stored_games(&store).into_iter().filter(|game| game.board.name().as_str() == "mine");
     assert_eq!(Vec::from_iter(renamed.map(|game| game.board.shape().size())), ["2x5"]);
 }
@@ -314,13 +316,13 @@ fn a_game_outlives_the_file_of_its_board() {
     let folder = tempdir().unwrap();
     let (store, file) = (Store::at(folder.path()), folder.path().join("mine.txt"));
     fs::write(&file, "....\n...#\n").unwrap();
-    let mut ledger = launch(&store);
-    ledger.run(Command::Open(store.find_board(&file, None).unwrap().into()));
-    ledger.play(OPENER_WINS).run(Command::NewGame).play("1,4");
+    let mut session = launch(&store);
+    session.run(Command::Open(store.find_board(&file, None).unwrap().into()));
+    session.play(OPENER_WINS).run(Command::NewGame).play("1,4");
     fs::remove_file(file).unwrap();
     let later = launch(&store);
     assert_eq!(
-        (later.session().game(), later.session().series()),
-        (ledger.session().game(), ledger.session().series())
+        (later.view().game(), later.view().series()),
+        (session.view().game(), session.view().series())
     );
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use insta::assert_snapshot;
 use tictactoe::engine::Square;
-use tictactoe::play::{PuzzleRun, PuzzleTally, Stake};
+use tictactoe::play::{GameKind, PuzzleRun, PuzzleTally};
 use tictactoe::solver::{Budget, Puzzle};
 use tictactoe::tui::{Options, Palette, Theme};
 
@@ -98,7 +98,7 @@ fn the_list_in_a_review_pastes_back_as_the_same_game() {
     let mut driver = Driver::new(board("4x4"), 40, 12);
     let list = driver.squares(OPENER_WINS).keys("rm").text().lines().nth(1).unwrap().to_owned();
     driver.keys("\x1b\x1bn").paste(&list);
-    assert_eq!((driver.moves().as_str(), driver.game().stake), (OPENER_WINS, Stake::Practice));
+    assert_eq!((driver.moves().as_str(), driver.game().kind), (OPENER_WINS, GameKind::Practice));
     driver.paste("b2 c3").shows("Practice").keys("↑").shows("Your move (X)");
     assert_eq!(driver.paste("5q\n").shows("Not a list of moves").moves(), "2,2 3,3");
 }
@@ -109,13 +109,13 @@ fn a_saved_position_opens_as_practice() {
     std::fs::create_dir_all(driver.data.path().join("boards")).unwrap();
     std::fs::write(driver.data.path().join("boards/trap.txt"), "X.O\n.o.\nx..\n").unwrap();
     driver.keys("b").click("trap").shows("X wins in 1 move").keys("\n4").shows("You won");
-    assert_eq!(driver.game().stake, Stake::Practice);
+    assert_eq!(driver.game().kind, GameKind::Practice);
 }
 
 #[test]
 fn a_wrong_move_in_a_puzzle_is_answered_and_can_be_tried_again() {
     let mut driver = Driver::new(board("4x4"), 80, 24);
-    let run = PuzzleRun::new(board("4x4"), None, PuzzleTally::default(), driver.app.session().seed());
+    let run = PuzzleRun::new(board("4x4"), None, PuzzleTally::default(), driver.app.view().seed());
     let Puzzle { position: start, answer, .. } = run.compose(&Budget::unlimited()).unwrap();
     let wrong = start.legal_moves().find(|&square| square != answer).unwrap();
     driver.keys("z").shows("win in 2 moves").squares(&wrong.to_string()).shows("try again").keys("\n");

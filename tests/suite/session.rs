@@ -3,28 +3,28 @@
 use tempfile::tempdir;
 use tictactoe::engine::{MoveError, Name, Square};
 use tictactoe::play::{
-    Choices, Command, Names, Opponent, PuzzleRun, PuzzleTally, Refusal, Session, Setup, Stake,
+    Choices, Command, GameKind, Names, Opponent, PuzzleRun, PuzzleTally, Refusal, Setup, View,
 };
 use tictactoe::solver::{self, Budget, Level, Ruling};
-use tictactoe::store::{Ledger, Store};
+use tictactoe::store::{Session, Store};
 
-use crate::playing::{Playing, launch, names, new_session, stored_games};
+use crate::playing::{Playing, launch, names, new_view, stored_games};
 use crate::support::{OPENER_WINS, REPLIER_WINS, TIE, board, rectangle};
 
-fn running(session: &Session) -> [u32; 3] {
-    let tally = session.series().tallies[0];
+fn running(view: &View) -> [u32; 3] {
+    let tally = view.series().tallies[0];
     [tally.wins, tally.losses, tally.ties]
 }
 
-fn wins(session: &Session) -> Vec<String> {
-    session.scores().by_player().iter().map(|(player, tally)| format!("{player} {}", tally.wins)).collect()
+fn wins(view: &View) -> Vec<String> {
+    view.scores().by_player().iter().map(|(player, tally)| format!("{player} {}", tally.wins)).collect()
 }
 
 /// A launch with a board and options.
-fn relaunch(store: &Store, board_name: &str, choices: &Choices) -> Ledger {
-    let mut ledger = launch(store);
-    ledger.run(Command::Open(board(board_name))).run(Command::Arrange(choices.clone()));
-    ledger
+fn relaunch(store: &Store, board_name: &str, choices: &Choices) -> Session {
+    let mut session = launch(store);
+    session.run(Command::Open(board(board_name))).run(Command::Arrange(choices.clone()));
+    session
 }
 
 fn named(text: &str) -> Choices {
@@ -33,63 +33,63 @@ fn named(text: &str) -> Choices {
 
 #[test]
 fn two_humans_swap_marks_after_each_finished_game_and_the_score_follows_the_person() {
-    let mut session = new_session("4x4");
+    let mut view = new_view("4x4");
     for (opener, score) in [("Player 1", [1, 0, 0]), ("Player 2", [1, 1, 0]), ("Player 1", [2, 1, 0])] {
         // A game that is left changes neither.
-        session.play("4,4").run(Command::NewGame);
-        assert_eq!(session.game().opener().to_string(), opener);
-        assert_eq!(running(session.play(OPENER_WINS)), score);
-        session.run(Command::NewGame);
+        view.play("4,4").run(Command::NewGame);
+        assert_eq!(view.game().opener().to_string(), opener);
+        assert_eq!(running(view.play(OPENER_WINS)), score);
+        view.run(Command::NewGame);
     }
 }
 
 #[test]
 fn against_the_computer_the_human_opens_every_game_and_undo_goes_back_to_their_turn() {
-    let mut session = new_session("classic");
-    session.play(TIE);
-    assert_eq!(session.apply(Command::Undo), Err(Refusal::Final));
-    assert_eq!(session.apply(Command::Place(Square::new(2, 0))), Err(MoveError::GameOver.into()));
-    assert!(!session.game().assisted);
-    session.run(Command::NewGame);
-    assert_eq!(session.apply(Command::Undo), Err(Refusal::NothingToUndo));
-    assert_eq!(session.apply(Command::Reply(Square::new(0, 0))), Err(Refusal::OutOfTurn));
+    let mut view = new_view("classic");
+    view.play(TIE);
+    assert_eq!(view.apply(Command::Undo), Err(Refusal::Final));
+    assert_eq!(view.apply(Command::Place(Square::new(2, 0))), Err(MoveError::GameOver.into()));
+    assert!(!view.game().assisted);
+    view.run(Command::NewGame);
+    assert_eq!(view.apply(Command::Undo), Err(Refusal::NothingToUndo));
+    assert_eq!(view.apply(Command::Reply(Square::new(0, 0))), Err(Refusal::OutOfTurn));
 
-    session.play("1 2 3");
-    assert_eq!(session.apply(Command::Place(Square::new(2, 2))), Err(Refusal::OutOfTurn));
-    assert_eq!(session.run(Command::Undo).plies(), 2);
-    assert!(session.run(Command::Undo).play(OPENER_WINS).game().assisted);
+    view.play("1 2 3");
+    assert_eq!(view.apply(Command::Place(Square::new(2, 2))), Err(Refusal::OutOfTurn));
+    assert_eq!(view.run(Command::Undo).plies(), 2);
+    assert!(view.run(Command::Undo).play(OPENER_WINS).game().assisted);
 }
 
 #[test]
 fn undo_brings_back_the_game_that_was_left() {
-    let mut session = new_session("classic");
-    let left = session.run(Command::SetUp(session.setup().with_second(true))).play("5 1 9").game().clone();
+    let mut view = new_view("classic");
+    let left = view.run(Command::SetUp(view.setup().with_second(true))).play("5 1 9").game().clone();
     // Neither the computer's opening, a second new game, nor a stray move stands in the way.
-    session.run(Command::NewGame).play("5").run(Command::NewGame).play("5 8").run(Command::Undo);
-    assert_eq!(*session.run(Command::Undo).game(), left);
+    view.run(Command::NewGame).play("5").run(Command::NewGame).play("5 8").run(Command::Undo);
+    assert_eq!(*view.run(Command::Undo).game(), left);
 }
 
 #[test]
 fn a_game_is_credited_to_the_level_that_played_it() {
-    let mut session = new_session("classic");
-    session.play("1 4 2 5");
-    session.run(Command::SetUp(Setup { level: Level::Easy, ..session.setup() })).play("3");
-    assert_eq!(wins(&session), ["You 1", "Computer (hard) 0"]);
-    assert_eq!(session.run(Command::NewGame).players(), "You v Computer (easy)");
-    assert_eq!(running(&session), [0, 0, 0]);
+    let mut view = new_view("classic");
+    view.play("1 4 2 5");
+    view.run(Command::SetUp(Setup { level: Level::Easy, ..view.setup() })).play("3");
+    assert_eq!(wins(&view), ["You 1", "Computer (hard) 0"]);
+    assert_eq!(view.run(Command::NewGame).players(), "You v Computer (easy)");
+    assert_eq!(running(&view), [0, 0, 0]);
 }
 
 #[test]
 fn each_board_keeps_its_game_even_without_a_tab() {
     let folder = tempdir().unwrap();
     let store = Store::at(folder.path());
-    let mut ledger = launch(&store);
-    ledger.run(Command::Open(board("gomoku"))).play("8,8");
-    ledger.run(Command::Open(rectangle(5, 5, 3))).run(Command::Open(board("4x4")));
-    for mut ledger in [launch(&store), ledger] {
-        let tabs: Vec<_> = ledger.session().variants().iter().map(|board| board.name().to_string()).collect();
+    let mut session = launch(&store);
+    session.run(Command::Open(board("gomoku"))).play("8,8");
+    session.run(Command::Open(rectangle(5, 5, 3))).run(Command::Open(board("4x4")));
+    for mut session in [launch(&store), session] {
+        let tabs: Vec<_> = session.view().variants().iter().map(|board| board.name().to_string()).collect();
         assert_eq!(tabs, ["classic", "4x4", "shaped", "custom"]);
-        assert_eq!(ledger.run(Command::Open(board("gomoku"))).plies(), 1);
+        assert_eq!(session.run(Command::Open(board("gomoku"))).plies(), 1);
     }
 }
 
@@ -103,12 +103,12 @@ fn options_that_change_the_players_start_a_new_game_and_the_same_ones_resume() {
     let commands = [level(Level::Hard), level(Level::Easy), second, humans, named("Cy,Di")];
     let mut begun = Vec::new();
     for choices in &commands {
-        let mut ledger = relaunch(&store, "classic", choices);
-        assert_eq!(ledger.plies(), 0, "{choices:?}");
-        begun.push(ledger.play("5 1").session().game().clone());
-        assert_eq!(relaunch(&store, "classic", choices).session().game(), ledger.session().game());
+        let mut session = relaunch(&store, "classic", choices);
+        assert_eq!(session.plies(), 0, "{choices:?}");
+        begun.push(session.play("5 1").view().game().clone());
+        assert_eq!(relaunch(&store, "classic", choices).view().game(), session.view().game());
     }
-    assert_eq!(*relaunch(&store, "classic", &commands[3]).session().game(), begun[3]);
+    assert_eq!(*relaunch(&store, "classic", &commands[3]).view().game(), begun[3]);
     assert_eq!(stored_games(&store).iter().map(|record| record.replay().unwrap()).collect::<Vec<_>>(), begun);
 }
 
@@ -116,9 +116,9 @@ fn options_that_change_the_players_start_a_new_game_and_the_same_ones_resume() {
 fn going_second_resumes_after_the_marks_have_swapped() {
     let folder = tempdir().unwrap();
     let (store, second) = (Store::at(folder.path()), Choices { second: true, ..Choices::default() });
-    let mut ledger = relaunch(&store, "4x4", &second);
-    assert_eq!(ledger.players(), "Player 2 v Player 1");
-    ledger.play(OPENER_WINS).run(Command::NewGame).play("2,2");
+    let mut session = relaunch(&store, "4x4", &second);
+    assert_eq!(session.players(), "Player 2 v Player 1");
+    session.play(OPENER_WINS).run(Command::NewGame).play("2,2");
     let again = relaunch(&store, "4x4", &second);
     assert_eq!((again.players().as_str(), again.plies()), ("Player 1 v Player 2", 1));
 }
@@ -129,19 +129,19 @@ fn a_game_under_way_keeps_its_people_and_one_name_changes_one_seat() {
     let store = Store::at(folder.path());
     relaunch(&store, "4x4", &named("Ada,Ben")).play("1,1 2,1 1,2 2,2");
     relaunch(&store, "classic", &named("ben,ADA"));
-    let mut ledger = relaunch(&store, "classic", &named("Ada"));
-    assert_eq!(ledger.session().seats().each_ref().map(|person| person.name.as_str()), ["Ada", "Ben"]);
-    ledger.run(Command::Open(board("4x4"))).run(Command::Seat(names("Cy,Ada"))).play("1,3");
-    assert_eq!(wins(ledger.session()), ["Ada 1", "Ben 0"]);
-    assert_eq!(ledger.run(Command::NewGame).players(), "Cy v Ada");
+    let mut session = relaunch(&store, "classic", &named("Ada"));
+    assert_eq!(session.view().seats().each_ref().map(|person| person.name.as_str()), ["Ada", "Ben"]);
+    session.run(Command::Open(board("4x4"))).run(Command::Seat(names("Cy,Ada"))).play("1,3");
+    assert_eq!(wins(session.view()), ["Ada 1", "Ben 0"]);
+    assert_eq!(session.run(Command::NewGame).players(), "Cy v Ada");
 }
 
 #[test]
 fn naming_the_unnamed_gives_their_game_the_name() {
-    let mut session = new_session("4x4");
-    session.run(Command::SetUp(session.setup().with_second(true))).play("1,1");
-    assert_eq!(session.run(Command::Seat(names("Ada,Ben"))).players(), "Ben v Ada");
-    let mut solo = new_session("classic");
+    let mut view = new_view("4x4");
+    view.run(Command::SetUp(view.setup().with_second(true))).play("1,1");
+    assert_eq!(view.run(Command::Seat(names("Ada,Ben"))).players(), "Ben v Ada");
+    let mut solo = new_view("classic");
     assert_eq!(solo.play("5").run(Command::Arrange(named("Ada"))).players(), "Ada v Computer (hard)");
     assert_eq!(solo.plies(), 1);
     for (text, reason) in [
@@ -161,53 +161,53 @@ fn the_history_follows_a_new_name_and_a_merger_but_two_who_have_met_stay_two() {
     for pair in ["Adda,Ben", "Ada,Ben"] {
         relaunch(&store, "4x4", &named(pair)).play(OPENER_WINS);
     }
-    let mut ledger = relaunch(&store, "classic", &Choices::default());
+    let mut session = relaunch(&store, "classic", &Choices::default());
     let [adda, ada, ben] =
-        ["adda", "ada", "ben"].map(|name| ledger.person_called(&Name::shortened(name)).unwrap());
-    ledger.run(Command::Rename(ben.clone(), Name::shortened("Benjamin")));
-    assert_eq!(wins(ledger.session()), ["Ada 1", "Adda 1", "Benjamin 0"]);
+        ["adda", "ada", "ben"].map(|name| session.person_called(&Name::shortened(name)).unwrap());
+    session.run(Command::Rename(ben.clone(), Name::shortened("Benjamin")));
+    assert_eq!(wins(session.view()), ["Ada 1", "Adda 1", "Benjamin 0"]);
 
     assert_eq!(
-        ledger.apply(Command::Rename(adda.clone(), ada.name.clone())),
+        session.apply(Command::Rename(adda.clone(), ada.name.clone())),
         Err(Refusal::NameTaken(ada.name.clone()))
     );
     assert!(matches!(
-        ledger.apply(Command::Merge { person: ben, into: adda.clone() }),
+        session.apply(Command::Merge { person: ben, into: adda.clone() }),
         Err(Refusal::TwoPeople(..))
     ));
-    ledger.run(Command::Merge { person: adda, into: ada });
-    for mut ledger in [launch(&store), ledger] {
-        assert_eq!(wins(ledger.session()), ["Ada 2", "Benjamin 0"]);
-        assert_eq!(running(ledger.run(Command::Open(board("4x4"))).session()), [2, 0, 0]);
+    session.run(Command::Merge { person: adda, into: ada });
+    for mut session in [launch(&store), session] {
+        assert_eq!(wins(session.view()), ["Ada 2", "Benjamin 0"]);
+        assert_eq!(running(session.run(Command::Open(board("4x4"))).view()), [2, 0, 0]);
     }
 }
 
 #[test]
 fn whoever_was_you_keeps_their_score_under_their_name() {
-    let mut session = new_session("classic");
-    let you = session.play(OPENER_WINS).game().opener().person().unwrap().clone();
-    session.run(Command::Rename(you, Name::shortened("Ada"))).run(Command::NewGame);
-    assert_eq!((session.players().as_str(), running(&session)), ("Ada v Computer (hard)", [1, 0, 0]));
+    let mut view = new_view("classic");
+    let you = view.play(OPENER_WINS).game().opener().person().unwrap().clone();
+    view.run(Command::Rename(you, Name::shortened("Ada"))).run(Command::NewGame);
+    assert_eq!((view.players().as_str(), running(&view)), ("Ada v Computer (hard)", [1, 0, 0]));
 }
 
 #[test]
 fn a_fresh_start_clears_the_running_score_and_keeps_the_games() {
     let folder = tempdir().unwrap();
     let store = Store::at(folder.path());
-    let mut ledger = launch(&store);
-    ledger.play(OPENER_WINS).run(Command::FreshStart).run(Command::NewGame).play(TIE);
-    for ledger in [launch(&store), ledger] {
-        assert_eq!((running(ledger.session()), wins(ledger.session())[0].as_str()), ([0, 0, 1], "You 1"));
+    let mut session = launch(&store);
+    session.play(OPENER_WINS).run(Command::FreshStart).run(Command::NewGame).play(TIE);
+    for session in [launch(&store), session] {
+        assert_eq!((running(session.view()), wins(session.view())[0].as_str()), ([0, 0, 1], "You 1"));
     }
 }
 
 #[test]
 fn streaks_count_wins_in_a_row() {
-    let mut session = new_session("classic");
+    let mut view = new_view("classic");
     for game in [OPENER_WINS, OPENER_WINS, OPENER_WINS, TIE, REPLIER_WINS, OPENER_WINS] {
-        session.play(game).run(Command::NewGame);
+        view.play(game).run(Command::NewGame);
     }
-    let (_, you) = session.scores().by_player()[0];
+    let (_, you) = view.scores().by_player()[0];
     assert_eq!((you.streak, you.best_streak, you.points.to_string()), (1, 3, "4.5".to_owned()));
 }
 
@@ -215,26 +215,26 @@ fn streaks_count_wins_in_a_row() {
 fn practice_is_not_scored_sets_the_real_game_aside_and_is_never_erased() {
     let folder = tempdir().unwrap();
     let store = Store::at(folder.path());
-    let mut ledger = launch(&store);
-    let real = ledger.play("9 8").session().game().clone();
-    let practice = ledger.run(Command::Practise(Box::new(real.clone()))).play("1 4").session().game().clone();
-    ledger.run(Command::SetUp(Setup { level: Level::Easy, ..ledger.session().setup() }));
-    ledger
+    let mut session = launch(&store);
+    let real = session.play("9 8").view().game().clone();
+    let practice = session.run(Command::Practise(Box::new(real.clone()))).play("1 4").view().game().clone();
+    session.run(Command::SetUp(Setup { level: Level::Easy, ..session.view().setup() }));
+    session
         .run(Command::Open(board("ring")))
         .run(Command::Open(board("wheel")))
         .run(Command::Open(board("classic")));
-    assert_eq!((launch(&store).session().game(), practice.stake), (&practice, Stake::Practice));
+    assert_eq!((launch(&store).view().game(), practice.kind), (&practice, GameKind::Practice));
 
-    assert_eq!(*ledger.run(Command::NewGame).session().game(), real);
-    assert_eq!(*ledger.run(Command::Undo).session().game(), practice);
-    assert!(ledger.play("5").session().game().is_over());
-    assert_eq!(launch(&store).session().scores().games(), 0);
+    assert_eq!(*session.run(Command::NewGame).view().game(), real);
+    assert_eq!(*session.run(Command::Undo).view().game(), practice);
+    assert!(session.play("5").view().game().is_over());
+    assert_eq!(launch(&store).view().scores().games(), 0);
 }
 
 #[test]
 fn puzzles_get_longer_with_success_and_their_tally_is_saved_apart_from_the_scores() {
     let (folder, budget) = (tempdir().unwrap(), Budget::unlimited());
-    let mut ledger = launch(&Store::at(folder.path()));
+    let mut session = launch(&Store::at(folder.path()));
     let (mut run, mut lengths) = (PuzzleRun::new(board("4x4"), None, PuzzleTally::default(), 1), Vec::new());
     for gives_up in [false, false, false, false, true, false] {
         let mut attempt = run.begin(run.compose(&budget).unwrap());
@@ -246,13 +246,13 @@ fn puzzles_get_longer_with_success_and_their_tally_is_saved_apart_from_the_score
             assert!(!matches!(ruling, Ruling::Wrong { .. }));
             results.extend(run.take(&mut attempt, square, ruling));
         }
-        results.into_iter().for_each(|solved| _ = ledger.run(Command::TryPuzzle { solved }));
+        results.into_iter().for_each(|solved| _ = session.run(Command::TryPuzzle { solved }));
         run.pass_on();
     }
     assert_eq!(lengths, [2, 2, 2, 3, 3, 2]);
-    let later = launch(ledger.store());
+    let later = launch(session.store());
     assert_eq!(
-        (later.session().puzzles(), later.session().scores().games()),
+        (later.view().puzzles(), later.view().scores().games()),
         (PuzzleTally { solved: 5, run: 1, best_run: 4 }, 0)
     );
 }

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use tempfile::tempdir;
 use tictactoe::engine::Mark;
 use tictactoe::play::{Command, Entry, Fixture, Plan, Points, System, Tournament, swiss};
-use tictactoe::store::{Ledger, Scope, Store};
+use tictactoe::store::{Scope, Session, Store};
 
 use crate::support::{TIE, board, cases};
 
@@ -66,8 +66,8 @@ fn a_small_field_that_plays_every_round_repeats_no_pairing() {
     }
 }
 
-fn tournament(ledger: &Ledger) -> &Tournament {
-    &ledger.session().contest().unwrap().tournament
+fn tournament(session: &Session) -> &Tournament {
+    &session.view().contest().unwrap().tournament
 }
 
 /// Checks a Swiss round that has just been paired.
@@ -140,15 +140,15 @@ fn every_tournament_ends_with_points_that_add_up_whatever_happens_in_it() {
         let store = Store::at(folder.path());
         let rounds = (entrants < 12 && rng.bool()).then(|| rng.usize(1..entrants));
         let games = if entrants < 12 && rng.bool() { 4 } else { 2 };
-        let mut ledger = Ledger::open(&store, Scope::Everything, 0);
+        let mut session = Session::open(&store, Scope::Everything, 0);
         let plan = Plan::new((0..entrants).map(pupil).collect(), games, rounds).unwrap();
-        ledger.apply(Command::StartTournament(board("classic"), plan)).unwrap();
-        assert_eq!(tournament(&ledger).system == System::RoundRobin, entrants <= 8 && rounds.is_none());
+        session.apply(Command::StartTournament(board("classic"), plan)).unwrap();
+        assert_eq!(tournament(&session).system == System::RoundRobin, entrants <= 8 && rounds.is_none());
 
         let (mut round, mut results) = (0, 0);
         for step in 0.. {
             assert!(step < 5_000);
-            let now = tournament(&ledger);
+            let now = tournament(&session);
             if now.system != System::RoundRobin && std::mem::replace(&mut round, now.rounds_paired()) < round
             {
                 check_round(now);
@@ -158,33 +158,33 @@ fn every_tournament_ends_with_points_that_add_up_whatever_happens_in_it() {
             }
             // A mishap may be refused, but never changes a result.
             match rng.u8(..120) {
-                0 => drop(ledger.apply(Command::Withdraw(rng.usize(..now.entrants.len())))),
-                1 | 2 => drop(ledger.apply(Command::Enter(pupil(rng.usize(..entrants + 3))))),
-                3..8 => drop(ledger.apply(Command::Postpone)),
+                0 => drop(session.apply(Command::Withdraw(rng.usize(..now.entrants.len())))),
+                1 | 2 => drop(session.apply(Command::Enter(pupil(rng.usize(..entrants + 3))))),
+                3..8 => drop(session.apply(Command::Postpone)),
                 8 if entrants < 20 || rng.bool() => {
                     let before = now.clone();
-                    ledger.close().unwrap();
-                    ledger = Ledger::open(&store, Scope::Everything, 0);
-                    assert!(*tournament(&ledger) == before);
+                    session.close().unwrap();
+                    session = Session::open(&store, Scope::Everything, 0);
+                    assert!(*tournament(&session) == before);
                 }
-                _ if ledger.session().turn().is_none() => ledger.apply(Command::NewGame).unwrap(),
+                _ if session.view().turn().is_none() => session.apply(Command::NewGame).unwrap(),
                 9..25 => {
                     TIE.split(' ').for_each(|digit| {
-                        ledger.apply(Command::Place(board("classic").read_square(digit).unwrap())).unwrap()
+                        session.apply(Command::Place(board("classic").read_square(digit).unwrap())).unwrap()
                     });
                     results += 1;
                 }
                 _ => {
-                    ledger.apply(Command::Resign(rng.choice(Mark::BOTH).unwrap())).unwrap();
+                    session.apply(Command::Resign(rng.choice(Mark::BOTH).unwrap())).unwrap();
                     results += 1;
                 }
             }
-            assert_eq!(tournament(&ledger).played(), results);
+            assert_eq!(tournament(&session).played(), results);
         }
-        check_table(tournament(&ledger));
-        assert!(!tournament(&ledger).champions().is_empty() && tournament(&ledger).scheduled() == results);
+        check_table(tournament(&session));
+        assert!(!tournament(&session).champions().is_empty() && tournament(&session).scheduled() == results);
         // Forfeits and byes stay out of the records.
-        ledger.count();
-        assert_eq!((ledger.settle(), ledger.session().scores().games()), (Vec::new(), results));
+        session.count();
+        assert_eq!((session.settle(), session.view().scores().games()), (Vec::new(), results));
     }
 }

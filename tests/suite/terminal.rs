@@ -7,7 +7,7 @@ use std::time::Duration;
 use portable_pty::native_pty_system;
 use rustix::process::{Pid, Signal, kill_process};
 use tempfile::tempdir;
-use tictactoe::store::{Ledger, Scope, Store};
+use tictactoe::store::{Scope, Session, Store};
 use tictactoe::tui::{self, Options};
 use vt100::MouseProtocolMode;
 
@@ -106,7 +106,7 @@ fn a_panic_on_another_thread_restores_the_terminal_and_is_reported() {
         });
         let options = Options::new(Duration::ZERO, COLOURED);
         let error =
-            tui::run(Ledger::open(&Store::at(data), Scope::Everything, 1), options, None).1.unwrap_err();
+            tui::run(Session::open(&Store::at(data), Scope::Everything, 1), options, None).1.unwrap_err();
         return println!("{error}");
     }
     let data = tempdir().unwrap();
@@ -302,9 +302,9 @@ fn a_kill_while_saving_leaves_the_settings_and_the_record_in_step() {
         signal(&pty, Signal::KILL);
         pty.wait_for_exit();
         let later = playing::launch(&store_in(data.path()));
-        assert!(later.session().scores().games() >= games);
-        games = later.session().scores().games();
-        assert_eq!(later.session().setup().swapped, games % 2 == 1);
+        assert!(later.view().scores().games() >= games);
+        games = later.view().scores().games();
+        assert_eq!(later.view().setup().swapped, games % 2 == 1);
     }
     let files = std::fs::read_dir(data.path().join("tictactoe")).unwrap().flatten();
     assert!(

@@ -2,26 +2,26 @@
 
 use tempfile::tempdir;
 use tictactoe::engine::{Mark, Outcome};
-use tictactoe::play::{Command, Entry, Plan, Refusal, Session, TournamentError};
+use tictactoe::play::{Command, Entry, Plan, Refusal, TournamentError, View};
 
-use crate::playing::{Playing, launch, names, new_session, plan, store_in, stored_games};
+use crate::playing::{Playing, launch, names, new_view, plan, store_in, stored_games};
 use crate::support::{OPENER_WINS, REPLIER_WINS, TIE, board, output, tictactoe};
 
 /// Plays a whole round-robin on classic. `wins` lists who beats whom, as `AB`.
 fn final_table(entrants: &str, wins: &[&str]) -> Vec<String> {
-    let mut session = new_session("4x4");
-    session.run(Command::StartTournament(board("classic"), plan(entrants, None)));
+    let mut view = new_view("4x4");
+    view.run(Command::StartTournament(board("classic"), plan(entrants, None)));
     loop {
-        assert!(session.contest().unwrap().tournament.champions().is_empty());
-        let [opener, replier] = [session.game().opener(), session.game().replier()];
+        assert!(view.contest().unwrap().tournament.champions().is_empty());
+        let [opener, replier] = [view.game().opener(), view.game().replier()];
         let beats = |winner, loser| wins.contains(&format!("{winner}{loser}").as_str());
-        session.play(match (beats(opener, replier), beats(replier, opener)) {
+        view.play(match (beats(opener, replier), beats(replier, opener)) {
             (true, _) => OPENER_WINS,
             (_, true) => REPLIER_WINS,
             _ => TIE,
         });
-        let tournament = session.contest().unwrap().tournament.clone();
-        if session.run(Command::NewGame).contest().is_none() {
+        let tournament = view.contest().unwrap().tournament.clone();
+        if view.run(Command::NewGame).contest().is_none() {
             let standings = tournament.standings();
             return standings
                 .iter()
@@ -42,16 +42,16 @@ fn head_to_head_breaks_ties_and_then_the_place_is_shared() {
 
 #[test]
 fn a_tournament_game_allows_no_help_and_is_not_dropped_for_a_new_game() {
-    let mut session = new_session("4x4");
+    let mut view = new_view("4x4");
     let entries = ["A", "computer (EASY)"].map(|name| name.parse().unwrap()).to_vec();
-    session.run(Command::StartTournament(board("4x4"), Plan::new(entries, 2, None).unwrap())).play("1,1");
-    for command in [Command::Undo, Command::Assist, Command::Practise(Box::new(session.game().clone()))] {
-        assert_eq!(session.apply(command), Err(Refusal::NoHelp));
+    view.run(Command::StartTournament(board("4x4"), Plan::new(entries, 2, None).unwrap())).play("1,1");
+    for command in [Command::Undo, Command::Assist, Command::Practise(Box::new(view.game().clone()))] {
+        assert_eq!(view.apply(command), Err(Refusal::NoHelp));
     }
-    assert_eq!(session.apply(Command::NewGame), Err(Refusal::InTournament));
-    assert_eq!(session.apply(Command::Rematch), Err(Refusal::NoRematch));
-    assert_eq!(session.apply(Command::Resign(Mark::O)), Err(Refusal::NobodyToResign));
-    assert_eq!(session.run(Command::Resign(Mark::X)).game().outcome(), Some(Outcome::Won(Mark::O)));
+    assert_eq!(view.apply(Command::NewGame), Err(Refusal::InTournament));
+    assert_eq!(view.apply(Command::Rematch), Err(Refusal::NoRematch));
+    assert_eq!(view.apply(Command::Resign(Mark::O)), Err(Refusal::NobodyToResign));
+    assert_eq!(view.run(Command::Resign(Mark::X)).game().outcome(), Some(Outcome::Won(Mark::O)));
 }
 
 #[test]
@@ -73,33 +73,33 @@ fn a_plan_that_cannot_work_is_refused() {
 
 #[test]
 fn a_latecomer_to_a_swiss_plays_whoever_had_the_bye_and_a_leaver_forfeits_only_this_round() {
-    let mut session = new_session("classic");
-    session.run(Command::StartTournament(board("classic"), plan("A B C", Some(2))));
-    let table = |session: &Session| {
-        let standings = session.contest().unwrap().tournament.standings();
+    let mut view = new_view("classic");
+    view.run(Command::StartTournament(board("classic"), plan("A B C", Some(2))));
+    let table = |view: &View| {
+        let standings = view.contest().unwrap().tournament.standings();
         standings
             .iter()
             .map(|row| format!("{} {}", row.player, row.tally.points))
             .collect::<Vec<_>>()
             .join(", ")
     };
-    assert_eq!(table(&session), "C 1, A 0, B 0");
-    assert_eq!(table(session.run(Command::Enter("D".parse().unwrap()))), "A 0, B 0, C 0, D 0");
-    assert_eq!(table(session.play(TIE).run(Command::Withdraw(0))), "B 1.5, A 0.5, C 0, D 0");
-    assert_eq!(session.run(Command::NewGame).players(), "C v D");
+    assert_eq!(table(&view), "C 1, A 0, B 0");
+    assert_eq!(table(view.run(Command::Enter("D".parse().unwrap()))), "A 0, B 0, C 0, D 0");
+    assert_eq!(table(view.play(TIE).run(Command::Withdraw(0))), "B 1.5, A 0.5, C 0, D 0");
+    assert_eq!(view.run(Command::NewGame).players(), "C v D");
 }
 
 #[test]
 fn a_withdrawal_that_ends_the_tournament_wins_nothing_and_can_be_taken_back() {
-    let mut session = new_session("classic");
-    session.run(Command::StartTournament(board("classic"), plan("A B C D", Some(3))));
-    (0..3).for_each(|entrant| _ = session.run(Command::Withdraw(entrant)));
-    let champions = session.contest().unwrap().tournament.champions();
+    let mut view = new_view("classic");
+    view.run(Command::StartTournament(board("classic"), plan("A B C D", Some(3))));
+    (0..3).for_each(|entrant| _ = view.run(Command::Withdraw(entrant)));
+    let champions = view.contest().unwrap().tournament.champions();
     assert_eq!(Vec::from_iter(champions.iter().map(ToString::to_string)), ["D"]);
 
-    assert_eq!(session.apply(Command::Enter("E".parse().unwrap())), Err(TournamentError::Over.into()));
-    assert_eq!(session.run(Command::Enter("C".parse().unwrap())).players(), "C v D");
-    assert!(session.contest().unwrap().is_open());
+    assert_eq!(view.apply(Command::Enter("E".parse().unwrap())), Err(TournamentError::Over.into()));
+    assert_eq!(view.run(Command::Enter("C".parse().unwrap())).players(), "C v D");
+    assert!(view.contest().unwrap().is_open());
 }
 
 #[test]
@@ -110,7 +110,7 @@ fn a_remedy_is_saved_though_another_copy_has_finished_a_game_meanwhile() {
     launch(&store_in(data.path())).play(OPENER_WINS);
     first.run(Command::Enter("E".parse().unwrap()));
     let later = launch(&store_in(data.path()));
-    let tournament = &later.session().contest().unwrap().tournament;
+    let tournament = &later.view().contest().unwrap().tournament;
     assert_eq!((tournament.entrants.len(), tournament.played()), (5, 1));
 }
 
@@ -118,15 +118,15 @@ fn a_remedy_is_saved_though_another_copy_has_finished_a_game_meanwhile() {
 fn an_entrant_entered_under_someone_elses_name_takes_only_this_tournaments_games() {
     let data = tempdir().unwrap();
     let store = store_in(data.path());
-    let mut ledger = launch(&store);
-    ledger.run(Command::Open(board("4x4"))).run(Command::Seat(names("Ann,Bob"))).play(OPENER_WINS);
-    ledger.run(Command::StartTournament(board("4x4"), plan("Ann Cy", None))).play(OPENER_WINS);
-    ledger.run(Command::NewGame).play("1,1").run(Command::Replace(0, "Anna".parse().unwrap())).play("2,1");
+    let mut session = launch(&store);
+    session.run(Command::Open(board("4x4"))).run(Command::Seat(names("Ann,Bob"))).play(OPENER_WINS);
+    session.run(Command::StartTournament(board("4x4"), plan("Ann Cy", None))).play(OPENER_WINS);
+    session.run(Command::NewGame).play("1,1").run(Command::Replace(0, "Anna".parse().unwrap())).play("2,1");
     let openers =
         stored_games(&store).into_iter().map(|game| format!("{} {}", game.players.x, game.players.o));
     assert_eq!(Vec::from_iter(openers), ["Ann Bob", "Anna Cy", "Cy Anna"]);
-    assert_eq!(ledger.session().scores().by_player().len(), 4);
-    assert!(ledger.apply(Command::Replace(0, "cy".parse().unwrap())).is_err());
+    assert_eq!(session.view().scores().by_player().len(), 4);
+    assert!(session.apply(Command::Replace(0, "cy".parse().unwrap())).is_err());
 }
 
 #[test]

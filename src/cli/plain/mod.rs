@@ -16,12 +16,12 @@ use super::warn;
 use crate::engine::{Mark, Outcome, Square};
 use crate::play::{Act, Command, Entry, Player, Refusal};
 use crate::solver::{self, Budget, Computer, Level};
-use crate::store::Ledger;
+use crate::store::Session;
 use crate::wording;
 use console::{Console, Reply};
 
 pub struct Plain<'a> {
-    ledger: &'a mut Ledger,
+    session: &'a mut Session,
     think: Duration,
     computer: Computer,
     console: Console,
@@ -36,8 +36,8 @@ enum Turn {
 }
 
 impl Plain<'_> {
-    pub fn new(ledger: &mut Ledger, think: Duration) -> Plain<'_> {
-        Plain { ledger, think, computer: Computer::default(), console: Console::new() }
+    pub fn new(session: &mut Session, think: Duration) -> Plain<'_> {
+        Plain { session, think, computer: Computer::default(), console: Console::new() }
     }
 
     pub fn run(&mut self) -> Result<()> {
@@ -52,29 +52,29 @@ impl Plain<'_> {
                     if !self.console.agrees("Play again? ")? {
                         return Ok(());
                     }
-                    self.ledger.apply(Command::NewGame)?;
+                    self.session.apply(Command::NewGame)?;
                 }
             }
         }
     }
 
     fn start(&mut self) {
-        self.ledger.count();
-        self.ledger.catch_up().iter().for_each(|news| warn(news));
+        self.session.count();
+        self.session.catch_up().iter().for_each(|news| warn(news));
     }
 
     /// Waits for the save, so that Ctrl-C at the next prompt loses nothing and what is said of it is true.
     fn pass_news_on(&mut self) {
-        self.ledger.settle().iter().for_each(|news| warn(news));
+        self.session.settle().iter().for_each(|news| warn(news));
     }
 
     /// Whether the game speaks to one person, as their opponent.
     fn is_solo(&self) -> bool {
-        self.ledger.session().game().humans() == 1 && self.ledger.session().contest().is_none()
+        self.session.view().game().humans() == 1 && self.session.view().contest().is_none()
     }
 
     fn welcome(&mut self) -> io::Result<()> {
-        let game = self.ledger.session().game();
+        let game = self.session.view().game();
         self.console.say(format!("Welcome to the {} Tic-Tac-Toe game:", game.board().name()))?;
         if let Some(mark) = game.human_mark().filter(|_| self.is_solo()) {
             let aim = wording::aim(game.board());
@@ -84,20 +84,20 @@ impl Plain<'_> {
     }
 
     fn play_game(&mut self) -> Result<Turn> {
-        let id = self.ledger.session().game().id;
-        while let Some(player) = self.ledger.session().turn() {
+        let id = self.session.view().game().id;
+        while let Some(player) = self.session.view().turn() {
             let turn = match player.level() {
                 Some(level) => self.computers_turn(level)?,
                 None => self.persons_turn()?,
             };
             self.pass_news_on();
             match turn {
-                Turn::Taken if self.ledger.session().game().id == id => {}
+                Turn::Taken if self.session.view().game().id == id => {}
                 Turn::Quit => return Ok(Turn::Quit),
                 _ => return Ok(Turn::Displaced),
             }
         }
-        let game = self.ledger.session().game();
+        let game = self.session.view().game();
         if game.id != id || !game.is_over() {
             return Ok(Turn::Displaced);
         }
@@ -106,21 +106,20 @@ impl Plain<'_> {
     }
 
     fn computers_turn(&mut self, level: Level) -> Result<Turn> {
-        let (session, budget) = (self.ledger.session(), Budget::new(self.think));
-        let Some(square) = self.computer.choose(level, &session.game().position, &budget, session.seed())
-        else {
+        let (view, budget) = (self.session.view(), Budget::new(self.think));
+        let Some(square) = self.computer.choose(level, &view.game().position, &budget, view.seed()) else {
             return Ok(Turn::Quit);
         };
         let who = if self.is_solo() { "I".to_owned() } else { Player::Computer(level).to_string() };
-        self.console.say(format!("{who} chose square {}.", session.board().label(square)))?;
-        self.ledger.apply(Command::Reply(square))?;
+        self.console.say(format!("{who} chose square {}.", view.board().label(square)))?;
+        self.session.apply(Command::Reply(square))?;
         Ok(Turn::Taken)
     }
 
     /// Asks until the game changes.
     fn persons_turn(&mut self) -> Result<Turn> {
         self.show_board()?;
-        let before = self.ledger.session().game().clone();
+        let before = self.session.view().game().clone();
         let prompt = match before.mover() {
             Some(player) if !self.is_solo() => format!("{player}:  "),
             _ => "Your move? ".to_owned(),
@@ -130,8 +129,8 @@ impl Plain<'_> {
                 Ok(answer) => answer.into_iter().try_for_each(|answer| self.console.say(answer))?,
                 Err(refusal) => self.console.say(wording::sentence(refusal))?,
             }
-            let (session, game) = (self.ledger.session(), self.ledger.session().game());
-            if game.id != before.id || game.position != before.position || session.turn().is_none() {
+            let (view, game) = (self.session.view(), self.session.view().game());
+            if game.id != before.id || game.position != before.position || view.turn().is_none() {
                 return Ok(Turn::Taken);
             }
         }
@@ -148,7 +147,7 @@ impl Plain<'_> {
             "hint" => return self.hint(),
             "board" => return Ok(Some(self.picture())),
             "moves" => {
-                let moves = self.ledger.session().game().position.moves();
+                let moves = self.session.view().game().position.moves();
                 return Ok(Some(if moves.is_empty() {
                     "No moves yet.".to_owned()
                 } else {
@@ -159,23 +158,23 @@ impl Plain<'_> {
                 self.pass_news_on();
                 return Ok(Some(self.score()));
             }
-            "new" => self.ledger.apply(Command::NewGame)?,
-            "undo" if self.ledger.session().contest().is_some() => {
-                self.ledger.session().allows(Act::TakeBack)?;
+            "new" => self.session.apply(Command::NewGame)?,
+            "undo" if self.session.view().contest().is_some() => {
+                self.session.view().allows(Act::TakeBack)?;
                 if self.console.agrees("Do both agree to take it back? ").unwrap_or(false) {
-                    self.ledger.apply(Command::TakeBack)?;
+                    self.session.apply(Command::TakeBack)?;
                 }
             }
-            "undo" => self.ledger.apply(Command::Undo)?,
-            "resign" => self.ledger.apply(Command::Resign(self.resigner(&reply.rest)?))?,
+            "undo" => self.session.apply(Command::Undo)?,
+            "resign" => self.session.apply(Command::Resign(self.resigner(&reply.rest)?))?,
             _ => return Ok(self.place(&reply.line).err()),
         }
         Ok(None)
     }
 
     fn place(&mut self, text: &str) -> Result<(), String> {
-        let board = self.ledger.session().board().clone();
-        match board.read_square(text).map(|square| self.ledger.apply(Command::Place(square))) {
+        let board = self.session.view().board().clone();
+        match board.read_square(text).map(|square| self.session.apply(Command::Place(square))) {
             Ok(Ok(())) => Ok(()),
             _ if board.has_digits() && self.is_solo() => {
                 Err("Please enter one of the digits shown on the board.".to_owned())
@@ -187,7 +186,7 @@ impl Plain<'_> {
 
     /// The player with this name, or without one the player to move.
     fn resigner(&self, name: &str) -> Result<Mark, Refusal> {
-        let game = self.ledger.session().game();
+        let game = self.session.view().game();
         let Ok(entry) = name.parse::<Entry>() else {
             return if name.is_empty() { Ok(game.position.to_move()) } else { Err(Refusal::NotPlaying) };
         };
@@ -198,22 +197,22 @@ impl Plain<'_> {
     }
 
     fn help(&self) -> String {
-        let session = self.ledger.session();
-        let square = if session.board().has_digits() {
+        let view = self.session.view();
+        let square = if view.board().has_digits() {
             "a digit from the board"
         } else {
             "a row and a column, such as 2,3"
         };
-        let words = if session.contest().is_some() { tournament::WORDS } else { "hint, score, new" };
+        let words = if view.contest().is_some() { tournament::WORDS } else { "hint, score, new" };
         format!(
             "Get {} to win. Type {square}, or board, moves, {words}, undo, resign or quit.",
-            wording::aim(session.board())
+            wording::aim(view.board())
         )
     }
 
     fn hint(&mut self) -> Result<Option<String>, Refusal> {
-        self.ledger.apply(Command::Assist)?;
-        let position = &self.ledger.session().game().position;
+        self.session.apply(Command::Assist)?;
+        let position = &self.session.view().game().position;
         Ok(solver::hint(position, &Budget::new(self.think))
             .map(|hint| wording::hint(position.board(), &hint)))
     }
@@ -223,7 +222,7 @@ impl Plain<'_> {
     }
 
     fn picture(&self) -> String {
-        let game = self.ledger.session().game();
+        let game = self.session.view().game();
         let mut text = draw(&game.position, |_| None);
         for mark in [game.board().opener(), game.board().opener().other()] {
             if let Some(numbers) =
@@ -236,7 +235,7 @@ impl Plain<'_> {
     }
 
     fn announce(&mut self) -> io::Result<()> {
-        let (session, game) = (self.ledger.session(), self.ledger.session().game());
+        let (view, game) = (self.session.view(), self.session.view().game());
         if let Some(sum) = wording::winning_sum(&game.position) {
             self.console.say(sum)?;
         }
@@ -248,15 +247,15 @@ impl Plain<'_> {
             (Some(winner), false) => format!("{} WINS!", winner.to_string().to_uppercase()),
             (None, false) => "GAME TIED".to_owned(),
         })?;
-        if session.contest().is_none() {
+        if view.contest().is_none() {
             self.console.say(self.score())?;
         }
         Ok(())
     }
 
     fn score(&self) -> String {
-        let session = self.ledger.session();
-        let ([first, second], [tally, _]) = (session.rivals(), session.series().tallies);
+        let view = self.session.view();
+        let ([first, second], [tally, _]) = (view.rivals(), view.series().tallies);
         format!("Score: {first} {}, {second} {}, ties {}", tally.wins, tally.losses, tally.ties)
     }
 }

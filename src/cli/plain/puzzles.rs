@@ -29,7 +29,7 @@ impl Plain<'_> {
                 Ending::Solved => {
                     self.console.say(draw(attempt.position(), |_| None))?;
                     self.console
-                        .say(format!("Solved! {}", wording::puzzle_tally(self.ledger.session().puzzles())))?;
+                        .say(format!("Solved! {}", wording::puzzle_tally(self.session.view().puzzles())))?;
                     if !self.console.agrees("Another? ")? {
                         return Ok(());
                     }
@@ -57,7 +57,7 @@ impl Plain<'_> {
                 "new" => return Ok(Ending::Skipped),
                 "board" => shown = None,
                 "moves" => self.console.say(Square::list(position.moves()))?,
-                "score" => self.console.say(wording::puzzle_tally(self.ledger.session().puzzles()))?,
+                "score" => self.console.say(wording::puzzle_tally(self.session.view().puzzles()))?,
                 "help" | "?" => {
                     self.console.say("Type a square, or hint, board, moves, score, new or quit.")?
                 }
@@ -79,7 +79,7 @@ impl Plain<'_> {
                 },
             }
             if let Some(solved) = result {
-                self.ledger.apply(Command::TryPuzzle { solved })?;
+                self.session.apply(Command::TryPuzzle { solved })?;
                 self.pass_news_on();
             }
         }

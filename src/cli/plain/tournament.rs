@@ -16,11 +16,11 @@ impl Plain<'_> {
             self.console.say(tables::tournament_title(&tournament))?;
         }
         while let Some(contest) =
-            self.ledger.session().contest().filter(|contest| !contest.tournament.is_over())
+            self.session.view().contest().filter(|contest| !contest.tournament.is_over())
         {
             if !contest.is_open() {
                 // Another copy has had a hand in the round.
-                self.ledger.apply(Command::NewGame)?;
+                self.session.apply(Command::NewGame)?;
                 self.pass_news_on();
                 continue;
             }
@@ -46,7 +46,7 @@ impl Plain<'_> {
     }
 
     fn tournament(&self) -> Option<Tournament> {
-        self.ledger.session().contest().map(|contest| contest.tournament.clone())
+        self.session.view().contest().map(|contest| contest.tournament.clone())
     }
 
     /// Puts the next game on the board if there is one. Returns false if the players leave.
@@ -60,7 +60,7 @@ impl Plain<'_> {
             }
             let Some(reply) = self.console.ask("Next game? ")? else { return Ok(false) };
             match reply.word.as_str() {
-                "y" | "yes" => return Ok(self.ledger.apply(Command::NewGame).map(|()| true)?),
+                "y" | "yes" => return Ok(self.session.apply(Command::NewGame).map(|()| true)?),
                 "n" | "no" | "q" | "quit" => return Ok(false),
                 _ => {
                     let answer =
@@ -79,16 +79,16 @@ impl Plain<'_> {
             "table" | "score" => return Some(wording::printed_table(&tournament).join("\n")),
             "later" => {
                 let next = tournament.next_pairing().map(|next| wording::pairing(&tournament, next));
-                self.ledger
+                self.session
                     .apply(Command::Postpone)
                     .map(|()| format!("{} is put off.", next.unwrap_or_default()))
             }
             "withdraw" => entrant_called(&tournament, &reply.rest).and_then(|entrant| {
-                self.ledger.apply(Command::Withdraw(entrant))?;
+                self.session.apply(Command::Withdraw(entrant))?;
                 Ok(format!("{} has withdrawn.", tournament.entrants[entrant].player))
             }),
             "add" => reply.rest.parse::<Entry>().map_err(Refusal::from).and_then(|entry| {
-                self.ledger.apply(Command::Enter(entry.clone()))?;
+                self.session.apply(Command::Enter(entry.clone()))?;
                 Ok(format!("{entry} is in."))
             }),
             _ => return None,

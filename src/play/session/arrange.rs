@@ -1,9 +1,9 @@
 //! Bringing up the game that the options of a command line ask for.
 
-use super::Session;
+use super::View;
 use crate::play::{Choices, Game, Mode, Opponent, PlayerId, Refusal, Venue};
 
-impl Session {
+impl View {
     pub(super) fn arrange(&mut self, choices: &Choices) -> Result<(), Refusal> {
         if let Some(names) = &choices.names {
             self.change_seats(names);

@@ -3,11 +3,11 @@
 
 use jiff::Timestamp;
 
-use super::Session;
+use super::View;
 use crate::engine::{Mark, Position};
-use crate::play::{Change, Choices, Game, Id, Mode, Opponent, Player, Record, Refusal, Setup, Stake};
+use crate::play::{Change, Choices, Game, GameKind, Id, Mode, Opponent, Player, Record, Refusal, Setup};
 
-impl Session {
+impl View {
     pub(super) fn play(
         &mut self,
         turn: impl FnOnce(&mut Game) -> Result<(), Refusal>,
@@ -15,10 +15,10 @@ impl Session {
         self.change_game(turn)?;
         self.seed = fastrand::Rng::with_seed(self.seed).u64(..);
         // From here undo is about the moves of the game that practice interrupted.
-        self.venue.left.take_if(|left| left.stake == Stake::Practice);
+        self.venue.left.take_if(|left| left.kind == GameKind::Practice);
 
         let game = self.venue.game();
-        if game.is_over() && game.stake == Stake::Casual && game.humans() == 2 {
+        if game.is_over() && game.kind == GameKind::Casual && game.humans() == 2 {
             // Whoever replied opens the next game.
             let replier = self.seats().iter().position(|person| game.replier().person() == Some(person));
             if let Some(seat) = replier {
@@ -42,7 +42,7 @@ impl Session {
     pub fn can_bring_back(&self) -> bool {
         let is_untouched = !self.game().is_under_way() && !self.game().is_over();
         let left = self.venue.left.as_ref().filter(|_| self.venue.mode == Mode::Casual);
-        left.is_some_and(|left| is_untouched || left.stake == Stake::Practice)
+        left.is_some_and(|left| is_untouched || left.kind == GameKind::Practice)
     }
 
     pub(super) fn undo(&mut self) -> Result<(), Refusal> {
@@ -60,10 +60,10 @@ impl Session {
         }
         if self.game().is_over() {
             self.venue.left = None;
-        } else if self.game().is_under_way() || self.game().stake == Stake::Practice {
+        } else if self.game().is_under_way() || self.game().kind == GameKind::Practice {
             self.venue.left = Some(self.game().clone());
         }
-        if self.game().stake == Stake::Practice {
+        if self.game().kind == GameKind::Practice {
             self.venue.end_practice();
             self.clear_finished_casual();
         } else {
@@ -84,13 +84,13 @@ impl Session {
         // What is held here may be ahead of what was saved.
         let held = self.venue.games_mut().find(|held| held.id == game.id).cloned();
         let game = held.unwrap_or(game);
-        if game.stake.tournament().is_none() {
+        if game.kind.tournament().is_none() {
             self.venue.show(game);
         }
     }
 
     pub(super) fn practise(&mut self, original: Game) {
-        let mut game = Game { id: Id::random(), stake: Stake::Practice, resigned: None, ..original };
+        let mut game = Game { id: Id::random(), kind: GameKind::Practice, resigned: None, ..original };
         if game.humans() == 0 {
             game.players[game.position.to_move()] = Player::Human(self.people.solo().clone());
         }
@@ -110,7 +110,7 @@ impl Session {
             Setup { opponent, level: choices.level.unwrap_or(self.venue.setup.level), ..self.venue.setup };
         let is_openers_turn = position.to_move() == position.board().opener();
         let players = self.people.players(setup.with_second(choices.second == is_openers_turn));
-        self.practise(Game { position, ..Game::new(self.board().clone(), players, Stake::Practice) });
+        self.practise(Game { position, ..Game::new(self.board().clone(), players, GameKind::Practice) });
     }
 
     /// Gives a casual game that nobody has played in yet the players that the settings now call for.
@@ -129,6 +129,6 @@ impl Session {
     }
 
     pub(super) fn restart_casual(&mut self) {
-        self.venue.casual = Game::new(self.board().clone(), self.next_players(), Stake::Casual);
+        self.venue.casual = Game::new(self.board().clone(), self.next_players(), GameKind::Casual);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Session;
+use super::View;
 use crate::engine::{Board, Mark, MoveError, Name, Position, Square};
 use crate::play::{
     Advice, Choices, Contest, Entry, Game, Names, Person, Plan, Refusal, Setup, Tournament, Venue,
@@ -125,7 +125,7 @@ impl Command {
     }
 }
 
-impl Session {
+impl View {
     /// Whether something can be done now, or else why not.
     pub fn allows(&self, act: Act) -> Result<(), Refusal> {
         let tournament = || self.contest().map(|contest| &contest.tournament).ok_or(Refusal::NoTournament);

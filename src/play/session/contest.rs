@@ -1,10 +1,10 @@
 //! Running a tournament on the board that is open.
 
-use super::Session;
+use super::View;
 use crate::engine::Name;
 use crate::play::{Change, Contest, Entry, Mode, Plan, Refusal, Tournament, TournamentError};
 
-impl Session {
+impl View {
     pub(super) fn start(&mut self, plan: &Plan) {
         let players = plan.entries().iter().map(|entry| self.people.player_for(entry)).collect();
         let tournament =

@@ -16,15 +16,15 @@ pub use command::{Act, Command};
 pub use recall::{Memory, SavedVenue};
 
 use super::{
-    Advice, Change, Contest, Game, Mode, Player, PuzzleTally, Record, Refusal, Scores, Seats, Series, Setup,
-    Stake, Venue,
+    Advice, Change, Contest, Game, GameKind, Mode, Player, PuzzleTally, Record, Refusal, Scores, Seats,
+    Series, Setup, Venue,
 };
 use crate::engine::{Board, Name, builtin};
 use crate::solver::Level;
 use people::People;
 
 #[derive(Debug)]
-pub struct Session {
+pub struct View {
     people: People,
     venue: Venue,
     /// The other boards that have been open since the launch.
@@ -40,14 +40,14 @@ pub struct Session {
     changes: Vec<Change>,
 }
 
-impl Session {
+impl View {
     const STANDARD_VARIANTS: usize = 3;
 
     /// A session on classic, with nothing remembered.
-    pub fn new(seed: u64) -> Session {
+    pub fn new(seed: u64) -> View {
         let variants = builtin::standard().to_vec();
         let people = People::default();
-        Session {
+        View {
             venue: people.empty_venue(variants[0].clone()),
             people,
             elsewhere: HashMap::new(),
@@ -83,7 +83,7 @@ impl Session {
 
     /// The tournament whose game is on show.
     pub fn contest(&self) -> Option<&Contest> {
-        self.venue.contest().filter(|_| self.game().stake != Stake::Practice)
+        self.venue.contest().filter(|_| self.game().kind != GameKind::Practice)
     }
 
     /// What is being played on a board, if it has been open since the launch.
@@ -119,7 +119,7 @@ impl Session {
         rivals
     }
 
-    /// The running score of the [rivals](Session::rivals), in their order.
+    /// The running score of the [rivals](View::rivals), in their order.
     pub fn series(&self) -> Series {
         self.scores.series(self.board(), self.rivals().map(Player::id))
     }
@@ -143,7 +143,7 @@ impl Session {
 
     /// What the casual game that has just ended suggests, unless that has been said before.
     pub fn advice(&self) -> Option<Advice> {
-        if self.game().stake != Stake::Casual || !self.game().is_over() {
+        if self.game().kind != GameKind::Casual || !self.game().is_over() {
             return None;
         }
         Advice::after(self.game(), &self.series()).filter(|advice| !self.advised.contains(&advice.key()))
@@ -259,7 +259,7 @@ impl Session {
 
     fn give_tab(&mut self, board: Arc<Board>) {
         if !self.variants.contains(&board) {
-            self.variants.truncate(Session::STANDARD_VARIANTS);
+            self.variants.truncate(View::STANDARD_VARIANTS);
             self.variants.push(board);
         }
     }

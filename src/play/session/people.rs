@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::Session;
+use super::View;
 use crate::engine::{Board, Mark, Name};
 use crate::play::{
-    Change, Entry, Game, Id, Mode, Names, Person, Player, PlayerId, Refusal, Seats, Setup, Stake, Venue,
+    Change, Entry, Game, GameKind, Id, Mode, Names, Person, Player, PlayerId, Refusal, Seats, Setup, Venue,
 };
 
 #[derive(Debug)]
@@ -40,7 +40,7 @@ impl People {
 
     pub fn empty_venue(&self, board: Arc<Board>) -> Venue {
         let setup = Setup::default_for(&board);
-        let casual = Game::new(board, self.players(setup), Stake::Casual);
+        let casual = Game::new(board, self.players(setup), GameKind::Casual);
         Venue { setup, casual, mode: Mode::Casual, waiting: Vec::new(), left: None }
     }
 
@@ -100,7 +100,7 @@ impl People {
     }
 }
 
-impl Session {
+impl View {
     /// The person who goes by a name, in any case or form, if they have been named since the launch.
     pub fn person_called(&self, name: &Name) -> Option<&Person> {
         self.people.find(name)

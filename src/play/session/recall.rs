@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::Session;
+use super::View;
 use crate::engine::Board;
 use crate::play::{
-    Contest, Game, Mode, Person, Player, PuzzleTally, Scores, Seats, Setup, Stake, Tournament, Venue,
+    Contest, Game, GameKind, Mode, Person, Player, PuzzleTally, Scores, Seats, Setup, Tournament, Venue,
 };
 
 /// Something that was saved.
@@ -36,7 +36,7 @@ pub struct SavedVenue {
     pub tournament: Option<Tournament>,
 }
 
-impl Session {
+impl View {
     pub fn recall(&mut self, memory: Memory) {
         match memory {
             Memory::Person(person) => self.recall_person(&person),
@@ -81,7 +81,7 @@ impl Session {
     fn recall_venue(&mut self, saved: SavedVenue) {
         let SavedVenue { board, setup, casual, practice, waiting, tournament } = saved;
         let casual =
-            casual.unwrap_or_else(|| Game::new(board.clone(), self.people.players(setup), Stake::Casual));
+            casual.unwrap_or_else(|| Game::new(board.clone(), self.people.players(setup), GameKind::Casual));
         let contest = tournament.and_then(Contest::new);
         let mode = contest.map_or(Mode::Casual, |contest| Mode::Tournament(contest.into()));
         let mut venue = Venue { setup, casual, mode, waiting, left: None };

@@ -14,7 +14,7 @@ use jiff::Timestamp;
 pub use plan::{ENTRANTS, Entry, GAMES_A_PAIRING, Plan, System, TournamentError, pasted_names, split_names};
 pub use standings::{Meeting, Standing};
 
-use super::{Game, Id, Person, Player, PlayerId, Record, Stake};
+use super::{Game, GameKind, Id, Person, Player, PlayerId, Record};
 use crate::engine::Board;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -176,7 +176,7 @@ impl Tournament {
     /// A fixture's game as far as it has been played. `None` if its record is not of a legal game.
     pub fn game(&self, fixture: &Fixture) -> Option<Game> {
         let players = self.players(fixture).map(Player::clone);
-        let mut game = Game::new(self.board.clone(), players, Stake::Tournament(self.id));
+        let mut game = Game::new(self.board.clone(), players, GameKind::Tournament(self.id));
         game.id = fixture.game;
         if let Some(record) = &fixture.record {
             game = Game { players: game.players, ..record.replay().ok()? };

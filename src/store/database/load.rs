@@ -11,7 +11,8 @@ use super::Nonsense;
 use super::columns::{Cached, Time};
 use crate::engine::{Board, ByMark, Position, Square, text};
 use crate::play::{
-    BoardTag, Bye, ENTRANTS, Entrant, Fixture, Game, Id, Player, PlayerId, Record, Stake, System, Tournament,
+    BoardTag, Bye, ENTRANTS, Entrant, Fixture, Game, GameKind, Id, Player, PlayerId, Record, System,
+    Tournament,
 };
 
 /// The start of a query whose rows [`Loader::record`] can read.
@@ -85,14 +86,14 @@ impl<'a> Loader<'a> {
         let list = row.get_ref(4)?.as_str().map_err(|_| Nonsense)?;
         let moves: Vec<Square> =
             list.split_whitespace().map(str::parse).collect::<Result<_, _>>().map_err(|_| Nonsense)?;
-        let stake = match (row.get(8)?, row.get(9)?) {
-            (true, _) => Stake::Practice,
-            (false, Some(tournament)) => Stake::Tournament(tournament),
-            (false, None) => Stake::Casual,
+        let kind = match (row.get(8)?, row.get(9)?) {
+            (true, _) => GameKind::Practice,
+            (false, Some(tournament)) => GameKind::Tournament(tournament),
+            (false, None) => GameKind::Casual,
         };
         let game = Game {
             id: row.get(0)?,
-            stake,
+            kind,
             position: Position::replay(self.board(row.get(1)?)?, &moves).map_err(|_| Nonsense)?,
             players: ByMark { x: self.player(row.get(2)?)?, o: self.player(row.get(3)?)? },
             resigned: row.get(5)?,

@@ -9,7 +9,7 @@ use rusqlite::params;
 use super::columns::{Cached, Time};
 use super::write::{Stale, Writer};
 use crate::engine::{Mark, Outcome, Square};
-use crate::play::{Id, PlayerId, Record, Stake, System, Tournament};
+use crate::play::{GameKind, Id, PlayerId, Record, System, Tournament};
 
 /// The columns that two copies must agree on.
 #[derive(PartialEq, Eq)]
@@ -38,14 +38,14 @@ impl Writer<'_> {
         let (old, new) = (self.progress(before)?, self.progress(after)?);
         let is_playable = new.players[0] != new.players[1] && self.is_scheduled(after)?;
         if is_playable && stored.as_ref().is_none_or(|stored| *stored == old) {
-            if let Some(tournament) = after.stake.tournament() {
+            if let Some(tournament) = after.kind.tournament() {
                 let sql = "UPDATE tournament SET touched = ? WHERE id = ?";
                 self.connection.run(sql, params![Time(after.time), tournament])?;
             }
             return self.write_game(after, &new, None);
         }
 
-        self.note_stale(after.stake.tournament().map_or(Stale::Game(after.id), Stale::Tournament));
+        self.note_stale(after.kind.tournament().map_or(Stale::Game(after.id), Stale::Tournament));
         let has_own_move =
             after.moves.len() > before.moves.len() && !stored.is_some_and(|stored| stored.includes(&new));
         if has_own_move {
@@ -54,7 +54,7 @@ impl Writer<'_> {
             let earlier =
                 self.connection.value(sql, params![after.id, old.moves, old.players[0], old.players[1]])?;
             let branch =
-                Record { id: earlier.unwrap_or_else(Id::random), stake: Stake::Practice, ..after.clone() };
+                Record { id: earlier.unwrap_or_else(Id::random), kind: GameKind::Practice, ..after.clone() };
             self.write_game(&branch, &new, Some(after.id))?;
         }
         Ok(())
@@ -77,7 +77,7 @@ impl Writer<'_> {
 
     /// Whether a game is one that its tournament, if it has one, still wants played.
     fn is_scheduled(&self, record: &Record) -> Result<bool> {
-        let Some(tournament) = record.stake.tournament() else { return Ok(true) };
+        let Some(tournament) = record.kind.tournament() else { return Ok(true) };
         let sql = "SELECT EXISTS (SELECT 1 FROM fixture WHERE tournament = ?1 AND game = ?2 AND forfeited_by IS NULL)
                    FROM tournament WHERE id = ?1";
         Ok(self.connection.value(sql, [tournament, record.id])?.unwrap_or(true))
@@ -99,8 +99,8 @@ impl Writer<'_> {
                 progress.resigned,
                 record.assisted,
                 Time(record.time),
-                record.stake == Stake::Practice,
-                record.stake.tournament(),
+                record.kind == GameKind::Practice,
+                record.kind.tournament(),
                 finished,
                 finish.and_then(|finish| finish.outcome.winner()),
                 branch_of,

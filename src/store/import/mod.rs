@@ -12,7 +12,7 @@ use jiff::Timestamp;
 use super::database::Writer;
 use crate::engine::{Board, ByMark, Name, Position, Square, clip, text};
 use crate::play::{
-    Bookmarks, Change, GAMES_A_PAIRING, Game, Id, Person, Player, Record, Setup, Stake, System, Tournament,
+    Bookmarks, Change, GAMES_A_PAIRING, Game, GameKind, Id, Person, Player, Record, Setup, System, Tournament,
 };
 use lines::{Item, OldBoard, OldFixture, OldGame, OldName, OldPlayer, OldSetup};
 
@@ -66,7 +66,7 @@ impl Import {
         match item {
             Item::Game { id, time, board, game } => {
                 let Some(board) = self.board(board) else { return Ok(false) };
-                let replayed = id.parse().ok().and_then(|id| self.game(id, &board, &game, Stake::Casual));
+                let replayed = id.parse().ok().and_then(|id| self.game(id, &board, &game, GameKind::Casual));
                 let Some(replayed) = replayed.filter(Game::is_over) else { return Ok(false) };
                 if !writer.has_game(replayed.id)? {
                     let mut record = Record::new(&replayed, time);
@@ -106,10 +106,11 @@ impl Import {
         [casual, contested, practice]: [Option<&OldGame>; 3],
     ) -> Result<bool> {
         let mut bookmarks = Bookmarks::default();
-        let kinds = [(casual, Stake::Casual), (contested, Stake::Casual), (practice, Stake::Practice)];
-        for (number, (old, stake)) in (kinds.len() * line..).zip(kinds) {
+        let kinds =
+            [(casual, GameKind::Casual), (contested, GameKind::Casual), (practice, GameKind::Practice)];
+        for (number, (old, kind)) in (kinds.len() * line..).zip(kinds) {
             let Some(old) = old else { continue };
-            let Some(game) = self.game(Id(number as u64), board, old, stake) else { return Ok(false) };
+            let Some(game) = self.game(Id(number as u64), board, old, kind) else { return Ok(false) };
             let mut record = Record::new(&game, self.last_saved);
             // A finished game that counts is in the record already.
             let is_new = record.has_begun() && record.finish().is_none();
@@ -118,7 +119,7 @@ impl Import {
                 Some(fixture) => {
                     bookmarks.tournament = self.tournament(&record, fixture).map(|found| found.id)
                 }
-                None if stake == Stake::Practice => bookmarks.practice = is_new.then_some(record.id),
+                None if kind == GameKind::Practice => bookmarks.practice = is_new.then_some(record.id),
                 None => bookmarks.casual = is_new.then_some(record.id),
             }
             if is_new {
@@ -143,7 +144,7 @@ impl Import {
         if fixture.record.is_none()
             && seated == [opener, opener.other()].map(|mark| Some(&game.players[mark]))
         {
-            record.stake = Stake::Tournament(tournament.id);
+            record.kind = GameKind::Tournament(tournament.id);
             for (mark, entrant) in [opener, opener.other()].into_iter().zip(fixture.entrants) {
                 record.players[mark] = tournament.entrants[entrant].player.clone();
             }
@@ -185,7 +186,7 @@ impl Import {
         self.boards.entry(old).or_insert_with_key(build).clone()
     }
 
-    fn game(&mut self, id: Id, board: &Arc<Board>, old: &OldGame, stake: Stake) -> Option<Game> {
+    fn game(&mut self, id: Id, board: &Arc<Board>, old: &OldGame, kind: GameKind) -> Option<Game> {
         let moves: Vec<Square> =
             old.moves.split_whitespace().map(str::parse).collect::<Result<_, _>>().ok()?;
         let position = Position::replay(board.clone(), &moves).ok()?;
@@ -195,7 +196,7 @@ impl Import {
         let [x, o] = self.players(&[old.players.x.clone(), old.players.o.clone()]).try_into().ok()?;
         Some(Game {
             id,
-            stake,
+            kind,
             position,
             players: ByMark { x, o },
             resigned: old.resigned,

@@ -11,7 +11,7 @@ use super::verdict::Verdict;
 use super::{Effect, Page, Screen};
 use crate::engine::{Board, BoardError, K_RANGE, Name, Shape, Square};
 use crate::play::Command;
-use crate::store::{Filing, Ledger};
+use crate::store::{Filing, Session};
 use crate::tui::input::Input;
 use crate::tui::jobs::{Request, Update};
 use crate::tui::keys::{Action, Context};
@@ -43,11 +43,11 @@ pub struct Editor {
 }
 
 impl Editor {
-    pub fn new(board: Arc<Board>, ledger: &Ledger) -> Editor {
+    pub fn new(board: Arc<Board>, session: &Session) -> Editor {
         Editor {
             draft: Draft { shape: board.shape().clone(), k: board.k() },
             earlier: Vec::new(),
-            name: ledger.store().has_saved_board(board.name()).then(|| board.name().clone()),
+            name: session.store().has_saved_board(board.name()).then(|| board.name().clone()),
             cursor: board.shape().centre().unwrap_or_default(),
             verdict: Some(Verdict::new(board.clone())),
             viewport: Viewport::default(),
@@ -138,7 +138,7 @@ impl Screen for Editor {
         Context::Editor
     }
 
-    fn aim(&self, _: &Ledger) -> String {
+    fn aim(&self, _: &Session) -> String {
         format!("{} in a row", self.draft.k)
     }
 
@@ -146,7 +146,7 @@ impl Screen for Editor {
         (&self.draft.shape, self.draft.k) != (self.kept.shape(), self.kept.k())
     }
 
-    fn handle(&mut self, input: Input, _: &Ledger) -> Vec<Effect> {
+    fn handle(&mut self, input: Input, _: &Session) -> Vec<Effect> {
         match input {
             Input::Action(action) => self.act(action),
             Input::Point(point) => {
@@ -156,14 +156,14 @@ impl Screen for Editor {
         }
     }
 
-    fn filed(&mut self, filing: &Filing, _: &Ledger) -> Vec<Effect> {
+    fn filed(&mut self, filing: &Filing, _: &Session) -> Vec<Effect> {
         let Filing::Save(board) = filing else { return Vec::new() };
         (self.name, self.kept) = (Some(board.name().clone()), board.clone());
         self.show(self.draft.clone());
         vec![Effect::Say(Notice::result(format!("Saved as {}. p plays it.", board.name())))]
     }
 
-    fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Ledger) {
+    fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Session) {
         let Draft { shape, k } = &self.draft;
         let state = if self.has_unsaved_work() { " (edited)" } else { "" };
         page.title(frame, &format!("Board editor: {}{state}", self.kept.name()));
@@ -202,22 +202,22 @@ impl Screen for Editor {
         );
     }
 
-    fn status(&self, _: &Ledger) -> Notice {
+    fn status(&self, _: &Session) -> Notice {
         match &self.verdict {
             Some(verdict) => Notice::result(verdict.text()),
             None => Notice::warning("No line fits"),
         }
     }
 
-    fn footer(&self, _: &Ledger) -> Vec<Action> {
+    fn footer(&self, _: &Session) -> Vec<Action> {
         vec![Action::Save, Action::Play, Action::Select, Action::Undo, Action::Help, Action::Back]
     }
 
-    fn request(&self, _: &Ledger) -> Option<Request> {
+    fn request(&self, _: &Session) -> Option<Request> {
         self.verdict.as_ref()?.request()
     }
 
-    fn receive(&mut self, update: Update, _: &Ledger) -> Vec<Effect> {
+    fn receive(&mut self, update: Update, _: &Session) -> Vec<Effect> {
         self.verdict.iter_mut().for_each(|verdict| verdict.receive(&update));
         Vec::new()
     }

@@ -6,7 +6,7 @@ use ratatui::text::{Line, Span};
 
 use super::{Effect, Page, Screen};
 use crate::engine::Direction;
-use crate::store::Ledger;
+use crate::store::Session;
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
 use crate::tui::keys::{Action, Binding, Context};
@@ -48,7 +48,7 @@ impl Screen for Help {
         Context::Help
     }
 
-    fn handle(&mut self, input: Input, _: &Ledger) -> Vec<Effect> {
+    fn handle(&mut self, input: Input, _: &Session) -> Vec<Effect> {
         match input {
             Input::Action(Action::Back | Action::Help) => return vec![Effect::Close],
             Input::Action(Action::Select) => return self.choose(self.selected),
@@ -69,7 +69,7 @@ impl Screen for Help {
         Vec::new()
     }
 
-    fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Ledger) {
+    fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Session) {
         page.title(frame, "Help");
         let label_width = self.bindings.iter().map(|binding| binding.label.len()).max().unwrap_or(0);
         let line = |binding: &Binding| {
@@ -106,11 +106,11 @@ impl Screen for Help {
         }
     }
 
-    fn status(&self, _: &Ledger) -> Notice {
+    fn status(&self, _: &Session) -> Notice {
         Notice::plain(format!("The first to get {} wins.", self.aim))
     }
 
-    fn footer(&self, _: &Ledger) -> Vec<Action> {
+    fn footer(&self, _: &Session) -> Vec<Action> {
         vec![Action::Select, Action::Back, Action::Quit]
     }
 }

@@ -3,7 +3,7 @@
 use ratatui::Frame;
 
 use super::{Effect, Page, Screen};
-use crate::store::Ledger;
+use crate::store::Session;
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
 use crate::tui::keys::{Action, Context};
@@ -38,7 +38,7 @@ impl Screen for Menu {
         Context::Menu
     }
 
-    fn handle(&mut self, input: Input, _: &Ledger) -> Vec<Effect> {
+    fn handle(&mut self, input: Input, _: &Session) -> Vec<Effect> {
         match input {
             Input::Action(Action::Back) => return vec![Effect::Close],
             Input::Action(Action::Select) => return self.choose(self.selected),
@@ -51,7 +51,7 @@ impl Screen for Menu {
         Vec::new()
     }
 
-    fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Ledger) {
+    fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Session) {
         page.title(frame, &self.title);
         let inside = page.pane(frame, centred(page.body, WIDTH, self.items.len() as u16 + 2), "Choose");
         let selection = Selection::new(self.selected, self.items.len());
@@ -59,11 +59,11 @@ impl Screen for Menu {
         page.rows(frame, inside, selection, |row| fit(&self.items[row].0, width).into());
     }
 
-    fn status(&self, _: &Ledger) -> Notice {
+    fn status(&self, _: &Session) -> Notice {
         Notice::plain("")
     }
 
-    fn footer(&self, _: &Ledger) -> Vec<Action> {
+    fn footer(&self, _: &Session) -> Vec<Action> {
         vec![Action::Select, Action::Back]
     }
 }

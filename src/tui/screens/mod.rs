@@ -1,4 +1,4 @@
-//! The screens. Each owns its state, reads the ledger, and changes anything else only through effects.
+//! The screens. Each owns its state, reads the session, and changes anything else only through effects.
 
 mod analyst;
 mod editor;
@@ -30,43 +30,43 @@ use super::keys::{Action, Context};
 use super::notice::Notice;
 use crate::engine::Position;
 use crate::play::{Choices, Command};
-use crate::store::{Filing, Ledger};
+use crate::store::{Filing, Session};
 use crate::wording::{self, sentence};
 
 pub trait Screen {
     fn context(&self) -> Context;
 
-    fn handle(&mut self, input: Input, ledger: &Ledger) -> Vec<Effect>;
+    fn handle(&mut self, input: Input, session: &Session) -> Vec<Effect>;
 
-    fn render(&mut self, frame: &mut Frame, page: &mut Page, ledger: &Ledger);
+    fn render(&mut self, frame: &mut Frame, page: &mut Page, session: &Session);
 
-    fn status(&self, ledger: &Ledger) -> Notice;
+    fn status(&self, session: &Session) -> Notice;
 
     /// The keys that matter now, most needed first. The last two show however narrow the window is.
-    fn footer(&self, ledger: &Ledger) -> Vec<Action>;
+    fn footer(&self, session: &Session) -> Vec<Action>;
 
     fn typing(&self) -> Typing {
         Typing::Nothing
     }
 
     /// The search that the screen is waiting for. When this changes, the old one is cancelled.
-    fn request(&self, _ledger: &Ledger) -> Option<Request> {
+    fn request(&self, _ledger: &Session) -> Option<Request> {
         None
     }
 
     /// Takes an update on the current request.
-    fn receive(&mut self, _update: Update, _ledger: &Ledger) -> Vec<Effect> {
+    fn receive(&mut self, _update: Update, _ledger: &Session) -> Vec<Effect> {
         Vec::new()
     }
 
     /// Hears that a board's file has been written, renamed or deleted.
-    fn filed(&mut self, _filing: &Filing, _ledger: &Ledger) -> Vec<Effect> {
+    fn filed(&mut self, _filing: &Filing, _ledger: &Session) -> Vec<Effect> {
         Vec::new()
     }
 
     /// What it takes to win on the board that the screen is about.
-    fn aim(&self, ledger: &Ledger) -> String {
-        wording::aim(ledger.session().board())
+    fn aim(&self, session: &Session) -> String {
+        wording::aim(session.view().board())
     }
 
     fn has_unsaved_work(&self) -> bool {

@@ -7,7 +7,7 @@ use ratatui::text::Line;
 use super::{Effect, Page, Screen, Typing};
 use crate::engine::Name;
 use crate::play::{Command, Names, Seats};
-use crate::store::Ledger;
+use crate::store::Session;
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
 use crate::tui::keys::{Action, Context};
@@ -48,7 +48,7 @@ impl Screen for NamesPrompt {
         Typing::Everything
     }
 
-    fn handle(&mut self, input: Input, _: &Ledger) -> Vec<Effect> {
+    fn handle(&mut self, input: Input, _: &Session) -> Vec<Effect> {
         match input {
             Input::Action(Action::Back) => return vec![Effect::Close],
             Input::Action(Action::Select) => return self.accept(),
@@ -61,7 +61,7 @@ impl Screen for NamesPrompt {
         Vec::new()
     }
 
-    fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Ledger) {
+    fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Session) {
         page.title(frame, "Players' names");
         let inside = page.pane(frame, centred(page.body, 40, 4), "Names");
         let selection = Selection::new(self.selected, self.fields.len());
@@ -73,11 +73,11 @@ impl Screen for NamesPrompt {
         }
     }
 
-    fn status(&self, _: &Ledger) -> Notice {
+    fn status(&self, _: &Session) -> Notice {
         Notice::plain("Who is playing? To fix a name, use s.")
     }
 
-    fn footer(&self, _: &Ledger) -> Vec<Action> {
+    fn footer(&self, _: &Session) -> Vec<Action> {
         vec![Action::Select, Action::Back]
     }
 }

@@ -14,7 +14,7 @@ use super::verdict::Verdict;
 use super::{Effect, Page, Screen, Typing};
 use crate::engine::{Board, BoardError, Position, clean, plain_text};
 use crate::play::{Command, Venue};
-use crate::store::{Filing, Ledger, Listed, board_of_size};
+use crate::store::{Filing, Listed, Session, board_of_size};
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
 use crate::tui::jobs::{Request, Update};
@@ -41,10 +41,10 @@ pub struct Picker {
 }
 
 /// The boards that have names, then any others that are open.
-pub fn choices(ledger: &Ledger) -> Vec<Listed> {
-    let mut boards = ledger.store().boards();
-    let recent = ledger.read(|database| database.recent(RECENT)).unwrap_or_default();
-    for board in ledger.session().variants().iter().chain(recent.iter().map(|recent| &recent.board)) {
+pub fn choices(session: &Session) -> Vec<Listed> {
+    let mut boards = session.store().boards();
+    let recent = session.read(|database| database.recent(RECENT)).unwrap_or_default();
+    for board in session.view().variants().iter().chain(recent.iter().map(|recent| &recent.board)) {
         if !boards.iter().any(|listed| listed.is(board)) {
             boards.push(Listed {
                 name: tables::board_name(board),
@@ -58,14 +58,14 @@ pub fn choices(ledger: &Ledger) -> Vec<Listed> {
 }
 
 impl Picker {
-    pub fn new(ledger: &Ledger) -> Picker {
-        Picker::on(ledger, |listed| listed.is(ledger.session().board()))
+    pub fn new(session: &Session) -> Picker {
+        Picker::on(session, |listed| listed.is(session.view().board()))
     }
 
-    fn on(ledger: &Ledger, is_selected: impl Fn(&Listed) -> bool) -> Picker {
-        let boards = choices(ledger);
+    fn on(session: &Session, is_selected: impl Fn(&Listed) -> bool) -> Picker {
+        let boards = choices(session);
         let selected = boards.iter().position(is_selected).unwrap_or(0);
-        let recent = ledger.read(|database| database.recent(RECENT)).unwrap_or_default();
+        let recent = session.read(|database| database.recent(RECENT)).unwrap_or_default();
         let in_use =
             recent.into_iter().filter(|recent| recent.is_in_use).map(|recent| recent.board).collect();
         let mut picker = Picker {
@@ -128,7 +128,7 @@ impl Screen for Picker {
         if self.is_on_size() { Typing::Everything } else { Typing::Only(|letter| letter.is_ascii_digit()) }
     }
 
-    fn handle(&mut self, input: Input, ledger: &Ledger) -> Vec<Effect> {
+    fn handle(&mut self, input: Input, session: &Session) -> Vec<Effect> {
         let play = |start: &Position| match start.moves() {
             [] => vec![Effect::Do(Command::Open(start.board().clone())), Effect::CloseAll],
             _ => Effect::study(start.clone()),
@@ -141,7 +141,7 @@ impl Screen for Picker {
             Input::Row(row) if row == self.selected => return self.with_start(play),
             Input::Action(Action::Edit) => {
                 return self.with_start(|start| {
-                    vec![Effect::Close, Effect::open(Editor::new(start.board().clone(), ledger))]
+                    vec![Effect::Close, Effect::open(Editor::new(start.board().clone(), session))]
                 });
             }
             Input::Action(action @ (Action::Rename | Action::Remove)) => {
@@ -171,7 +171,7 @@ impl Screen for Picker {
         Vec::new()
     }
 
-    fn render(&mut self, frame: &mut Frame, page: &mut Page, ledger: &Ledger) {
+    fn render(&mut self, frame: &mut Frame, page: &mut Page, session: &Session) {
         page.title(frame, "Boards");
         let both = centred(page.body, 120, 40);
         let [names, preview] =
@@ -182,7 +182,7 @@ impl Screen for Picker {
         page.rows(frame, inside, selection, |row| {
             let Some(listed) = self.boards.get(row) else { return Line::default() };
             let is_in_use = listed.board().is_some_and(|board| {
-                ledger.session().venue_on(board).map_or_else(|| self.in_use.contains(board), Venue::is_in_use)
+                session.view().venue_on(board).map_or_else(|| self.in_use.contains(board), Venue::is_in_use)
             });
             Line::from(format!("{}{}", listed.name, if is_in_use { " (playing)" } else { "" }))
         });
@@ -218,11 +218,11 @@ impl Screen for Picker {
         }
     }
 
-    fn status(&self, _: &Ledger) -> Notice {
+    fn status(&self, _: &Session) -> Notice {
         Notice::result(self.preview.as_ref().map(Verdict::text).unwrap_or_default())
     }
 
-    fn footer(&self, _: &Ledger) -> Vec<Action> {
+    fn footer(&self, _: &Session) -> Vec<Action> {
         match self.saved() {
             _ if self.is_on_size() => vec![Action::Select, Action::Back],
             Some(_) => {
@@ -232,25 +232,25 @@ impl Screen for Picker {
         }
     }
 
-    fn aim(&self, ledger: &Ledger) -> String {
+    fn aim(&self, session: &Session) -> String {
         wording::aim(
-            self.preview.as_ref().map_or(ledger.session().board(), |verdict| verdict.position().board()),
+            self.preview.as_ref().map_or(session.view().board(), |verdict| verdict.position().board()),
         )
     }
 
-    fn filed(&mut self, filing: &Filing, ledger: &Ledger) -> Vec<Effect> {
+    fn filed(&mut self, filing: &Filing, session: &Session) -> Vec<Effect> {
         *self = Picker::on(
-            ledger,
+            session,
             |listed| matches!(filing, Filing::Rename { name, .. } if listed.name == name.as_str()),
         );
         Vec::new()
     }
 
-    fn request(&self, _: &Ledger) -> Option<Request> {
+    fn request(&self, _: &Session) -> Option<Request> {
         self.preview.as_ref().ok()?.request()
     }
 
-    fn receive(&mut self, update: Update, _: &Ledger) -> Vec<Effect> {
+    fn receive(&mut self, update: Update, _: &Session) -> Vec<Effect> {
         self.preview.iter_mut().for_each(|verdict| verdict.receive(&update));
         Vec::new()
     }

@@ -8,7 +8,7 @@ use ratatui::Frame;
 use super::{Effect, Page, Screen, Typing};
 use crate::engine::Board;
 use crate::play::{Command, Person, Player};
-use crate::store::{Filing, Ledger};
+use crate::store::{Filing, Session};
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
 use crate::tui::keys::{Action, Context};
@@ -16,7 +16,7 @@ use crate::tui::notice::Notice;
 use crate::tui::widgets::Field;
 
 /// Says what to do with the text. The prompt stays open until an effect closes it.
-type Accept = Box<dyn Fn(&str, &Ledger) -> anyhow::Result<Vec<Effect>>>;
+type Accept = Box<dyn Fn(&str, &Session) -> anyhow::Result<Vec<Effect>>>;
 
 pub struct Prompt {
     title: String,
@@ -30,7 +30,7 @@ impl Prompt {
         title: impl Into<String>,
         advice: &'static str,
         suggestion: &str,
-        accept: impl Fn(&str, &Ledger) -> anyhow::Result<Vec<Effect>> + 'static,
+        accept: impl Fn(&str, &Session) -> anyhow::Result<Vec<Effect>> + 'static,
     ) -> Prompt {
         Prompt { title: title.into(), advice, field: Field::suggesting(suggestion), accept: Box::new(accept) }
     }
@@ -44,12 +44,12 @@ impl Prompt {
     /// A name that someone else has is an offer to merge the two.
     pub fn rename(person: Person) -> Prompt {
         let (title, old) = (format!("Rename {}", person.name), person.name.clone());
-        Prompt::new(title, "Every past game follows the new name.", old.as_str(), move |text, ledger| {
+        Prompt::new(title, "Every past game follows the new name.", old.as_str(), move |text, session| {
             let (person, name) = (person.clone(), Person::read_name(text)?);
-            let Some(into) = ledger.person_called(&name).filter(|other| other.id != person.id) else {
+            let Some(into) = session.person_called(&name).filter(|other| other.id != person.id) else {
                 return Ok(vec![Effect::Do(Command::Rename(person, name)), Effect::Close]);
             };
-            ledger.allows_merger(&person, &into)?;
+            session.allows_merger(&person, &into)?;
             let question = format!("Merge {} into {}, for good? (y/n)", person.name, into.name);
             Ok(vec![Effect::ask(question, [Effect::Do(Command::Merge { person, into }), Effect::Close])])
         })
@@ -57,9 +57,9 @@ impl Prompt {
 
     pub fn save_board(board: &Board, suggestion: &str) -> Prompt {
         let (shape, k) = (board.shape().clone(), board.k());
-        Prompt::new("Save the board", "Type a name for the board.", suggestion, move |text, ledger| {
-            let name = ledger.store().name_for_board(text)?;
-            let is_taken = ledger.store().has_saved_board(&name);
+        Prompt::new("Save the board", "Type a name for the board.", suggestion, move |text, session| {
+            let name = session.store().name_for_board(text)?;
+            let is_taken = session.store().has_saved_board(&name);
             let question = format!("Overwrite {name}? (y/n)");
             let save = vec![
                 Effect::Close,
@@ -70,8 +70,8 @@ impl Prompt {
     }
 
     pub fn rename_board(file: PathBuf, old: &str) -> Prompt {
-        Prompt::new(format!("Rename {old}"), "Its games follow the new name.", old, move |text, ledger| {
-            let name = ledger.store().new_name_for_board(&file, text)?;
+        Prompt::new(format!("Rename {old}"), "Its games follow the new name.", old, move |text, session| {
+            let name = session.store().new_name_for_board(&file, text)?;
             Ok(vec![Effect::Close, Effect::File(Filing::Rename { file: file.clone(), name })])
         })
     }
@@ -86,11 +86,11 @@ impl Screen for Prompt {
         Typing::Everything
     }
 
-    fn handle(&mut self, input: Input, ledger: &Ledger) -> Vec<Effect> {
+    fn handle(&mut self, input: Input, session: &Session) -> Vec<Effect> {
         match input {
             Input::Action(Action::Back) => vec![Effect::Close],
             Input::Action(Action::Select) => {
-                (self.accept)(self.field.text(), ledger).unwrap_or_else(|error| vec![Effect::refuse(error)])
+                (self.accept)(self.field.text(), session).unwrap_or_else(|error| vec![Effect::refuse(error)])
             }
             _ => {
                 self.field.handle(&input);
@@ -99,17 +99,17 @@ impl Screen for Prompt {
         }
     }
 
-    fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Ledger) {
+    fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Session) {
         page.title(frame, &self.title);
         let inside = page.pane(frame, centred(page.body, 40, 3), "Name");
         page.field(frame, inside, &self.field, true);
     }
 
-    fn status(&self, _: &Ledger) -> Notice {
+    fn status(&self, _: &Session) -> Notice {
         Notice::plain(self.advice)
     }
 
-    fn footer(&self, _: &Ledger) -> Vec<Action> {
+    fn footer(&self, _: &Session) -> Vec<Action> {
         vec![Action::Select, Action::Back]
     }
 }

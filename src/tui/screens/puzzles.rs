@@ -8,9 +8,9 @@ use super::lesson::Lesson;
 use super::pointer::{Pointed, Pointer};
 use super::{Effect, Page, Screen, Typing};
 use crate::engine::{Position, Square};
-use crate::play::{Attempt, Command, PuzzleRun, Session};
+use crate::play::{Attempt, Command, PuzzleRun, View};
 use crate::solver::{self, Lines, NoPuzzle, Ruling};
-use crate::store::Ledger;
+use crate::store::Session;
 use crate::tui::input::Input;
 use crate::tui::jobs::{Request, Task, Update};
 use crate::tui::keys::{Action, Context};
@@ -37,7 +37,7 @@ enum Stage {
 }
 
 impl Puzzles {
-    pub fn open(run: PuzzleRun, session: &Session) -> Effect {
+    pub fn open(run: PuzzleRun, view: &View) -> Effect {
         let open = |()| {
             Effect::open(Puzzles {
                 run: run.clone(),
@@ -46,7 +46,7 @@ impl Puzzles {
                 pointer: Pointer::default(),
             })
         };
-        session.allows_study_of(run.board()).map_or_else(Effect::refuse, open)
+        view.allows_study_of(run.board()).map_or_else(Effect::refuse, open)
     }
 
     fn attempt(&self) -> Option<&Attempt> {
@@ -72,8 +72,8 @@ impl Puzzles {
         Vec::from_iter(result.map(|solved| Effect::Do(Command::TryPuzzle { solved })))
     }
 
-    fn render_pane(&self, frame: &mut Frame, page: &Page, pane: Rect, session: &Session) {
-        let tally = session.puzzles();
+    fn render_pane(&self, frame: &mut Frame, page: &Page, pane: Rect, view: &View) {
+        let tally = view.puzzles();
         if pane.height == 1 {
             return frame.render_widget(Line::styled(wording::puzzle_tally(tally), FAINT).centered(), pane);
         }
@@ -97,7 +97,7 @@ impl Screen for Puzzles {
         self.pointer.typing()
     }
 
-    fn handle(&mut self, input: Input, _: &Ledger) -> Vec<Effect> {
+    fn handle(&mut self, input: Input, _: &Session) -> Vec<Effect> {
         let is_choice = matches!(
             input,
             Input::Action(Action::Select | Action::NextGame | Action::Undo) | Input::Point(_)
@@ -130,11 +130,11 @@ impl Screen for Puzzles {
         Vec::new()
     }
 
-    fn render(&mut self, frame: &mut Frame, page: &mut Page, ledger: &Ledger) {
+    fn render(&mut self, frame: &mut Frame, page: &mut Page, session: &Session) {
         let board = self.run.board().clone();
         page.title(frame, &format!("Puzzles on {}: {}", tables::board_name(&board), wording::aim(&board)));
         let [room, pane] = beside_pane(board.shape(), page.body);
-        self.render_pane(frame, page, pane, ledger.session());
+        self.render_pane(frame, page, pane, session.view());
 
         let empty = Position::new(board);
         let attempt = self.attempt.as_ref().and_then(|attempt| attempt.as_ref().ok());
@@ -153,7 +153,7 @@ impl Screen for Puzzles {
         );
     }
 
-    fn status(&self, _: &Ledger) -> Notice {
+    fn status(&self, _: &Session) -> Notice {
         match (&self.attempt, &self.stage, self.pointer.prompt()) {
             (.., Some(prompt)) => Notice::plain(prompt),
             (None, ..) => Notice::plain("Making a puzzle..."),
@@ -168,7 +168,7 @@ impl Screen for Puzzles {
         }
     }
 
-    fn footer(&self, _: &Ledger) -> Vec<Action> {
+    fn footer(&self, _: &Session) -> Vec<Action> {
         let main = match (self.attempt(), &self.stage) {
             (None, _) => Vec::new(),
             (_, Stage::Refuted(_)) => vec![Action::Undo, Action::NewGame],
@@ -178,11 +178,11 @@ impl Screen for Puzzles {
         [main, vec![Action::Help, Action::Back]].concat()
     }
 
-    fn aim(&self, _: &Ledger) -> String {
+    fn aim(&self, _: &Session) -> String {
         wording::aim(self.run.board())
     }
 
-    fn request(&self, _: &Ledger) -> Option<Request> {
+    fn request(&self, _: &Session) -> Option<Request> {
         let Some(attempt) = &self.attempt else {
             return Some(Request {
                 position: Position::new(self.run.board().clone()),
@@ -198,7 +198,7 @@ impl Screen for Puzzles {
         Some(Request { position: attempt.position().clone(), task })
     }
 
-    fn receive(&mut self, update: Update, _: &Ledger) -> Vec<Effect> {
+    fn receive(&mut self, update: Update, _: &Session) -> Vec<Effect> {
         match (update, std::mem::replace(&mut self.stage, Stage::Choosing), &mut self.attempt) {
             (Update::Puzzle(puzzle), ..) => {
                 // The play is where the last move is.

@@ -11,7 +11,7 @@ use super::{Effect, Page, Screen};
 use crate::engine::{Direction, Position, Square};
 use crate::play::{Command, Game};
 use crate::solver::{Finding, Lines};
-use crate::store::Ledger;
+use crate::store::Session;
 use crate::tui::input::Input;
 use crate::tui::jobs::{Request, Task, Update};
 use crate::tui::keys::{Action, Context};
@@ -107,7 +107,7 @@ impl Review {
 
     /// Who made the move with this number, from 1.
     fn mover_of(&self, number: usize) -> String {
-        wording::side(&self.game.players, self.game.stake, self.game.position.mover_at(number - 1))
+        wording::side(&self.game.players, self.game.kind, self.game.position.mover_at(number - 1))
     }
 
     fn progress(&self) -> String {
@@ -117,7 +117,7 @@ impl Review {
                 let how = if self.game.resigned.is_some() { " by resignation" } else { "" };
                 format!(
                     "Move {ply} of {plies}. {}{how}.",
-                    wording::past_result(&self.game.players, self.game.stake, outcome)
+                    wording::past_result(&self.game.players, self.game.kind, outcome)
                 )
             }
             (Some(&square), _) => {
@@ -164,7 +164,7 @@ impl Screen for Review {
         Context::Review
     }
 
-    fn handle(&mut self, input: Input, ledger: &Ledger) -> Vec<Effect> {
+    fn handle(&mut self, input: Input, session: &Session) -> Vec<Effect> {
         let is_step = input == Action::Step.into();
         let was_aside = std::mem::take(&mut self.is_listing)
             | self.finding.as_mut().is_some_and(|(_, lesson)| !is_step && lesson.stop());
@@ -183,8 +183,7 @@ impl Screen for Review {
                 lesson.step();
             }
             (Input::Action(Action::Step), _) => return vec![Effect::tell("No forced line follows here.")],
-            (Input::Action(Action::Analysis), _) => match ledger.session().allows_study_of(self.game.board())
-            {
+            (Input::Action(Action::Analysis), _) => match session.view().allows_study_of(self.game.board()) {
                 Ok(()) => self.analyst.is_on ^= true,
                 Err(refusal) => return vec![Effect::refuse(refusal)],
             },
@@ -196,7 +195,7 @@ impl Screen for Review {
         Vec::new()
     }
 
-    fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Ledger) {
+    fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Session) {
         let (game, opener) = (&self.game, self.game.board().opener());
         let [first, second] = [opener, opener.other()].map(|mark| format!("{mark} {}", game.players[mark]));
         page.title(frame, &format!("{}: {first} v {second}", tables::board_name(game.board())));
@@ -221,7 +220,7 @@ impl Screen for Review {
         self.render_pane(frame, page, pane);
     }
 
-    fn status(&self, _: &Ledger) -> Notice {
+    fn status(&self, _: &Session) -> Notice {
         match (self.lesson(), self.analyst.survey(&self.shown)) {
             _ if self.is_listing => Notice::plain("Hold Shift to select it and copy."),
             (Some(lesson), _) if lesson.is_stepping() => Notice::result(lesson.caption()),
@@ -233,7 +232,7 @@ impl Screen for Review {
         }
     }
 
-    fn footer(&self, _: &Ledger) -> Vec<Action> {
+    fn footer(&self, _: &Session) -> Vec<Action> {
         if self.is_listing {
             return vec![Action::Back];
         }
@@ -249,11 +248,11 @@ impl Screen for Review {
         step.into_iter().chain(always).collect()
     }
 
-    fn aim(&self, _: &Ledger) -> String {
+    fn aim(&self, _: &Session) -> String {
         wording::aim(self.game.board())
     }
 
-    fn request(&self, _: &Ledger) -> Option<Request> {
+    fn request(&self, _: &Session) -> Option<Request> {
         let review = || Request {
             position: self.game.position.clone(),
             task: Task::Review { resigned: self.game.resigned },
@@ -261,7 +260,7 @@ impl Screen for Review {
         self.analyst.request(&self.shown).or_else(|| self.finding.is_none().then(review))
     }
 
-    fn receive(&mut self, update: Update, _: &Ledger) -> Vec<Effect> {
+    fn receive(&mut self, update: Update, _: &Session) -> Vec<Effect> {
         match update {
             Update::Review(finding) => {
                 let lesson = self.lesson_for(&finding);

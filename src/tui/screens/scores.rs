@@ -12,7 +12,7 @@ use super::tournament::Standings;
 use super::{Effect, Page, Screen};
 use crate::engine::Direction;
 use crate::play::{Command, Player};
-use crate::store::{Database, Ledger};
+use crate::store::{Database, Session};
 use crate::tui::input::Input;
 use crate::tui::keys::{Action, Context};
 use crate::tui::notice::Notice;
@@ -32,25 +32,25 @@ impl Tab {
     const ALL: [Tab; 4] = [Tab::Players, Tab::Boards, Tab::Tournaments, Tab::Games];
     const NAMES: [&str; 4] = ["Players", "Boards", "Tournaments", "Games"];
 
-    fn len(self, ledger: &Ledger) -> usize {
+    fn len(self, session: &Session) -> usize {
         match self {
-            Tab::Players => ledger.session().scores().by_player().len(),
-            Tab::Boards => ledger.session().scores().by_board().len(),
-            Tab::Tournaments => ledger.read(Database::tournament_count).unwrap_or(0),
-            Tab::Games => ledger.read(Database::game_count).unwrap_or(0),
+            Tab::Players => session.view().scores().by_player().len(),
+            Tab::Boards => session.view().scores().by_board().len(),
+            Tab::Tournaments => session.read(Database::tournament_count).unwrap_or(0),
+            Tab::Games => session.read(Database::game_count).unwrap_or(0),
         }
     }
 
     /// Tournaments and games are listed newest first.
-    fn grid(self, ledger: &Ledger, rows: Range<usize>, clock: &Clock) -> anyhow::Result<Grid> {
-        let scores = ledger.session().scores();
+    fn grid(self, session: &Session, rows: Range<usize>, clock: &Clock) -> anyhow::Result<Grid> {
+        let scores = session.view().scores();
         Ok(match self {
             Tab::Players => tables::players(&scores.by_player()[rows]),
             Tab::Boards => tables::boards(&scores.by_board()[rows]),
             Tab::Tournaments => {
-                tables::tournaments(&ledger.read(|database| database.tournaments(rows))?, clock)
+                tables::tournaments(&session.read(|database| database.tournaments(rows))?, clock)
             }
-            Tab::Games => tables::games(&ledger.read(|database| database.games(rows))?, clock),
+            Tab::Games => tables::games(&session.read(|database| database.games(rows))?, clock),
         })
     }
 }
@@ -59,15 +59,15 @@ pub struct ScoreTables {
     tab: Tab,
     selected: usize,
     clock: Clock,
-    /// These are read again only for another tab, other rows or another revision of the ledger.
+    /// These are read again only for another tab, other rows or another revision of the session.
     length: Memo<(Tab, u64), usize>,
     shown: Memo<(Tab, Range<usize>, u64), anyhow::Result<Grid>>,
 }
 
 impl ScoreTables {
-    pub fn new(ledger: &Ledger) -> ScoreTables {
+    pub fn new(session: &Session) -> ScoreTables {
         // Another copy may have finished games since the launch.
-        ledger.count();
+        session.count();
         ScoreTables {
             tab: Tab::Players,
             selected: 0,
@@ -77,10 +77,10 @@ impl ScoreTables {
         }
     }
 
-    fn selection(&mut self, ledger: &Ledger) -> Selection {
+    fn selection(&mut self, session: &Session) -> Selection {
         Selection::new(
             self.selected,
-            *self.length.get((self.tab, ledger.revision()), || self.tab.len(ledger)),
+            *self.length.get((self.tab, session.revision()), || self.tab.len(session)),
         )
     }
 
@@ -88,18 +88,18 @@ impl ScoreTables {
         (self.tab, self.selected) = (Tab::ALL[tab % Tab::ALL.len()], 0);
     }
 
-    fn open_selected(&self, ledger: &Ledger, is_review: bool) -> anyhow::Result<Vec<Effect>> {
-        let (row, scores) = (self.selected..self.selected + 1, ledger.session().scores());
+    fn open_selected(&self, session: &Session, is_review: bool) -> anyhow::Result<Vec<Effect>> {
+        let (row, scores) = (self.selected..self.selected + 1, session.view().scores());
         let rename = |player: Option<&Player>| Vec::from_iter(player.map(Prompt::for_renaming));
         Ok(match self.tab {
             Tab::Players => rename(scores.by_player().get(self.selected).map(|row| row.0)),
             Tab::Boards => rename(scores.by_board().get(self.selected).map(|row| row.1)),
             Tab::Tournaments => {
-                let tournaments = ledger.read(|database| database.tournaments(row))?;
+                let tournaments = session.read(|database| database.tournaments(row))?;
                 tournaments.iter().map(Standings::of).map(Effect::open).collect()
             }
             Tab::Games => {
-                let Some(record) = ledger.read(|database| database.games(row))?.pop() else {
+                let Some(record) = session.read(|database| database.games(row))?.pop() else {
                     return Ok(Vec::new());
                 };
                 let game = record.replay()?;
@@ -107,7 +107,7 @@ impl ScoreTables {
                     return Ok(vec![Effect::open(Review::new(game))]);
                 }
                 let tournament =
-                    game.stake.tournament().map(|id| ledger.read(|database| database.tournament(id)));
+                    game.kind.tournament().map(|id| session.read(|database| database.tournament(id)));
                 match tournament.transpose()?.flatten() {
                     Some(tournament) => vec![Effect::open(Standings::of(&tournament))],
                     None if is_review => {
@@ -126,10 +126,10 @@ impl Screen for ScoreTables {
         Context::Scores
     }
 
-    fn handle(&mut self, input: Input, ledger: &Ledger) -> Vec<Effect> {
+    fn handle(&mut self, input: Input, session: &Session) -> Vec<Effect> {
         let is_review = input == Action::Review.into();
         let open = |tables: &ScoreTables| {
-            tables.open_selected(ledger, is_review).unwrap_or_else(|error| vec![Effect::refuse(error)])
+            tables.open_selected(session, is_review).unwrap_or_else(|error| vec![Effect::refuse(error)])
         };
         match input {
             Input::Action(Action::Back) => return vec![Effect::Close],
@@ -152,12 +152,12 @@ impl Screen for ScoreTables {
             Input::Action(Action::Move(Direction::RIGHT)) => self.show(self.tab as usize + 1),
             Input::Action(Action::Move(Direction::LEFT)) => self.show(self.tab as usize + Tab::ALL.len() - 1),
             Input::Tab(tab) => self.show(tab),
-            _ => self.selected = self.selection(ledger).after(&input).unwrap_or(self.selected),
+            _ => self.selected = self.selection(session).after(&input).unwrap_or(self.selected),
         }
         Vec::new()
     }
 
-    fn render(&mut self, frame: &mut Frame, page: &mut Page, ledger: &Ledger) {
+    fn render(&mut self, frame: &mut Frame, page: &mut Page, session: &Session) {
         let header = Header {
             title: "Scores",
             tabs: &Tab::NAMES,
@@ -167,10 +167,10 @@ impl Screen for ScoreTables {
         };
         frame.render_stateful_widget(header, page.header, &mut page.clicks);
         let body = page.body.inner(Margin::new(0, (page.body.height > 12).into()));
-        let selection = self.selection(ledger);
+        let selection = self.selection(session);
         let rows = selection.visible(GridView::rows_area(body));
-        let key = (self.tab, rows.clone(), ledger.revision());
-        match self.shown.get(key, || self.tab.grid(ledger, rows, &self.clock)) {
+        let key = (self.tab, rows.clone(), session.revision());
+        match self.shown.get(key, || self.tab.grid(session, rows, &self.clock)) {
             Ok(grid) => frame.render_stateful_widget(
                 GridView { grid, selection, theme: page.theme },
                 body,
@@ -180,17 +180,16 @@ impl Screen for ScoreTables {
         }
     }
 
-    fn status(&self, ledger: &Ledger) -> Notice {
-        match ledger.has_scores() {
-            true => Notice::plain(format!(
-                "{} on record.",
-                count(ledger.session().scores().games() as u64, "game")
-            )),
+    fn status(&self, session: &Session) -> Notice {
+        match session.has_scores() {
+            true => {
+                Notice::plain(format!("{} on record.", count(session.view().scores().games() as u64, "game")))
+            }
             false => Notice::plain("Reading the record..."),
         }
     }
 
-    fn footer(&self, _: &Ledger) -> Vec<Action> {
+    fn footer(&self, _: &Session) -> Vec<Action> {
         let open = match self.tab {
             Tab::Games | Tab::Tournaments => Some(Action::Select),
             Tab::Players | Tab::Boards => Some(Action::Rename),

@@ -22,9 +22,9 @@ use super::scores::ScoreTables;
 use super::tournament::{Form, Standings, remedies};
 use super::{Effect, Page, Screen, Typing};
 use crate::engine::{Board, Direction, Position};
-use crate::play::{Act, Command, Opponent, Player, PuzzleRun, Session, Setup, Stake, Venue};
+use crate::play::{Act, Command, GameKind, Opponent, Player, PuzzleRun, Setup, Venue, View};
 use crate::solver::Survey;
-use crate::store::Ledger;
+use crate::store::Session;
 use crate::tui::input::Input;
 use crate::tui::jobs::{Request, Task, Update};
 use crate::tui::keys::{Action, Context};
@@ -61,8 +61,8 @@ impl Screen for Play {
         self.pointer.typing()
     }
 
-    fn handle(&mut self, input: Input, ledger: &Ledger) -> Vec<Effect> {
-        let session = ledger.session();
+    fn handle(&mut self, input: Input, session: &Session) -> Vec<Effect> {
+        let view = session.view();
         self.wants_hint = None;
         let is_choice = matches!(input, Input::Action(Action::Select) | Input::Point(_));
         if let Some(hint) = &mut self.hint {
@@ -80,19 +80,19 @@ impl Screen for Play {
         {
             return Vec::new();
         }
-        if is_choice && self.pointer.prompt().is_none() && !is_persons_game(session) {
+        if is_choice && self.pointer.prompt().is_none() && !is_persons_game(view) {
             self.started_by = matches!(input, Input::Point(_)).then(|| (input, Instant::now()));
-            return self.move_on(session);
+            return self.move_on(view);
         }
-        match self.pointer.handle(input, session.board()) {
-            Pointed::Square(_) if session.turn().is_none() => {
+        match self.pointer.handle(input, view.board()) {
+            Pointed::Square(_) if view.turn().is_none() => {
                 vec![Effect::tell("The game is over. Enter starts the next.")]
             }
             Pointed::Square(square) => vec![Effect::Do(Command::Place(square))],
             Pointed::Unreadable(reason) => vec![Effect::refuse(reason)],
-            Pointed::Other(Input::Action(action)) => self.act(action, ledger),
-            Pointed::Other(Input::Tab(tab)) => open_variant(session.variants().get(tab)),
-            Pointed::Other(Input::Paste(list)) => match Position::from_list(session.board().clone(), &list) {
+            Pointed::Other(Input::Action(action)) => self.act(action, session),
+            Pointed::Other(Input::Tab(tab)) => open_variant(view.variants().get(tab)),
+            Pointed::Other(Input::Paste(list)) => match Position::from_list(view.board().clone(), &list) {
                 Ok(position) if position.moves().is_empty() => Vec::new(),
                 Ok(position) => Effect::study(position),
                 Err(error) => vec![Effect::refuse(format!("not a list of moves: {error}"))],
@@ -101,14 +101,14 @@ impl Screen for Play {
         }
     }
 
-    fn render(&mut self, frame: &mut Frame, page: &mut Page, ledger: &Ledger) {
-        let (session, game, theme) = (ledger.session(), ledger.session().game(), page.theme);
-        let tabs: Vec<_> = session.variants().iter().map(|board| board.name().as_str()).collect();
+    fn render(&mut self, frame: &mut Frame, page: &mut Page, session: &Session) {
+        let (view, game, theme) = (session.view(), session.view().game(), page.theme);
+        let tabs: Vec<_> = view.variants().iter().map(|board| board.name().as_str()).collect();
         let notes = [&wording::aim(game.board())[..], &format!("k={}", game.board().k())];
         let header = Header {
             title: env!("CARGO_PKG_NAME"),
             tabs: &tabs,
-            selected: current_tab(session),
+            selected: current_tab(view),
             notes: &notes,
             theme,
         };
@@ -118,21 +118,21 @@ impl Screen for Play {
         let is_stepping = self.hint.as_ref().is_some_and(Lesson::is_stepping);
         let (position, notes) = self.hint.as_ref().map(Lesson::shown).unzip();
         let position = position.unwrap_or(&game.position);
-        let survey = survey(&self.analyst, session).filter(|_| !is_stepping);
-        let view = BoardView::of(position, theme).notes(notes).survey(survey);
-        self.pointer.render(frame, board, position, view, is_persons_game(session) && !is_stepping);
+        let survey = survey(&self.analyst, view).filter(|_| !is_stepping);
+        let board_view = BoardView::of(position, theme).notes(notes).survey(survey);
+        self.pointer.render(frame, board, position, board_view, is_persons_game(view) && !is_stepping);
 
-        page.clicks.add(pane, if session.contest().is_some() { Action::Tournament } else { Action::Scores });
-        frame.render_stateful_widget(score_pane::scoreboard(ledger, theme), pane, &mut page.clicks);
+        page.clicks.add(pane, if view.contest().is_some() { Action::Tournament } else { Action::Scores });
+        frame.render_stateful_widget(score_pane::scoreboard(session, theme), pane, &mut page.clicks);
     }
 
-    fn status(&self, ledger: &Ledger) -> Notice {
-        let (session, game) = (ledger.session(), ledger.session().game());
+    fn status(&self, session: &Session) -> Notice {
+        let (view, game) = (session.view(), session.view().game());
         if let Some(prompt) = self.pointer.prompt() {
             return Notice::plain(prompt);
         }
-        let Some(mover) = session.turn() else {
-            let result = result::notice(session);
+        let Some(mover) = view.turn() else {
+            let result = result::notice(view);
             return Notice {
                 aside: self.adviser.as_ref().and_then(Adviser::text).or(result.aside),
                 ..result
@@ -145,8 +145,8 @@ impl Screen for Play {
         let turn =
             if mover.is_you() { format!("Your move ({mark})") } else { format!("{mover} to move ({mark})") };
         let reply =
-            game.position.moves().last().filter(|_| game.humans() == 1 && game.stake != Stake::Practice);
-        Notice::plain(match (mover, survey(&self.analyst, session), reply) {
+            game.position.moves().last().filter(|_| game.humans() == 1 && game.kind != GameKind::Practice);
+        Notice::plain(match (mover, survey(&self.analyst, view), reply) {
             (Player::Computer(_), ..) if game.humans() == 0 => format!("{turn}. Enter skips ahead."),
             (Player::Computer(_), ..) => "Thinking...".to_owned(),
             _ if self.wants_hint.is_some() => "Looking for a hint...".to_owned(),
@@ -156,17 +156,17 @@ impl Screen for Play {
         })
     }
 
-    fn footer(&self, ledger: &Ledger) -> Vec<Action> {
+    fn footer(&self, session: &Session) -> Vec<Action> {
         use Action::*;
-        let session = ledger.session();
-        let main = match (session.contest(), session.turn()) {
+        let view = session.view();
+        let main = match (view.contest(), view.turn()) {
             _ if self.hint.as_ref().is_some_and(Lesson::is_stepping) => vec![Step, Back],
             _ if self.hint.as_ref().is_some_and(Lesson::has_line) => vec![Step, Select, Undo, NewGame],
-            _ if session.allows(Act::Rematch).is_ok() => vec![Tournament, Rematch, Review],
+            _ if view.allows(Act::Rematch).is_ok() => vec![Tournament, Rematch, Review],
             (Some(_), None) => vec![NextGame, Tournament, Review, NextVariant],
             (Some(_), Some(_)) => vec![Select, Tournament, Mishap, Undo],
             (None, None) => vec![NextGame, Review, NextVariant, Puzzles, Scores],
-            (None, Some(_)) if session.allows(Act::Undo).is_ok() => {
+            (None, Some(_)) if view.allows(Act::Undo).is_ok() => {
                 vec![Select, Undo, Hint, NewGame, NextVariant]
             }
             (None, Some(_)) => vec![Select, NextVariant, Move(Direction::UP), Boards, Tournament],
@@ -174,24 +174,24 @@ impl Screen for Play {
         [main, vec![Help, Quit]].concat()
     }
 
-    fn request(&self, ledger: &Ledger) -> Option<Request> {
-        let (session, game) = (ledger.session(), ledger.session().game());
+    fn request(&self, session: &Session) -> Option<Request> {
+        let (view, game) = (session.view(), session.view().game());
         if let Some(adviser) = &self.adviser {
             return adviser.request();
         }
-        let task = match session.computer_to_move() {
+        let task = match view.computer_to_move() {
             Some(level) => {
                 let pace = if game.humans() == 0 && !self.is_skipping { WATCHABLE } else { Duration::ZERO };
-                Task::Reply { level, seed: session.seed(), pace }
+                Task::Reply { level, seed: view.seed(), pace }
             }
             None if self.wants_hint.as_ref() == Some(&game.position) => Task::Hint,
-            None => return survey(&self.analyst, session).and_then(|_| self.analyst.request(&game.position)),
+            None => return survey(&self.analyst, view).and_then(|_| self.analyst.request(&game.position)),
         };
         Some(Request { position: game.position.clone(), task })
     }
 
-    fn receive(&mut self, update: Update, ledger: &Ledger) -> Vec<Effect> {
-        let position = &ledger.session().game().position;
+    fn receive(&mut self, update: Update, session: &Session) -> Vec<Effect> {
+        let position = &session.view().game().position;
         match (update, &mut self.adviser) {
             (update, Some(adviser)) => adviser.receive(&update),
             (Update::Reply(square), _) => return vec![Effect::Do(Command::Reply(square))],
@@ -229,93 +229,88 @@ impl Play {
     }
 
     /// Looks at the game after every message, for whatever follows from its having changed.
-    pub fn observe(&mut self, ledger: &Ledger) -> Vec<Effect> {
-        let (session, game) = (ledger.session(), ledger.session().game());
+    pub fn observe(&mut self, session: &Session) -> Vec<Effect> {
+        let (view, game) = (session.view(), session.view().game());
         self.adviser.take_if(|adviser| adviser.game != game.id);
-        self.hint.take_if(|hint| hint.position != game.position || !game.assisted || !may_help(session));
-        if session.turn().is_some() {
+        self.hint.take_if(|hint| hint.position != game.position || !game.assisted || !may_help(view));
+        if view.turn().is_some() {
             // The analysis may have been left on from another game.
-            let is_helped = self.analyst.is_on && may_help(session) && !game.assisted;
+            let is_helped = self.analyst.is_on && may_help(view) && !game.assisted;
             return Vec::from_iter(is_helped.then_some(Effect::Do(Command::Assist)));
         }
         self.pause.begin(game.id, Instant::now());
-        let Some(advice) = session.advice() else { return Vec::new() };
+        let Some(advice) = view.advice() else { return Vec::new() };
         let adviser = self.adviser.get_or_insert_with(|| Adviser::new(game, advice.clone()));
         Vec::from_iter(adviser.text().map(|_| Effect::Do(Command::Advise(advice))))
     }
 
-    fn act(&mut self, action: Action, ledger: &Ledger) -> Vec<Effect> {
-        let (session, game, setup) = (ledger.session(), ledger.session().game(), ledger.session().setup());
+    fn act(&mut self, action: Action, session: &Session) -> Vec<Effect> {
+        let (view, game, setup) = (session.view(), session.view().game(), session.view().setup());
         self.is_skipping &= !matches!(action, Action::Rematch | Action::Tournament);
         let effect = match action {
-            Action::NewGame | Action::NextGame | Action::Mishap => return self.new_game(session),
-            Action::Undo if session.contest().is_some() => return remedies::take_back(session),
+            Action::NewGame | Action::NextGame | Action::Mishap => return self.new_game(view),
+            Action::Undo if view.contest().is_some() => return remedies::take_back(view),
             Action::Undo => Effect::Do(Command::Undo),
             Action::NextVariant => {
-                return open_variant(session.variants().iter().cycle().nth(current_tab(session) + 1));
+                return open_variant(view.variants().iter().cycle().nth(current_tab(view) + 1));
             }
-            Action::Opponent => return set_up(Setup { opponent: setup.opponent.other(), ..setup }, session),
-            Action::Difficulty if setup.opponent == Opponent::Human && session.allows(Act::SetUp).is_ok() => {
+            Action::Opponent => return set_up(Setup { opponent: setup.opponent.other(), ..setup }, view),
+            Action::Difficulty if setup.opponent == Opponent::Human && view.allows(Act::SetUp).is_ok() => {
                 Effect::tell("Press c to play the computer first.")
             }
             Action::Difficulty => {
                 let level = self.adviser.as_ref().and_then(Adviser::level).unwrap_or(setup.level.next());
-                return set_up(Setup { level, ..setup }, session);
+                return set_up(Setup { level, ..setup }, view);
             }
-            Action::Opener => return set_up(setup.with_second(!setup.second()), session),
+            Action::Opener => return set_up(setup.with_second(!setup.second()), view),
             Action::Hint => {
-                self.wants_hint = (may_help(session) && self.hint.is_none()).then(|| game.position.clone());
+                self.wants_hint = (may_help(view) && self.hint.is_none()).then(|| game.position.clone());
                 Effect::Do(Command::Assist)
             }
             Action::Step => Effect::tell("Press i for a hint first."),
             Action::Analysis => {
                 (self.hint, self.analyst.is_on) =
-                    (None, !self.analyst.is_on && session.allows(Act::Assist).is_ok());
-                return Vec::from_iter(session.allows(Act::Assist).err().map(Effect::refuse));
+                    (None, !self.analyst.is_on && view.allows(Act::Assist).is_ok());
+                return Vec::from_iter(view.allows(Act::Assist).err().map(Effect::refuse));
             }
-            Action::Review => return review(ledger),
-            Action::Puzzles => Puzzles::open(
-                PuzzleRun::new(game.board().clone(), None, session.puzzles(), session.seed()),
-                session,
-            ),
+            Action::Review => return review(session),
+            Action::Puzzles => {
+                Puzzles::open(PuzzleRun::new(game.board().clone(), None, view.puzzles(), view.seed()), view)
+            }
             Action::Rematch => Effect::Do(Command::Rematch),
-            Action::Tournament => match session.venue_on(game.board()).and_then(Venue::contest) {
+            Action::Tournament => match view.venue_on(game.board()).and_then(Venue::contest) {
                 Some(contest) => Effect::open(Standings::of(&contest.tournament)),
-                None => Effect::open(Form::new(ledger)),
+                None => Effect::open(Form::new(session)),
             },
-            Action::Boards => Effect::open(Picker::new(ledger)),
-            Action::Names => Effect::open(NamesPrompt::new(session.seats())),
-            Action::Scores => Effect::open(ScoreTables::new(ledger)),
-            Action::Edit => Effect::open(Editor::new(game.board().clone(), ledger)),
+            Action::Boards => Effect::open(Picker::new(session)),
+            Action::Names => Effect::open(NamesPrompt::new(view.seats())),
+            Action::Scores => Effect::open(ScoreTables::new(session)),
+            Action::Edit => Effect::open(Editor::new(game.board().clone(), session)),
             _ => return Vec::new(),
         };
         vec![effect]
     }
 
     /// What Enter or a click does when there is no mark for a person to place.
-    fn move_on(&mut self, session: &Session) -> Vec<Effect> {
-        if session.turn().is_some() {
+    fn move_on(&mut self, view: &View) -> Vec<Effect> {
+        if view.turn().is_some() {
             self.is_skipping = true;
             return Vec::new();
         }
-        if self.pause.lets_through(session.game().id, Instant::now()) {
-            self.new_game(session)
-        } else {
-            Vec::new()
-        }
+        if self.pause.lets_through(view.game().id, Instant::now()) { self.new_game(view) } else { Vec::new() }
     }
 
-    fn new_game(&mut self, session: &Session) -> Vec<Effect> {
-        self.is_skipping = session.allows(Act::NewGame).is_err() && session.game().humans() == 0;
-        match (session.allows(Act::NewGame), session.contest()) {
+    fn new_game(&mut self, view: &View) -> Vec<Effect> {
+        self.is_skipping = view.allows(Act::NewGame).is_err() && view.game().humans() == 0;
+        match (view.allows(Act::NewGame), view.contest()) {
             (_, Some(contest)) if contest.tournament.is_over() => {
                 vec![Effect::open(Standings::of(&contest.tournament))]
             }
             (Err(_), Some(contest)) if !self.is_skipping => {
-                vec![Effect::open(remedies::for_game(session, contest))]
+                vec![Effect::open(remedies::for_game(view, contest))]
             }
             (Err(_), _) => Vec::new(),
-            (Ok(()), _) if session.game().is_under_way() => {
+            (Ok(()), _) if view.game().is_under_way() => {
                 vec![Effect::Do(Command::NewGame), Effect::tell("That game is kept: u brings it back.")]
             }
             (Ok(()), _) => vec![Effect::Do(Command::NewGame)],
@@ -324,30 +319,30 @@ impl Play {
 }
 
 /// Whether the game is going on, with a person in it.
-fn is_persons_game(session: &Session) -> bool {
-    session.turn().is_some() && session.game().humans() > 0
+fn is_persons_game(view: &View) -> bool {
+    view.turn().is_some() && view.game().humans() > 0
 }
 
 /// Whether a person is to move in a game that allows help.
-fn may_help(session: &Session) -> bool {
-    session.allows(Act::Assist).is_ok() && session.computer_to_move().is_none()
+fn may_help(view: &View) -> bool {
+    view.allows(Act::Assist).is_ok() && view.computer_to_move().is_none()
 }
 
-fn survey<'a>(analyst: &'a Analyst, session: &Session) -> Option<&'a Survey> {
-    analyst.survey(&session.game().position).filter(|_| may_help(session))
+fn survey<'a>(analyst: &'a Analyst, view: &View) -> Option<&'a Survey> {
+    analyst.survey(&view.game().position).filter(|_| may_help(view))
 }
 
-fn current_tab(session: &Session) -> usize {
-    session.variants().iter().position(|board| board == session.board()).unwrap_or(0)
+fn current_tab(view: &View) -> usize {
+    view.variants().iter().position(|board| board == view.board()).unwrap_or(0)
 }
 
 fn open_variant(board: Option<&Arc<Board>>) -> Vec<Effect> {
     Vec::from_iter(board.map(|board| Effect::Do(Command::Open(board.clone()))))
 }
 
-fn set_up(setup: Setup, session: &Session) -> Vec<Effect> {
-    let [opener, replier] = session.players_under(setup);
-    let news = match session.game().is_under_way() {
+fn set_up(setup: Setup, view: &View) -> Vec<Effect> {
+    let [opener, replier] = view.players_under(setup);
+    let news = match view.game().is_under_way() {
         true => format!("Next game: {opener} v {replier}. Press n to start it now."),
         false => format!("{opener} v {replier}."),
     };
@@ -355,15 +350,15 @@ fn set_up(setup: Setup, session: &Session) -> Vec<Effect> {
 }
 
 /// Reviews the game on show, if there is something to see and that is allowed, or else the last one here.
-fn review(ledger: &Ledger) -> Vec<Effect> {
-    let (session, game) = (ledger.session(), ledger.session().game());
+fn review(session: &Session) -> Vec<Effect> {
+    let (view, game) = (session.view(), session.view().game());
     if game.is_over() {
         return vec![Effect::open(Review::new(game.clone()))];
     }
-    if game.is_under_way() && session.allows(Act::Assist).is_ok() {
+    if game.is_under_way() && view.allows(Act::Assist).is_ok() {
         return vec![Effect::Do(Command::Assist), Effect::open(Review::new(game.clone()))];
     }
-    let last = ledger.read(|database| database.last_result_on(game.board())).ok().flatten();
+    let last = session.read(|database| database.last_result_on(game.board())).ok().flatten();
     let last = last.and_then(|record| record.replay().ok());
     vec![
         last.map_or(Effect::refuse("play a game first, then review it"), |game| {

@@ -1,12 +1,12 @@
 //! How a game ended, in the screen's words.
 
 use crate::engine::Outcome;
-use crate::play::{Player, Session};
+use crate::play::{Player, View};
 use crate::tui::notice::{Notice, Tone};
 use crate::wording;
 
-pub fn notice(session: &Session) -> Notice {
-    let game = session.game();
+pub fn notice(view: &View) -> Notice {
+    let game = view.game();
     let (outcome, tone) = match game.outcome() {
         None => ("This game is forfeited.".to_owned(), Tone::Plain),
         Some(Outcome::Tied) => ("Game tied: no winner.".to_owned(), Tone::Result),
@@ -21,10 +21,10 @@ pub fn notice(session: &Session) -> Notice {
             (winner, _) => (format!("{winner} wins!"), Tone::Result),
         },
     };
-    let champions = session.contest().and_then(|contest| wording::champions(&contest.tournament.champions()));
+    let champions = view.contest().and_then(|contest| wording::champions(&contest.tournament.champions()));
     let parts: Vec<_> =
         [Some(outcome), wording::winning_sum(&game.position), champions].into_iter().flatten().collect();
-    let next = session
+    let next = view
         .contest()
         .and_then(|contest| Some(wording::pairing(&contest.tournament, contest.upcoming().next()?)));
     Notice { aside: next.map(|next| format!("Next: {next}.")), ..Notice::new(parts.join(" "), tone) }

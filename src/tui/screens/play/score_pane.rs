@@ -3,49 +3,49 @@
 use ratatui::text::Span;
 
 use crate::engine::{Mark, Outcome};
-use crate::play::{Contest, Fixture, Opponent, Player, Session, Stake, System, Tally};
-use crate::store::Ledger;
+use crate::play::{Contest, Fixture, GameKind, Opponent, Player, System, Tally, View};
+use crate::store::Session;
 use crate::tui::keys::{Action, Context};
 use crate::tui::theme::{STRONG, Theme};
 use crate::tui::widgets::{Contender, PastGame, Scoreboard};
 use crate::wording;
 
-pub fn scoreboard(ledger: &Ledger, theme: Theme) -> Scoreboard<'_> {
-    let session = ledger.session();
+pub fn scoreboard(session: &Session, theme: Theme) -> Scoreboard<'_> {
+    let view = session.view();
     let blank = Scoreboard {
         heading: Vec::new(),
         wins: None,
         contenders: Vec::new(),
         note: None,
-        position: &session.game().position,
+        position: &view.game().position,
         latest: Vec::new(),
         settings: Vec::new(),
         theme,
     };
-    match session.contest() {
-        Some(contest) => of_tournament(session, contest, blank),
-        None => of_rivals(ledger, blank),
+    match view.contest() {
+        Some(contest) => of_tournament(view, contest, blank),
+        None => of_rivals(session, blank),
     }
 }
 
-fn of_rivals<'a>(ledger: &'a Ledger, blank: Scoreboard<'a>) -> Scoreboard<'a> {
-    let session = ledger.session();
-    let (rivals, series) = (session.rivals(), session.series());
-    let tallies = series.tallies.map(|tally| ledger.has_scores().then_some(tally));
+fn of_rivals<'a>(session: &'a Session, blank: Scoreboard<'a>) -> Scoreboard<'a> {
+    let view = session.view();
+    let (rivals, series) = (view.rivals(), view.series());
+    let tallies = series.tallies.map(|tally| session.has_scores().then_some(tally));
     let rival = |id| rivals[usize::from(rivals[1].id() == id)];
     let latest =
         series.latest.iter().map(|finish| past_game(finish.outcome, |mark| rival(finish.players[mark])));
-    let is_practice = session.game().stake == Stake::Practice;
-    let settings = settings(session)
+    let is_practice = view.game().kind == GameKind::Practice;
+    let settings = settings(view)
         .into_iter()
         .filter(|_| !is_practice)
         .filter_map(|(action, value)| Some((Context::Play.binding(action)?, value)));
     Scoreboard {
-        wins: with_marks(session, rivals[0], series.tallies.map(|tally| tally.wins)),
+        wins: with_marks(view, rivals[0], series.tallies.map(|tally| tally.wins)),
         contenders: rivals
             .into_iter()
             .zip(tallies)
-            .map(|(player, tally)| contender(session, player, tally))
+            .map(|(player, tally)| contender(view, player, tally))
             .collect(),
         note: is_practice.then(|| Span::styled("Practice: not scored", STRONG)),
         latest: latest.collect(),
@@ -55,8 +55,8 @@ fn of_rivals<'a>(ledger: &'a Ledger, blank: Scoreboard<'a>) -> Scoreboard<'a> {
 }
 
 /// Each setting as this game has it, and as the next will if that differs.
-fn settings(session: &Session) -> Vec<(Action, Vec<String>)> {
-    let (game, setup, [next_opener, _]) = (session.game(), session.setup(), session.next_players());
+fn settings(view: &View) -> Vec<(Action, Vec<String>)> {
+    let (game, setup, [next_opener, _]) = (view.game(), view.setup(), view.next_players());
     let both = |now: String, next: String| {
         if now == next { vec![next] } else { vec![format!("{now}, next {next}"), format!("next {next}")] }
     };
@@ -69,17 +69,17 @@ fn settings(session: &Session) -> Vec<(Action, Vec<String>)> {
         now_and_next(kind(game.humans() == 2), kind(setup.opponent == Opponent::Human)),
     )];
     if setup.opponent == Opponent::Computer {
-        let level = session.rivals().into_iter().find_map(Player::level).unwrap_or(setup.level);
+        let level = view.rivals().into_iter().find_map(Player::level).unwrap_or(setup.level);
         settings.push((Action::Difficulty, both(level.to_string(), setup.level.to_string())));
     }
     settings.push((Action::Opener, now_and_next(who(game.opener()), who(&next_opener))));
     settings
 }
 
-fn of_tournament<'a>(session: &Session, contest: &'a Contest, blank: Scoreboard<'a>) -> Scoreboard<'a> {
+fn of_tournament<'a>(view: &View, contest: &'a Contest, blank: Scoreboard<'a>) -> Scoreboard<'a> {
     let tournament = &contest.tournament;
     let contenders: Vec<_> = (tournament.standings().into_iter())
-        .map(|row| Contender { rank: Some(row.rank), ..contender(session, row.player, Some(row.tally)) })
+        .map(|row| Contender { rank: Some(row.rank), ..contender(view, row.player, Some(row.tally)) })
         .collect();
     let note = match wording::champions(&tournament.champions()) {
         Some(champions) => Some(Span::styled(champions, blank.theme.highlight())),
@@ -104,7 +104,7 @@ fn of_tournament<'a>(session: &Session, contest: &'a Contest, blank: Scoreboard<
     // With more entrants, a score in large figures would not say whose it is.
     let wins = match &contenders[..] {
         [first, second] => {
-            with_marks(session, first.player, [first, second].map(|each| each.tally.unwrap_or_default().wins))
+            with_marks(view, first.player, [first, second].map(|each| each.tally.unwrap_or_default().wins))
         }
         _ => None,
     };
@@ -113,13 +113,13 @@ fn of_tournament<'a>(session: &Session, contest: &'a Contest, blank: Scoreboard<
     Scoreboard { heading, wins, contenders, note, latest: latest.collect(), ..blank }
 }
 
-fn contender<'a>(session: &Session, player: &'a Player, tally: Option<Tally>) -> Contender<'a> {
-    let mark = session.game().mark_of(player.id());
-    Contender { player, rank: None, mark, is_to_move: session.turn() == Some(player), tally }
+fn contender<'a>(view: &View, player: &'a Player, tally: Option<Tally>) -> Contender<'a> {
+    let mark = view.game().mark_of(player.id());
+    Contender { player, rank: None, mark, is_to_move: view.turn() == Some(player), tally }
 }
 
-fn with_marks(session: &Session, first: &Player, wins: [u32; 2]) -> Option<[(u32, Mark); 2]> {
-    let first = session.game().mark_of(first.id())?;
+fn with_marks(view: &View, first: &Player, wins: [u32; 2]) -> Option<[(u32, Mark); 2]> {
+    let first = view.game().mark_of(first.id())?;
     Some([(wins[0], first), (wins[1], first.other())])
 }
 

@@ -12,7 +12,7 @@ use super::entries::{Entries, listed_in};
 use crate::engine::{Board, Direction};
 use crate::play::{Command, Entry, GAMES_A_PAIRING, Plan, System, Tournament, TournamentError, split_names};
 use crate::solver::Level;
-use crate::store::{Database, Ledger, Listed};
+use crate::store::{Database, Listed, Session};
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
 use crate::tui::keys::{Action, Context};
@@ -48,22 +48,22 @@ enum Row {
 
 impl Form {
     /// Suggests the field of the last tournament, or else the two players at the board.
-    pub fn new(ledger: &Ledger) -> Form {
-        let session = ledger.session();
-        let boards: Vec<_> = picker::choices(ledger).iter().filter_map(Listed::board).cloned().collect();
-        let on_board = session.contest().map(|contest| contest.tournament.clone());
-        let last = on_board.clone().or_else(|| ledger.read(Database::latest_tournament).ok()?);
+    pub fn new(session: &Session) -> Form {
+        let view = session.view();
+        let boards: Vec<_> = picker::choices(session).iter().filter_map(Listed::board).cloned().collect();
+        let on_board = view.contest().map(|contest| contest.tournament.clone());
+        let last = on_board.clone().or_else(|| session.read(Database::latest_tournament).ok()?);
         let names = match &last {
             Some(last) => last.entrants.iter().map(|entrant| entrant.player.to_string()).collect(),
-            None => session.rivals().map(ToString::to_string).to_vec(),
+            None => view.rivals().map(ToString::to_string).to_vec(),
         };
-        let unfinished = ledger.read(Database::latest_unfinished_tournament).ok().flatten();
+        let unfinished = session.read(Database::latest_unfinished_tournament).ok().flatten();
         let unfinished =
             unfinished.filter(|unfinished| on_board.is_none_or(|on_board| on_board.id != unfinished.id));
         Form {
             selected: if unfinished.is_some() { Row::Resume } else { Row::Name(0) },
             unfinished,
-            board: boards.iter().position(|board| board == session.board()).unwrap_or(0),
+            board: boards.iter().position(|board| board == view.board()).unwrap_or(0),
             boards,
             games_a_pairing: last.map_or(*GAMES_A_PAIRING.start(), |last| last.games_a_pairing),
             rounds: None,
@@ -253,7 +253,7 @@ impl Screen for Form {
         self.entries.is_edited()
     }
 
-    fn handle(&mut self, input: Input, _: &Ledger) -> Vec<Effect> {
+    fn handle(&mut self, input: Input, _: &Session) -> Vec<Effect> {
         let rows = self.rows();
         if let Some(row) = self.selection().after(&input) {
             self.selected = rows[row];
@@ -280,7 +280,7 @@ impl Screen for Form {
         Vec::new()
     }
 
-    fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Ledger) {
+    fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Session) {
         page.title(frame, "New tournament");
         // Its size does not follow the list's, so that rows stay under the mouse as entrants are added.
         let inside =
@@ -292,7 +292,7 @@ impl Screen for Form {
         }
     }
 
-    fn status(&self, _: &Ledger) -> Notice {
+    fn status(&self, _: &Session) -> Notice {
         match (self.selected, self.plan(), &self.unfinished) {
             (Row::Resume, _, Some(old)) => Notice::plain(format!(
                 "{} on {}, unfinished.",
@@ -312,7 +312,7 @@ impl Screen for Form {
         }
     }
 
-    fn footer(&self, _: &Ledger) -> Vec<Action> {
+    fn footer(&self, _: &Session) -> Vec<Action> {
         let has_choices = matches!(self.selected, Row::Board | Row::Games | Row::System)
             || self.level_in(self.selected).is_some();
         let change = has_choices.then_some(Action::Move(Direction::RIGHT));

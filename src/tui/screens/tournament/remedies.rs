@@ -1,8 +1,8 @@
 //! What can be done about a mishap in the tournament that is on the board.
 
 use crate::engine::Mark;
-use crate::play::{Act, Command, Contest, Entry, Person, Session};
-use crate::store::Ledger;
+use crate::play::{Act, Command, Contest, Entry, Person, View};
+use crate::store::Session;
 use crate::tui::screens::Effect;
 use crate::tui::screens::menu::Menu;
 use crate::tui::screens::prompt::Prompt;
@@ -11,38 +11,38 @@ use crate::wording;
 type Item = (String, Vec<Effect>);
 
 /// The ways out of a game that is not going to be finished as it stands.
-pub fn for_game(session: &Session, contest: &Contest) -> Menu {
+pub fn for_game(view: &View, contest: &Contest) -> Menu {
     let (game, tournament) = (&contest.game, &contest.tournament);
     let mut items = Vec::new();
-    if session.allows(Act::TakeBack).is_ok() {
-        items.push(("Take back the last move".to_owned(), take_back(session)));
+    if view.allows(Act::TakeBack).is_ok() {
+        items.push(("Take back the last move".to_owned(), take_back(view)));
     }
-    if session.allows(Act::Postpone).is_ok()
+    if view.allows(Act::Postpone).is_ok()
         && tournament.next_pairing().is_some_and(|next| next.game == game.id)
     {
         items.push(("Play this pairing later".to_owned(), postpone(contest)));
     }
     let marks = [game.board().opener(), game.board().opener().other()];
-    items.extend(marks.into_iter().filter_map(|mark| resignation(session, mark)));
+    items.extend(marks.into_iter().filter_map(|mark| resignation(view, mark)));
     let entrants = marks.into_iter().filter_map(|mark| tournament.entrant_of(game.players[mark].id()));
     items.extend(entrants.map(|entrant| coming_or_going(contest, entrant)));
     Menu::new(format!("{} v {}", game.opener(), game.replier()), items)
 }
 
-pub fn for_entrant(ledger: &Ledger, contest: &Contest, entrant: usize) -> Menu {
-    let (session, player) = (ledger.session(), &contest.tournament.entrants[entrant].player);
-    let correction = || ("Correct the name".to_owned(), vec![correct_name(ledger, contest, entrant)]);
+pub fn for_entrant(session: &Session, contest: &Contest, entrant: usize) -> Menu {
+    let (view, player) = (session.view(), &contest.tournament.entrants[entrant].player);
+    let correction = || ("Correct the name".to_owned(), vec![correct_name(session, contest, entrant)]);
     let mut items = Vec::from_iter(player.is_human().then(correction));
-    items.extend(contest.game.mark_of(player.id()).and_then(|mark| resignation(session, mark)));
-    items.extend(session.allows(Act::ComeOrGo(entrant)).ok().map(|()| coming_or_going(contest, entrant)));
+    items.extend(contest.game.mark_of(player.id()).and_then(|mark| resignation(view, mark)));
+    items.extend(view.allows(Act::ComeOrGo(entrant)).ok().map(|()| coming_or_going(contest, entrant)));
     Menu::new(player.to_string(), items)
 }
 
 /// A mistyped name may be that of someone else, whose other games must stay theirs.
-pub fn correct_name(ledger: &Ledger, contest: &Contest, entrant: usize) -> Effect {
+pub fn correct_name(session: &Session, contest: &Contest, entrant: usize) -> Effect {
     let player = &contest.tournament.entrants[entrant].player;
     let has_history = |person: &&Person| {
-        ledger.read(|database| database.has_other_history(person.id, contest.tournament.id)).unwrap_or(true)
+        session.read(|database| database.has_other_history(person.id, contest.tournament.id)).unwrap_or(true)
     };
     let Some(person) = player.person().filter(has_history).cloned() else {
         return Prompt::for_renaming(player);
@@ -58,10 +58,10 @@ pub fn correct_name(ledger: &Ledger, contest: &Contest, entrant: usize) -> Effec
     }))
 }
 
-fn resignation(session: &Session, mark: Mark) -> Option<Item> {
-    let player = &session.game().players[mark];
+fn resignation(view: &View, mark: Mark) -> Option<Item> {
+    let player = &view.game().players[mark];
     let effects = vec![Effect::Do(Command::Resign(mark)), Effect::CloseAll];
-    (player.is_human() && session.allows(Act::Play).is_ok())
+    (player.is_human() && view.allows(Act::Play).is_ok())
         .then(|| (format!("Resign for {player} ({mark})"), effects))
 }
 
@@ -94,9 +94,9 @@ pub fn postpone(contest: &Contest) -> Vec<Effect> {
     vec![Effect::Do(Command::Postpone), Effect::tell(format!("{} is put off.", next.unwrap_or_default()))]
 }
 
-pub fn take_back(session: &Session) -> Vec<Effect> {
+pub fn take_back(view: &View) -> Vec<Effect> {
     let ask = |()| {
         Effect::ask("Do both agree to take it back? (y/n)", [Effect::Do(Command::TakeBack), Effect::CloseAll])
     };
-    vec![session.allows(Act::TakeBack).map_or_else(Effect::refuse, ask)]
+    vec![view.allows(Act::TakeBack).map_or_else(Effect::refuse, ask)]
 }

@@ -10,7 +10,7 @@ use super::{Form, remedies};
 use crate::engine;
 use crate::engine::Direction;
 use crate::play::{Act, Command, Contest, Fixture, Player, System, Tournament};
-use crate::store::Ledger;
+use crate::store::Session;
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
 use crate::tui::keys::{Action, Context};
@@ -35,7 +35,7 @@ pub struct Standings {
     /// How many of the table's columns of results have scrolled off to the left.
     scrolled: Option<usize>,
     has_more_columns: bool,
-    /// By the ledger's revision, the rows in view and the columns scrolled off.
+    /// By the session's revision, the rows in view and the columns scrolled off.
     table: Memo<(u64, Range<usize>, usize), Grid>,
 }
 
@@ -52,23 +52,23 @@ impl Standings {
     }
 
     /// The tournament's game, if that is the one on the board. Only then can it be changed.
-    fn contest<'a>(&self, ledger: &'a Ledger) -> Option<&'a Contest> {
-        ledger.session().contest().filter(|contest| contest.tournament.id == self.opened.id)
+    fn contest<'a>(&self, session: &'a Session) -> Option<&'a Contest> {
+        session.view().contest().filter(|contest| contest.tournament.id == self.opened.id)
     }
 
-    fn tournament<'a>(&'a self, ledger: &'a Ledger) -> &'a Tournament {
-        self.contest(ledger).map_or(&self.opened, |contest| &contest.tournament)
+    fn tournament<'a>(&'a self, session: &'a Session) -> &'a Tournament {
+        self.contest(session).map_or(&self.opened, |contest| &contest.tournament)
     }
 
-    fn selection(&self, ledger: &Ledger) -> Selection {
-        let tournament = self.tournament(ledger);
+    fn selection(&self, session: &Session) -> Selection {
+        let tournament = self.tournament(session);
         let length =
             if self.is_on_order { order_of_play(tournament).len() } else { tournament.entrants.len() };
         Selection::new(self.selected[usize::from(self.is_on_order)], length)
     }
 
-    fn act(&mut self, action: Action, contest: &Contest, ledger: &Ledger) -> Vec<Effect> {
-        let (session, standings) = (ledger.session(), contest.tournament.standings());
+    fn act(&mut self, action: Action, contest: &Contest, session: &Session) -> Vec<Effect> {
+        let (view, standings) = (session.view(), contest.tournament.standings());
         let row = &standings[self.selected[0].min(standings.len() - 1)];
         let act = match action {
             Action::Withdraw => Some(Act::ComeOrGo(row.entrant)),
@@ -77,7 +77,7 @@ impl Standings {
             Action::Resign => Some(Act::Play),
             _ => None,
         };
-        if let Some(Err(refusal)) = act.map(|act| session.allows(act)) {
+        if let Some(Err(refusal)) = act.map(|act| view.allows(act)) {
             return vec![Effect::refuse(refusal)];
         }
         match action {
@@ -86,30 +86,30 @@ impl Standings {
                 self.is_on_order = false;
                 Vec::new()
             }
-            Action::Select => vec![Effect::open(remedies::for_entrant(ledger, contest, row.entrant))],
-            Action::Rename => vec![remedies::correct_name(ledger, contest, row.entrant)],
+            Action::Select => vec![Effect::open(remedies::for_entrant(session, contest, row.entrant))],
+            Action::Rename => vec![remedies::correct_name(session, contest, row.entrant)],
             Action::Withdraw => remedies::coming_or_going(contest, row.entrant).1,
             Action::AddEntrant => vec![Effect::open(remedies::add())],
             Action::Postpone => remedies::postpone(contest),
-            Action::Resign => vec![Effect::open(remedies::for_game(session, contest))],
-            Action::Undo => remedies::take_back(session),
+            Action::Resign => vec![Effect::open(remedies::for_game(view, contest))],
+            Action::Undo => remedies::take_back(view),
             Action::Rematch => vec![Effect::Do(Command::Rematch), Effect::CloseAll],
             Action::Remove => {
                 let news = (!contest.tournament.is_over())
                     .then(|| Effect::tell("The tournament is kept: t resumes it."));
                 [Effect::Do(Command::LeaveTournament), Effect::CloseAll].into_iter().chain(news).collect()
             }
-            Action::Tournament => vec![Effect::Close, Effect::open(Form::new(ledger))],
+            Action::Tournament => vec![Effect::Close, Effect::open(Form::new(session))],
             _ => Vec::new(),
         }
     }
 
-    fn render_table(&mut self, frame: &mut Frame, page: &mut Page, area: Rect, ledger: &Ledger) {
-        let selection = self.selection(ledger);
+    fn render_table(&mut self, frame: &mut Frame, page: &mut Page, area: Rect, session: &Session) {
+        let selection = self.selection(session);
         let has_border = page.body.height >= 14;
         let area = if has_border { page.pane(frame, area, "Table") } else { area };
         let rows = selection.visible(GridView::rows_area(area));
-        let tournament = self.contest(ledger).map_or(&self.opened, |contest| &contest.tournament);
+        let tournament = self.contest(session).map_or(&self.opened, |contest| &contest.tournament);
         let table = |scrolled| cross_table(tournament, rows.clone(), scrolled);
         // A Swiss opens on its latest rounds.
         let is_cut = |grid| GridView { grid: &grid, selection, theme: page.theme }.is_cut(area);
@@ -119,7 +119,7 @@ impl Standings {
             tournament.rounds_paired().saturating_sub(2)
         };
         let scrolled = self.scrolled.unwrap_or_else(|| if is_cut(table(0)) { last_two } else { 0 });
-        let grid = self.table.get((ledger.revision(), rows.clone(), scrolled), || table(scrolled));
+        let grid = self.table.get((session.revision(), rows.clone(), scrolled), || table(scrolled));
         self.scrolled = Some(scrolled);
         let view = GridView { grid, selection, theme: page.theme };
         self.has_more_columns = view.is_cut(area);
@@ -168,14 +168,14 @@ impl Screen for Standings {
         Context::Standings
     }
 
-    fn handle(&mut self, input: Input, ledger: &Ledger) -> Vec<Effect> {
-        let selection = self.selection(ledger);
+    fn handle(&mut self, input: Input, session: &Session) -> Vec<Effect> {
+        let selection = self.selection(session);
         let input = if input == Input::Row(selection.row) { Action::Select.into() } else { input };
         if let Some(row) = selection.after(&input) {
             self.selected[usize::from(self.is_on_order)] = row;
             return Vec::new();
         }
-        match (input, self.contest(ledger)) {
+        match (input, self.contest(session)) {
             (Input::Action(Action::Back), _) => return vec![Effect::Close],
             (Input::Tab(tab), _) => self.is_on_order = tab == 1,
             (Input::Action(Action::NextTab), _) => self.is_on_order ^= true,
@@ -185,7 +185,7 @@ impl Screen for Standings {
             (Input::Action(Action::Move(_)), _) => {
                 self.scrolled = self.scrolled.map(|by| by.saturating_sub(1))
             }
-            (Input::Action(action), Some(contest)) => return self.act(action, contest, ledger),
+            (Input::Action(action), Some(contest)) => return self.act(action, contest, session),
             (Input::Action(Action::Select | Action::Resume), None) if !self.opened.is_over() => {
                 return vec![
                     Effect::Do(Command::ResumeTournament(Box::new(self.opened.clone()))),
@@ -200,8 +200,8 @@ impl Screen for Standings {
         Vec::new()
     }
 
-    fn render(&mut self, frame: &mut Frame, page: &mut Page, ledger: &Ledger) {
-        let tournament = self.tournament(ledger);
+    fn render(&mut self, frame: &mut Frame, page: &mut Page, session: &Session) {
+        let tournament = self.tournament(session);
         let (order, round, board) =
             (order_of_play(tournament), round_title(tournament), tables::board_name(&tournament.board));
         let system = if tournament.system == System::RoundRobin { "Round-robin" } else { "Swiss" };
@@ -219,7 +219,7 @@ impl Screen for Standings {
         let body = centred(page.body, 120, rows);
         if self.is_on_order {
             let (inside, selection) =
-                (page.pane(frame, centred(body, 60, rows), &round), self.selection(ledger));
+                (page.pane(frame, centred(body, 60, rows), &round), self.selection(session));
             let width = selection.text_area(inside).width;
             return page.rows(frame, inside, selection, |row| order_line(&order[row], width));
         }
@@ -240,11 +240,11 @@ impl Screen for Standings {
             inside,
         );
         page.clicks.add(side, Input::Tab(1));
-        self.render_table(frame, page, table, ledger);
+        self.render_table(frame, page, table, session);
     }
 
-    fn status(&self, ledger: &Ledger) -> Notice {
-        let tournament = self.tournament(ledger);
+    fn status(&self, session: &Session) -> Notice {
+        let tournament = self.tournament(session);
         if let Some(champions) = wording::champions(&tournament.champions()) {
             return Notice::result(champions);
         }
@@ -253,15 +253,15 @@ impl Screen for Standings {
         Notice::plain(format!("Game {} of {}: {now}", tournament.played() + 1, tournament.scheduled()))
     }
 
-    fn footer(&self, ledger: &Ledger) -> Vec<Action> {
+    fn footer(&self, session: &Session) -> Vec<Action> {
         use Action::{AddEntrant, Back, Help, Postpone, Rematch, Remove, Rename, Resign, Resume, Withdraw};
-        let mut actions = match (self.contest(ledger).is_some(), self.tournament(ledger).is_over()) {
+        let mut actions = match (self.contest(session).is_some(), self.tournament(session).is_over()) {
             (true, false) => vec![Postpone, Withdraw, AddEntrant, Rename, Resign],
             (true, true) => vec![Rematch, Remove, Rename, Action::Tournament],
             (false, false) => vec![Resume],
             (false, true) => Vec::new(),
         };
-        actions.retain(|&action| action != Resign || ledger.session().allows(Act::Play).is_ok());
+        actions.retain(|&action| action != Resign || session.view().allows(Act::Play).is_ok());
         if self.has_more_columns && !self.is_on_order {
             actions.push(Action::Move(Direction::RIGHT));
         }

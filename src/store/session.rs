@@ -12,7 +12,7 @@ use super::database::{Stale, Untouchable};
 use super::saver::{Job, Report, Saver};
 use super::{Database, Filing, Store};
 use crate::engine::Name;
-use crate::play::{Change, Command, Memory, Person, Refusal, Session};
+use crate::play::{Change, Command, Memory, Person, Refusal, View};
 
 /// How much is read and saved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,8 +23,8 @@ pub enum Scope {
     Nothing,
 }
 
-pub struct Ledger {
-    session: Session,
+pub struct Session {
+    view: View,
     store: Store,
     scope: Scope,
     /// For reading. `None` while there is nothing to read.
@@ -45,11 +45,11 @@ pub struct Ledger {
     reported: Vec<String>,
 }
 
-impl Ledger {
-    /// Picks up where the last run left off. The scores wait for [`Ledger::count`].
-    pub fn open(store: &Store, scope: Scope, seed: u64) -> Ledger {
-        let mut ledger = Ledger {
-            session: Session::new(seed),
+impl Session {
+    /// Picks up where the last run left off. The scores wait for [`Session::count`].
+    pub fn open(store: &Store, scope: Scope, seed: u64) -> Session {
+        let mut session = Session {
+            view: View::new(seed),
             store: store.clone(),
             scope,
             database: None,
@@ -65,14 +65,14 @@ impl Ledger {
             reported: Vec::new(),
         };
         if scope != Scope::Nothing {
-            ledger.connect();
-            ledger.restore();
+            session.connect();
+            session.restore();
         }
-        ledger
+        session
     }
 
-    pub fn session(&self) -> &Session {
-        &self.session
+    pub fn view(&self) -> &View {
+        &self.view
     }
 
     pub fn store(&self) -> &Store {
@@ -98,7 +98,7 @@ impl Ledger {
         self.revision
     }
 
-    /// `wake` is called from another thread whenever [`Ledger::catch_up`] has something to do.
+    /// `wake` is called from another thread whenever [`Session::catch_up`] has something to do.
     pub fn set_waker(&self, wake: impl Fn() + Send + Sync + 'static) {
         self.saver.set_waker(wake);
     }
@@ -126,7 +126,7 @@ impl Ledger {
         self.look_up(&command)?;
         let regroups =
             matches!(command, Command::Merge { .. } | Command::Replace(..) | Command::RenameBoard { .. });
-        let mut changes = self.session.apply(command)?;
+        let mut changes = self.view.apply(command)?;
         self.revision += 1;
         let is_about_place = |change: &Change| {
             matches!(change, Change::Opened(_) | Change::Setup(..) | Change::Bookmarks(..) | Change::Seats(_))
@@ -146,7 +146,7 @@ impl Ledger {
         Ok(())
     }
 
-    /// Changes a board's file in the background. [`Ledger::take_filed`] says how that went.
+    /// Changes a board's file in the background. [`Session::take_filed`] says how that went.
     pub fn file(&mut self, filing: Filing) {
         self.filings_due += 1;
         self.saver.send(Job::File(filing));
@@ -160,8 +160,8 @@ impl Ledger {
     /// Whoever goes by a name, in any case or form.
     pub fn person_called(&self, name: &Name) -> Option<Person> {
         let recorded = || self.read(|database| database.person_called(name)).ok().flatten();
-        let unknown = || recorded().filter(|person| !self.session.knows(person));
-        self.session.person_called(name).cloned().or_else(unknown)
+        let unknown = || recorded().filter(|person| !self.view.knows(person));
+        self.view.person_called(name).cloned().or_else(unknown)
     }
 
     /// Whether two people could be one: not if they have met.
@@ -225,26 +225,26 @@ impl Ledger {
         }
         self.recall(Database::seats);
         // Enough of them to include one that is not a standard variant, which then has the last tab.
-        let enough = self.session.variants().len() + 1;
+        let enough = self.view.variants().len() + 1;
         let recent = self.ask(|database| database.recent(enough));
         let boards: Vec<_> =
             recent.map(|recent| recent.into_iter().map(|recent| recent.board).collect()).unwrap_or_default();
-        let current = boards.first().unwrap_or(self.session.board()).clone();
-        self.session.recall(Memory::Opened(boards));
+        let current = boards.first().unwrap_or(self.view.board()).clone();
+        self.view.recall(Memory::Opened(boards));
         self.recall(|database| database.venue(&current));
     }
 
     /// Brings the session up to date on whatever a command is about.
     fn look_up(&mut self, command: &Command) -> Result<(), Refusal> {
         command.names().into_iter().for_each(|name| self.look_up_person(name));
-        if let Some(board) = command.board().filter(|&board| board != self.session.board())
+        if let Some(board) = command.board().filter(|&board| board != self.view.board())
             && self.scope == Scope::Everything
-            && (self.unsaved.is_empty() || self.session.venue_on(board).is_none())
+            && (self.unsaved.is_empty() || self.view.venue_on(board).is_none())
         {
             self.recall(|database| database.venue(board));
         }
         // So that a remedy is not refused for a game that another copy has finished meanwhile.
-        if let Some(contest) = self.session.contest()
+        if let Some(contest) = self.view.contest()
             && matches!(
                 command,
                 Command::Withdraw(_) | Command::Enter(_) | Command::Replace(..) | Command::Postpone
@@ -261,7 +261,7 @@ impl Ledger {
 
     fn look_up_person(&mut self, name: &Name) {
         // Another copy may have renamed the one who is known here, and given the name to someone else.
-        if let Some(known) = self.session.person_called(name).map(|person| person.id)
+        if let Some(known) = self.view.person_called(name).map(|person| person.id)
             && self.unsaved.is_empty()
         {
             self.refresh(Stale::Person(known));
@@ -269,11 +269,10 @@ impl Ledger {
         let recorded = self.ask(|database| database.person_called(name)).flatten();
         // With a change still on its way, the session knows better about anyone that it knows at all.
         let is_news = |person: &Person| {
-            self.unsaved.is_empty()
-                || !self.session.knows(person) && self.session.person_called(name).is_none()
+            self.unsaved.is_empty() || !self.view.knows(person) && self.view.person_called(name).is_none()
         };
         if let Some(person) = recorded.filter(is_news) {
-            self.session.recall(Memory::Person(person));
+            self.view.recall(Memory::Person(person));
         }
     }
 
@@ -298,7 +297,7 @@ impl Ledger {
                     self.connect();
                 }
                 self.unsaved.iter().for_each(|change| scores.apply(change));
-                self.session.recall(Memory::Scores(scores));
+                self.view.recall(Memory::Scores(scores));
                 self.has_scores = true;
             }
             Report::NotCounted(reason) => {
@@ -343,7 +342,7 @@ impl Ledger {
             }
             Stale::Person(id) => {
                 if let Some(person) = self.ask(|database| database.person(id)).flatten() {
-                    self.session.follow(id, &person);
+                    self.view.follow(id, &person);
                 }
             }
         }
@@ -353,7 +352,7 @@ impl Ledger {
         &mut self,
         question: impl FnOnce(&Database) -> Result<T>,
     ) {
-        self.ask(question).into_iter().flatten().for_each(|memory| self.session.recall(memory));
+        self.ask(question).into_iter().flatten().for_each(|memory| self.view.recall(memory));
     }
 
     /// Reads, and reports any error.
