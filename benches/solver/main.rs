@@ -88,7 +88,7 @@ fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
 fn solve(position: &Position, limit: Duration) -> (Option<Value>, Duration) {
     timed(|| {
         let budget = Budget::new(limit).on_whole_machine();
-        Solver::new(position, &budget).solve(&budget).map(|solution| solution.score.value)
+        Solver::new(position, &budget).solve(&budget).proven().map(|solution| solution.score.value)
     })
 }
 
@@ -227,7 +227,7 @@ fn stopping() {
         let delay = |after: u64| {
             let (position, budget) = (empty(side, side, k), Budget::unlimited());
             std::thread::scope(|scope| {
-                let search = scope.spawn(|| Solver::new(&position, &budget).value(&budget));
+                let search = scope.spawn(|| Solver::new(&position, &budget).solve(&budget).proven());
                 std::thread::sleep(Duration::from_millis(after));
                 budget.stop();
                 timed(|| search.join()).1
@@ -245,7 +245,7 @@ fn beside_minimax() {
     for (rows, cols, k) in [(4, 5, 4), (5, 6, 4), (6, 6, 4)] {
         let position = empty(rows, cols, k);
         let budget = Budget::unlimited().on_one_thread();
-        let (solution, ours) = timed(|| Solver::new(&position, &budget).solve(&budget).unwrap());
+        let (solution, ours) = timed(|| Solver::new(&position, &budget).solve(&budget).proven().unwrap());
         print!("{rows}x{cols} k={k}: {ours:.2?} on one thread");
         for threads in [1, cores] {
             let (value, theirs) = rival::solve(position.board(), threads);

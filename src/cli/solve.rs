@@ -11,48 +11,81 @@ use serde::{Serialize, Serializer};
 use super::args::SolveArgs;
 use super::{plain, write_json};
 use crate::engine::{Mark, Outcome, Position, Square};
-use crate::solver::search::Search;
-use crate::solver::{Analysis, Budget, Score, Solver, Value};
+use crate::solver::{Budget, Evaluation, Score, Solution, Solver, Value};
 use crate::store::Store;
 use crate::wording::{self, Column, Grid};
 
-/// The proof leaves this part of the time, up to a limit, for the winning line or the estimate.
-const RESERVE_PART: u32 = 25;
-const LONGEST_RESERVE: Duration = Duration::from_secs(1);
+/// The value leaves this share of the time, up to a limit, for the winning line.
+const LINE_SHARE: f64 = 0.02;
+const LONGEST_LINE_SEARCH: Duration = Duration::from_secs(1);
+/// With `--all`, the shares of the time left that go to the position's value and distance, before its moves.
+const VALUE_SHARE: f64 = 0.5;
+const DISTANCE_SHARE: f64 = 0.25;
 
-struct Findings {
-    analysis: Analysis,
+struct SolveReport {
+    evaluation: Evaluation,
     /// Empty unless a win or a loss is proven.
     line: Vec<Square>,
-    /// The heuristic search's move, where the value is unknown.
-    estimate: Option<Square>,
+    /// Empty without `--all`.
+    moves: Vec<(Square, Option<Score>)>,
+}
+
+impl SolveReport {
+    fn new(solver: &Solver, all: bool, budget: &Budget) -> SolveReport {
+        let for_scores = budget.leaving(LINE_SHARE, LONGEST_LINE_SEARCH);
+        let (mut evaluation, moves) =
+            if all { solve_all(solver, &for_scores) } else { (solver.solve(&for_scores), Vec::new()) };
+        let mut line = Vec::new();
+        if let Evaluation::Proven(solution) = &mut evaluation {
+            *solution = if all {
+                solver.with_distance(*solution, &for_scores)
+            } else {
+                solver.with_quick_distance(*solution, &for_scores)
+            };
+            line = solver.line(*solution, budget);
+        }
+        SolveReport { evaluation, line, moves }
+    }
+
+    /// The search's move, where the value is unknown.
+    fn estimate(&self) -> Option<Square> {
+        self.evaluation.best().filter(|_| self.evaluation.proven().is_none())
+    }
+}
+
+fn solve_all(solver: &Solver, budget: &Budget) -> (Evaluation, Vec<(Square, Option<Score>)>) {
+    let mut evaluation = solver.solve(&budget.share(VALUE_SHARE));
+    if let Evaluation::Proven(solution) = &mut evaluation {
+        *solution = solver.with_distance(*solution, &budget.share(DISTANCE_SHARE));
+    }
+    let moves = solver.score_moves(budget, |_, _| {});
+    // The moves may have settled what the first attempt could not.
+    let solution = evaluation.proven().or_else(|| solution_among(&moves));
+    (solution.map_or(evaluation, Evaluation::Proven), moves)
+}
+
+/// One winning move settles a position. Anything less takes every move.
+fn solution_among(moves: &[(Square, Option<Score>)]) -> Option<Solution> {
+    let (value, best) = moves.iter().filter_map(|&(square, score)| Some((score?.value, square))).max()?;
+    let is_settled = value == Value::Win || moves.iter().all(|(_, score)| score.is_some());
+    is_settled.then_some(Solution { score: Score { value, plies: None }, best: Some(best) })
 }
 
 pub fn run(args: &SolveArgs, store: &Store, out: &mut impl Write) -> Result<()> {
     let position = store.find_position(&args.board, args.k)?.play_list(&args.moves)?;
     let started = Instant::now();
     let budget = Budget::new(args.time).on_whole_machine();
-    let for_proof = budget.within(args.time - (args.time / RESERVE_PART).min(LONGEST_RESERVE));
     let solver = Solver::new(&position, &budget);
-    let findings = with_progress(&budget, || {
-        let analysis = match args.all {
-            true => solver.analyse(&for_proof),
-            false => Analysis { solution: solver.solve(&for_proof), moves: Vec::new() },
-        };
-        let (line, estimate) = match analysis.solution {
-            Some(solution) => (solver.line(solution, &budget), None),
-            None => (Vec::new(), Search::default().choose(&position, &budget, 0)),
-        };
-        Findings { analysis, line, estimate: estimate.map(|candidate| candidate.square) }
-    });
+    let report = with_progress(&budget, || SolveReport::new(&solver, args.all, &budget));
     let (nodes, seconds) = (budget.nodes(), started.elapsed().as_secs_f64());
     // The process is about to end, and freeing a large table would only keep the caller waiting.
     std::mem::forget(solver);
 
     let board = position.board();
     if args.json {
-        let Findings { analysis, line, estimate } = findings;
-        let score = JsonScore::from(analysis.solution.map(|solution| solution.score));
+        let (solution, estimate) = (report.evaluation.proven(), report.estimate());
+        let SolveReport { line, moves, .. } = report;
+        let score = JsonScore::from(solution.map(|solution| solution.score));
         write_json(
             out,
             &Json {
@@ -61,17 +94,17 @@ pub fn run(args: &SolveArgs, store: &Store, out: &mut impl Write) -> Result<()> 
                 k: board.k(),
                 to_move: position.to_move(),
                 value: score.value,
-                best: analysis.solution.and_then(|solution| solution.best).map(|square| square.to_string()),
+                best: solution.and_then(|solution| solution.best).map(|square| square.to_string()),
                 plies: score.plies,
                 line: (!line.is_empty()).then(|| line.iter().map(Square::to_string).collect()),
                 estimate: estimate.map(|square| square.to_string()),
                 nodes,
                 seconds,
-                moves: args.all.then_some(JsonMoves(analysis.moves)),
+                moves: args.all.then_some(JsonMoves(moves)),
             },
         )?;
     } else {
-        write_text(out, &position, &findings)?;
+        write_text(out, &position, &report)?;
         writeln!(out, "Board: {} ({}, k = {}).", board.name(), board.shape().size(), board.k())?;
         writeln!(out, "Searched {} positions in {seconds:.3} s.", HumanCount(nodes))?;
     }
@@ -100,11 +133,11 @@ fn with_progress<T>(budget: &Budget, work: impl FnOnce() -> T) -> T {
     })
 }
 
-fn write_text(out: &mut impl Write, position: &Position, findings: &Findings) -> io::Result<()> {
-    let Findings { analysis, line, estimate } = findings;
+fn write_text(out: &mut impl Write, position: &Position, report: &SolveReport) -> io::Result<()> {
+    let (solution, line) = (report.evaluation.proven(), &report.line);
     let mover = position.to_move();
-    let best = analysis.solution.and_then(|solution| solution.best);
-    match (analysis.solution, position.outcome()) {
+    let best = solution.and_then(|solution| solution.best);
+    match (solution, position.outcome()) {
         (_, Some(Outcome::Tied)) => write!(out, "The game is over, and tied.")?,
         (Some(solution), Some(_)) => write!(out, "{}.", wording::verdict(mover, solution.score))?,
         (Some(solution), None) => {
@@ -118,7 +151,7 @@ fn write_text(out: &mut impl Write, position: &Position, findings: &Findings) ->
     if let Some(best) = best {
         write!(out, " Play {}, marked *.", position.board().label(best))?;
     }
-    if let Some(estimate) = *estimate {
+    if let Some(estimate) = report.estimate() {
         write!(out, " As an estimate, {} looks best.", position.board().label(estimate))?;
     }
     if !line.is_empty() {
@@ -132,7 +165,7 @@ fn write_text(out: &mut impl Write, position: &Position, findings: &Findings) ->
             score.map_or("Unknown".to_owned(), |score| wording::verdict(mover, score)),
         ]
     };
-    let moves = Grid::new(["Move", "Result"].map(Column::text), analysis.moves.iter().map(row));
+    let moves = Grid::new(["Move", "Result"].map(Column::text), report.moves.iter().map(row));
     if !moves.is_empty() {
         writeln!(out, "{}\n", moves.lines(usize::MAX).join("\n"))?;
     }

@@ -11,6 +11,7 @@ pub struct Budget {
     /// quarter. Both start empty.
     memory: usize,
     threads: Threads,
+    stops_early: bool,
     shared: Arc<Shared>,
 }
 
@@ -39,6 +40,7 @@ impl Budget {
             last_node: u64::MAX,
             memory: 128 << 20,
             threads: Threads::AllButOne,
+            stops_early: false,
             shared: Arc::default(),
         }
     }
@@ -57,6 +59,12 @@ impl Budget {
         Budget { threads: Threads::One, ..self }
     }
 
+    /// For a move that someone is waiting for. The solver then returns once more thought is unlikely to
+    /// change the move, and tries only the proofs that are a fair hope.
+    pub fn stopping_early(self) -> Budget {
+        Budget { stops_early: true, ..self }
+    }
+
     pub fn with_memory(self, bytes: usize) -> Budget {
         Budget { memory: bytes, ..self }
     }
@@ -68,6 +76,15 @@ impl Budget {
         Budget {
             deadline: now + self.deadline.saturating_duration_since(now).mul_f64(fraction),
             ..self.at_most(nodes as u64)
+        }
+    }
+
+    /// All but a fraction of what is left, where the time that is kept back is at most `longest`.
+    pub fn leaving(&self, fraction: f64, longest: Duration) -> Budget {
+        let most = self.share(1.0 - fraction);
+        Budget {
+            deadline: most.deadline.max(Instant::now() + self.time_left().saturating_sub(longest)),
+            ..most
         }
     }
 
@@ -93,6 +110,10 @@ impl Budget {
 
     pub fn is_spent(&self) -> bool {
         self.shared.stopped.load(Relaxed) || self.nodes() >= self.last_node || Instant::now() >= self.deadline
+    }
+
+    pub(super) fn stops_early(&self) -> bool {
+        self.stops_early
     }
 
     pub(super) fn time_left(&self) -> Duration {

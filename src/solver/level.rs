@@ -6,7 +6,6 @@ use std::str::FromStr;
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
-use super::best::{Choice, best_move};
 use super::grid::{Class, Grid, Spot};
 use super::search::{Search, glance};
 use super::{Budget, Solver};
@@ -157,7 +156,11 @@ impl Computer {
             Some(steps) => budget.at_most(FEWEST_NODES * NODE_GROWTH.pow(steps - 3)).on_one_thread(),
             None => budget.share(HARD_SHARE),
         };
-        best_move(&Solver::new(position, &budget), &mut self.search, &budget, &mut rng).map(Choice::square)
+        let search = std::mem::take(&mut self.search);
+        let solver = Solver::new(position, &budget).with_seed(rng.u64(..)).with_search(search);
+        let evaluation = solver.choose(&budget.stopping_early());
+        self.search = solver.into_search();
+        evaluation.best()
     }
 }
 

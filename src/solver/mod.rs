@@ -11,7 +11,8 @@
 //! let budget = Budget::new(Duration::from_secs(10));
 //! let solver = Solver::new(&position, &budget);
 //!
-//! let solution = solver.solve(&budget).ok_or("time ran out")?;
+//! let solution = solver.solve(&budget).proven().ok_or("time ran out")?;
+//! let solution = solver.with_distance(solution, &budget);
 //! assert_eq!(solution.score.value, Value::Win);
 //! assert_eq!(solution.score.own_moves(), Some(3));
 //! assert_eq!(solver.line(solution, &budget).len(), 5);
@@ -22,25 +23,22 @@
 //!
 //! | Modules | Job |
 //! |---|---|
-//! | `coach`, `level`, `best` | Hints, reviews, puzzles, and the computer's play |
-//! | `solve`, `analysis`, `line` | [`Solver`]: values, distances and forced lines, from yes-or-no answers |
+//! | `coach`, `level` | Hints, reviews, puzzles, and the computer's play |
+//! | `solve`, `choose` | [`Solver`]: the one way to ask for a value, a move, a distance or a forced line |
 //! | `proof`, [`search`] | Those answers, which are facts; and estimates, which are not |
 //! | [`grid`], [`network`], `budget` | What both share: a fast board, an order of moves, and a [`Budget`] |
 
-mod analysis;
-mod best;
 mod budget;
+mod choose;
 mod coach;
 pub mod grid;
 mod level;
-mod line;
 pub mod network;
 mod proof;
 pub mod search;
 mod solve;
 
-pub use analysis::Analysis;
 pub use budget::Budget;
 pub use coach::*;
 pub use level::{Computer, Level, LevelError};
-pub use solve::{Score, Solution, Solver, Value};
+pub use solve::{Evaluation, Score, Solution, Solver, Value};

@@ -137,7 +137,7 @@ fn work(
         }
         Task::Verdict => {
             let solver = Solver::new(position, budget);
-            if let Some(solution) = solver.value(budget) {
+            if let Some(solution) = solver.solve(budget).proven() {
                 send(Update::Verdict(solution.score));
                 send(Update::Verdict(solver.with_distance(solution, budget).score));
             }

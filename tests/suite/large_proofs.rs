@@ -14,7 +14,7 @@ fn nodes(nodes: u64) -> Budget {
 
 fn solve(position: &Position, most_nodes: u64) -> Option<Solution> {
     let budget = nodes(most_nodes);
-    Solver::new(position, &budget).value(&budget)
+    Solver::new(position, &budget).solve(&budget).proven()
 }
 
 fn value(position: &Position, most_nodes: u64) -> Option<Value> {
@@ -72,7 +72,7 @@ fn most_gomoku_tactics_are_proven_however_the_board_is_turned_and_their_lines_wi
         let mut position = Position::replay(Arc::clone(upright.board()), &moves).unwrap();
         let budget = nodes(15_000);
         let solver = Solver::new(&position, &budget);
-        let Some(solution) = solver.value(&budget) else { continue };
+        let Some(solution) = solver.solve(&budget).proven() else { continue };
         assert_eq!(solution.score.value, expected, "{}", Square::list(&moves));
         proven += 1;
 
@@ -97,7 +97,7 @@ fn a_proven_loss_is_lost_after_every_move_on_the_board() {
     for (position, _) in losses {
         let solver = Solver::new(&position, &Budget::unlimited());
         for square in position.legal_moves() {
-            let score = solver.move_value(square, &nodes(200_000));
+            let score = solver.score_move(square, &nodes(200_000));
             assert_eq!(score.map(|score| score.value), Some(Value::Loss), "{square} in {position:?}");
         }
     }

@@ -13,7 +13,7 @@ fn fixture(text: &str) -> impl Iterator<Item = Json> {
 
 fn value(position: &Position) -> Value {
     let budget = Budget::unlimited().on_whole_machine();
-    Solver::new(position, &budget).value(&budget).unwrap().score.value
+    Solver::new(position, &budget).solve(&budget).proven().unwrap().score.value
 }
 
 /// The position's score, its best move, and the score of every move.
@@ -29,7 +29,7 @@ fn assert_agrees_with(minimax: &mut Minimax, position: &Position) {
     };
     let expected = minimax.score(position);
 
-    let quick = Solver::new(position, &budget).value(&budget).unwrap();
+    let quick = Solver::new(position, &budget).solve(&budget).proven().unwrap();
     assert_eq!(
         quick.best.map_or(expected, |best| minimax.of_move(position, best)).value,
         expected.value,
@@ -37,8 +37,8 @@ fn assert_agrees_with(minimax: &mut Minimax, position: &Position) {
         case()
     );
 
-    let analysis = Solver::new(position, &budget).analyse(&budget);
-    let solution = analysis.solution.unwrap();
+    let solver = Solver::new(position, &budget);
+    let solution = solver.with_distance(quick, &budget);
     assert_eq!(solution.score, expected, "{}", case());
     assert_eq!(
         solution.best.map(|best| minimax.of_move(position, best)),
@@ -48,7 +48,7 @@ fn assert_agrees_with(minimax: &mut Minimax, position: &Position) {
     );
     let moves: Vec<_> =
         position.legal_moves().map(|square| (square, Some(minimax.of_move(position, square)))).collect();
-    assert_eq!(analysis.moves, moves, "{}", case());
+    assert_eq!(solver.score_moves(&budget, |_, _| {}), moves, "{}", case());
 
     for solution in [quick, solution] {
         let line = Solver::new(position, &budget).line(solution, &budget);
@@ -87,7 +87,8 @@ fn every_width_of_bit_set_gives_the_same_scores() {
     for side in [8, 11, 16, 32] {
         let game = position(rectangle(side, side, 4), "4,4 1,1 4,5 1,8");
         let budget = Budget::unlimited();
-        let solution = Solver::new(&game, &budget).solve(&budget).unwrap();
+        let solver = Solver::new(&game, &budget);
+        let solution = solver.with_quick_distance(solver.solve(&budget).proven().unwrap(), &budget);
         assert_eq!(solution.score, Score { value: Value::Win, plies: Some(3) }, "{side}x{side}");
     }
     assert_eq!(value(&Position::new(rectangle(32, 32, 16))), Value::Draw);
@@ -137,21 +138,22 @@ fn with_too_little_memory_for_its_table_or_its_tree_the_search_is_still_right() 
         let position = Position::new(rectangle(rows, cols, k));
         let budget = Budget::unlimited().on_whole_machine().with_memory(100_000).at_most(5_000_000);
         assert_eq!(
-            Solver::new(&position, &budget).value(&budget).map(|found| found.score.value),
+            Solver::new(&position, &budget).solve(&budget).proven().map(|found| found.score.value),
             Some(expected)
         );
     }
 }
 
 #[test]
-fn a_spent_budget_gives_no_answer_rather_than_a_guess() {
+fn a_spent_budget_gives_a_legal_estimate_and_no_proof() {
     let position = Position::new(rectangle(8, 8, 5));
     let stopped = Budget::unlimited();
     stopped.stop();
     for budget in [stopped, Budget::new(Duration::ZERO), Budget::unlimited().at_most(5_000)] {
-        let analysis = Solver::new(&position, &budget).analyse(&budget);
-        assert_eq!(analysis.solution, None);
-        assert!(analysis.moves.iter().all(|(_, score)| score.is_none()));
+        let solver = Solver::new(&position, &budget);
+        let evaluation = solver.solve(&budget);
+        assert_eq!((evaluation.proven(), position.check(evaluation.best().unwrap())), (None, Ok(())));
+        assert!(solver.score_moves(&budget, |_, _| {}).iter().all(|(_, score)| score.is_none()));
         assert!(budget.nodes() < 6_000);
     }
 }
@@ -161,7 +163,7 @@ fn a_search_can_be_stopped_from_another_thread() {
     let position = Position::new(board("gomoku"));
     let budget = Budget::unlimited().on_whole_machine();
     std::thread::scope(|scope| {
-        let search = scope.spawn(|| Solver::new(&position, &budget).value(&budget));
+        let search = scope.spawn(|| Solver::new(&position, &budget).solve(&budget).proven());
         while budget.nodes() < 5_000 {
             std::thread::yield_now();
         }
@@ -184,7 +186,8 @@ fn the_fair_boards_are_drawn_and_punish_a_careless_reply() {
         let is_soon_won = |position: Position| {
             let budget = Budget::unlimited().at_most(1_000);
             Solver::new(&position, &budget)
-                .value(&budget)
+                .solve(&budget)
+                .proven()
                 .is_some_and(|found| found.score.value == Value::Win)
         };
         let has_trap = children(&empty).iter().flat_map(children).any(is_soon_won);

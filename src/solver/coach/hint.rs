@@ -1,13 +1,10 @@
 //! A good move, and why.
 
-use fastrand::Rng;
-
 use super::lines::Lines;
 use super::reason::{Reason, explain};
 use crate::engine::{Position, Square};
-use crate::solver::best::{Choice, best_move};
-use crate::solver::search::{Candidate, Search};
-use crate::solver::{Budget, Score, Solution, Solver, Value};
+use crate::solver::search::Candidate;
+use crate::solver::{Budget, Evaluation, Score, Solution, Solver, Value};
 
 /// The share of the budget for finding a move. The rest is for the forced line.
 const CHOICE_SHARE: f64 = 0.85;
@@ -33,37 +30,27 @@ pub struct Hint {
 pub fn hint(position: &Position, budget: &Budget) -> Option<Hint> {
     let solver = Solver::new(position, budget);
     let for_choice = budget.share(CHOICE_SHARE);
-    // A fixed seed and a fresh search, so that asking twice gives the same hint.
-    let choice = match best_move(&solver, &mut Search::default(), &for_choice, &mut Rng::with_seed(0))? {
-        Choice::Estimated(candidate) => try_to_prove(&solver, candidate, &for_choice),
+    let evaluation = match solver.choose(&for_choice.clone().stopping_early()) {
+        Evaluation::Estimated(candidate) => try_to_prove(&solver, candidate, &for_choice),
         proven => proven,
     };
-    let (square, score) = match choice {
-        Choice::Proven(square, score) => (square, Some(score)),
-        Choice::Estimated(candidate) => (candidate.square, None),
-    };
+    let (square, solution) = (evaluation.best()?, evaluation.proven());
     let (reason, lines) = explain(position, square);
-    let forced_line = score.map(|score| solver.line(Solution { score, best: Some(square) }, budget));
-    Some(Hint { square, reason, score, lines, forced_line: forced_line.unwrap_or_default() })
+    let forced_line = solution.map(|solution| solver.line(solution, budget)).unwrap_or_default();
+    Some(Hint { square, reason, score: solution.map(|solution| solution.score), lines, forced_line })
 }
 
 /// In play a good move is enough, but a hint is worth more if it can say who wins.
-fn try_to_prove(solver: &Solver, candidate: Candidate, budget: &Budget) -> Choice {
-    let proof_budget =
-        budget.share(if candidate.estimate.is_lopsided() { HOPEFUL_SHARE } else { HOPELESS_SHARE });
-    // The search's win is usually shorter than the first that a proof comes upon.
-    let solution = if candidate.estimate.seems_won() {
-        let score =
-            solver.move_value(candidate.square, &proof_budget).filter(|score| score.value == Value::Win);
-        score.map(|score| Solution { score, best: Some(candidate.square) })
-    } else {
-        solver.value(&proof_budget)
+fn try_to_prove(solver: &Solver, candidate: Candidate, budget: &Budget) -> Evaluation {
+    let share = if candidate.estimate.is_lopsided() { HOPEFUL_SHARE } else { HOPELESS_SHARE };
+    let Some(solution) = solver.solve(&budget.share(share)).proven() else {
+        return Evaluation::Estimated(candidate);
     };
-    match solution.map(|solution| solver.with_distance(solution, &budget.share(DISTANCE_SHARE))) {
-        Some(Solution { score: score @ Score { value: Value::Loss, plies: None }, .. }) => {
-            Choice::Proven(candidate.square, score)
+    Evaluation::Proven(match solver.with_distance(solution, &budget.share(DISTANCE_SHARE)) {
+        // With no distance to go by, the search knows best which defence holds out longest.
+        Solution { score: score @ Score { value: Value::Loss, plies: None }, .. } => {
+            Solution { score, best: Some(candidate.square) }
         }
-        Some(Solution { score, best: Some(square) }) => Choice::Proven(square, score),
-        _ => Choice::Estimated(candidate),
-    }
+        solution => solution,
+    })
 }

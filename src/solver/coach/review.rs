@@ -92,7 +92,7 @@ pub fn review(game: &Position, resigned: Option<Mark>, budget: &Budget) -> Findi
 
 fn needless_resignation(game: &Position, mark: Mark, budget: &Budget) -> Option<Finding> {
     let solver = Solver::new(game, budget);
-    let solution = solver.value(&patience(&solver, budget))?;
+    let solution = solver.solve(&patience(&solver, budget)).proven()?;
     let is_to_move = game.to_move() == mark;
     let had = if is_to_move { solution.score.value } else { -solution.score.value };
     let better = solution.best.filter(|_| is_to_move);
@@ -100,13 +100,13 @@ fn needless_resignation(game: &Position, mark: Mark, budget: &Budget) -> Option<
 }
 
 fn patience(solver: &Solver, budget: &Budget) -> Budget {
-    if solver.is_small() { budget.clone() } else { budget.within(LARGE_PROOF_TIME) }
+    if solver.expects_proof() { budget.clone() } else { budget.within(LARGE_PROOF_TIME) }
 }
 
 /// Walks back from the end, where proofs are quickest.
 fn last_change_of_value(game: &Position, budget: &Budget) -> Finding {
     let solver = Solver::new(game, budget);
-    let Some(end) = solver.value(&patience(&solver, budget)) else {
+    let Some(end) = solver.solve(&patience(&solver, budget)).proven() else {
         return Finding::Unproven { plies: game.moves().len(), loser: None };
     };
     drop(solver);
@@ -123,7 +123,7 @@ fn last_change_of_value(game: &Position, budget: &Budget) -> Finding {
         // A move that leaves its player winning cannot have been a mistake.
         if got != Value::Win {
             let solver = Solver::new(&position, budget);
-            let Some(before) = solver.value(&patience(&solver, budget)) else {
+            let Some(before) = solver.solve(&patience(&solver, budget)).proven() else {
                 return Finding::Unproven { plies: ply + 1, loser };
             };
             let had = before.score.value;
@@ -166,9 +166,10 @@ fn proven_mistake(
     }
     let (after, budget) = (game.rewound(ply + 1), budget.within(EXTRAS_TIME));
     let solver = Solver::new(&after, &budget);
+    let win = solver.solve(&budget).proven().map(|win| solver.with_quick_distance(win, &budget));
     Mistake {
         slip: if mistake.slip == Slip::Unclear { Slip::AllowedForcedWin } else { mistake.slip },
-        forced_line: solver.solve(&budget).map(|win| solver.line(win, &budget)).unwrap_or_default(),
+        forced_line: win.map(|win| solver.line(win, &budget)).unwrap_or_default(),
         ..mistake
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crate::engine::{Position, Square};
-use crate::solver::search::{Candidate, Search};
+use crate::solver::search::Candidate;
 use crate::solver::{Budget, Score, Solver, Value};
 
 /// How many moves are ranked where nothing better is known.
@@ -25,31 +25,24 @@ pub struct Survey {
 
 /// Reports each time that there is something new, and once more when it stops.
 pub fn survey(position: &Position, budget: &Budget, report: impl FnMut(&Survey)) -> Survey {
-    let (solver, mut search) = (Solver::new(position, budget), Search::default());
+    let solver = Solver::new(position, budget);
     let mut findings = Findings { survey: Survey::default(), ranking: Vec::new(), report };
     let moves = position.legal_moves().count();
     let mut turn = FIRST_TURN;
     while !budget.is_spent() {
         let next_turn = || budget.within(turn).at_most(budget.nodes_left().div_ceil(2));
-        if turn == FIRST_TURN && !solver.is_small() {
-            let ranking = search.rank(position, &next_turn(), RANKED, |ranking| findings.rank(ranking));
+        if turn == FIRST_TURN && !solver.expects_proof() {
+            let ranking = solver.rank(&next_turn(), RANKED, |ranking| findings.rank(ranking));
             findings.rank(&ranking);
         }
-        let for_proofs = next_turn();
-        // Each move's turn at a proof is short, so the likely wins get a turn of their own.
-        for candidate in findings.ranking.clone().into_iter().filter(|best| best.estimate.seems_won()) {
-            if let Some(score) = solver.move_value(candidate.square, &for_proofs.share(0.5)) {
-                findings.prove(candidate.square, score);
-            }
-        }
-        solver.score_moves(&for_proofs, |square, score| findings.prove(square, score));
+        solver.score_moves(&next_turn(), |square, score| findings.prove(square, score));
         let proven = &findings.survey.proven;
         if proven.len() == moves && proven.values().all(|score| score.is_complete()) {
             break;
         }
         if proven.len() < moves && !findings.has_a_win() {
             // The shallow iterations of a later search are no news.
-            let ranking = search.rank(position, &next_turn(), RANKED, |_| {});
+            let ranking = solver.rank(&next_turn(), RANKED, |_| {});
             if findings.ranking.is_empty() || !budget.is_spent() {
                 findings.rank(&ranking);
             }

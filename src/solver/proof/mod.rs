@@ -11,5 +11,5 @@ mod prover;
 mod threats;
 mod tiling;
 
-pub use goal::{Answer, Goal, Limit, Role};
+pub use goal::{Answer, Limit};
 pub use prover::Prover;

@@ -3,10 +3,10 @@
 use std::cell::RefCell;
 
 use super::exhaustive::{self, Remains, Searcher};
-use super::goal::{Answer, Goal, Limit};
+use super::goal::{Answer, Goal, Limit, Role};
 use super::threats::{Cost, Progress, ThreatProver};
 use super::tiling;
-use crate::engine::{Position, Square};
+use crate::engine::{Mark, Position, Square};
 use crate::solver::Budget;
 
 /// Up to this many squares and lines that matter, the exhaustive search is left to itself.
@@ -96,9 +96,13 @@ impl<'a> Prover<'a> {
     pub fn prove<const N: usize>(
         &self,
         after: &[Square],
-        goals: [Goal; N],
+        attackers: [Mark; N],
+        limit: Limit,
         budget: &Budget,
     ) -> [Option<Answer<Square>>; N] {
+        let mover = self.position.mover_at(self.position.moves().len() + after.len());
+        let role = |attacker| if attacker == mover { Role::Attacker } else { Role::Defender };
+        let goals = attackers.map(|attacker| Goal { mover: role(attacker), limit });
         let mut tasks = goals.map(|goal| Task { goal, answer: None, threat_cost: 0.0 });
         let is_unlimited = goals.iter().all(|goal| goal.limit == Limit::Unlimited);
         if is_unlimited

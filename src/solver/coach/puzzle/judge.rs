@@ -58,7 +58,7 @@ pub fn judge(position: &Position, wins_in: u16, square: Square, budget: &Budget)
     // Where the defender can hold for good, the reply should show that, and not merely run the clock down.
     let for_good = solver.ask(&[square], attacker, Limit::Unlimited, &budget.at_most(HINDSIGHT));
     let saving_move = for_good.filter(|answer| !answer.attacker_wins).and_then(|answer| answer.best);
-    let reply = block.or(saving_move).or(answer.best).or_else(|| solver.prover.resistance(&[square]));
+    let reply = block.or(saving_move).or(answer.best).or_else(|| solver.resistance(&[square]));
     let reply = reply.filter(|_| next.outcome().is_none());
     let is_counter = |reply| next.after(reply).is_ok_and(|then| then.threats(defender).next().is_some());
     let flaw = if wins_in <= 1 {

@@ -8,8 +8,8 @@ use super::{Progress, ThreatProver, zone};
 use crate::engine::{Mark, Position, Square, builtin};
 use crate::solver::Budget;
 use crate::solver::proof::exhaustive::{self, Remains};
+use crate::solver::proof::goal::{Goal, Limit, Role};
 use crate::solver::proof::oracle::{Oracle, quiet_position, seeds};
-use crate::solver::proof::{Goal, Limit, Role};
 
 const MEMORY: usize = 1 << 20;
 
