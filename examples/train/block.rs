@@ -37,7 +37,7 @@ impl Block {
         Block::from_fn(|lane| self.0[lane].clamp(0.0, CEILING))
     }
 
-    /// The slopes before a clamp, from those of its outputs.
+    /// The gradients before a clamp, from those of its outputs.
     #[inline(always)]
     pub fn unless_clamped(self, outputs: Block) -> Block {
         let is_free = |output: f32| (output > 0.0) & (output < CEILING);

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use tictactoe::solver::grid::Grid;
 use tictactoe::solver::network::weights::Weights;
 
-use crate::gradient::{Learner, Loss};
+use crate::gradient::{Backpropagator, Loss};
 use crate::model::Model;
 use crate::optimiser::Optimiser;
 use crate::sample::{self, Sample};
@@ -16,7 +16,7 @@ use crate::selfplay::Game;
 
 const BATCH: usize = 1024;
 /// More would spend longer on their tables than on their samples.
-const MOST_LEARNERS: usize = 4;
+const MOST_WORKERS: usize = 4;
 /// The rate rises to this over the first steps, and then falls in a straight line to nothing.
 const RATE: f32 = 0.005;
 const WARM_UP_STEPS: f32 = 50.0;
@@ -25,9 +25,9 @@ const GAMES_AT_ONCE: usize = 8_000;
 
 /// Returns the loss during the last epoch.
 pub fn fit(model: &mut Model, games: &[Game], epochs: usize, rng: &mut Rng) -> Loss {
-    let samples_per_epoch: usize = games.iter().map(|game| game.verdicts.iter().flatten().count()).sum();
+    let samples_per_epoch: usize = games.iter().map(|game| game.results.iter().flatten().count()).sum();
     let mut optimiser = Optimiser::new();
-    let mut learners = vec![Learner::new(); rayon::current_num_threads().min(MOST_LEARNERS)];
+    let mut workers = vec![Backpropagator::new(); rayon::current_num_threads().min(MOST_WORKERS)];
     let mut games: Vec<_> = games.iter().collect();
     let (mut seen, mut loss) = (0, Loss::default());
     for _ in 0..epochs {
@@ -37,9 +37,9 @@ pub fn fit(model: &mut Model, games: &[Game], epochs: usize, rng: &mut Rng) -> L
             let mut samples = samples_of(games);
             rng.shuffle(&mut samples);
             for batch in samples.chunks(BATCH) {
-                let warmth = (seen as f32 / BATCH as f32 / WARM_UP_STEPS).min(1.0);
-                let rate = RATE * warmth * (1.0 - seen as f32 / (epochs * samples_per_epoch) as f32);
-                let gradient = gradient(model, batch, &mut learners, &mut loss);
+                let warm_up = (seen as f32 / BATCH as f32 / WARM_UP_STEPS).min(1.0);
+                let rate = RATE * warm_up * (1.0 - seen as f32 / (epochs * samples_per_epoch) as f32);
+                let gradient = gradient(model, batch, &mut workers, &mut loss);
                 optimiser.step(model, gradient, rate);
                 seen += batch.len();
             }
@@ -56,15 +56,15 @@ fn samples_of(games: &[&Game]) -> Vec<Sample> {
     games.par_iter().with_min_len(GAMES_AT_ONCE / 8).map_init(HashMap::new, extract).flatten_iter().collect()
 }
 
-fn gradient(model: &Model, batch: &[Sample], learners: &mut [Learner], loss: &mut Loss) -> Model {
+fn gradient(model: &Model, batch: &[Sample], workers: &mut [Backpropagator], loss: &mut Loss) -> Model {
     let weights = model.composed();
-    let shares = batch.par_chunks(BATCH.div_ceil(learners.len())).zip(learners);
-    let gradients: Vec<_> = shares.map(|(samples, learner)| learner.gradient(&weights, samples)).collect();
+    let shares = batch.par_chunks(BATCH.div_ceil(workers.len())).zip(workers);
+    let gradients: Vec<_> = shares.map(|(samples, worker)| worker.gradient(&weights, samples)).collect();
     let mut total = Weights::zero();
-    for (share_of_loss, mut slopes) in gradients {
+    for (share_of_loss, mut gradients) in gradients {
         *loss += share_of_loss;
-        for (sums, slopes) in total.parts().into_iter().zip(slopes.parts()) {
-            sums.iter_mut().zip(slopes).for_each(|(sum, slope)| *sum += *slope);
+        for (sums, gradients) in total.parts().into_iter().zip(gradients.parts()) {
+            sums.iter_mut().zip(gradients).for_each(|(sum, gradient)| *sum += *gradient);
         }
     }
     Model::decomposed(total)

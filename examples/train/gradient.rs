@@ -6,7 +6,7 @@ use std::ops::AddAssign;
 use fearless_simd::{Level, dispatch};
 use tictactoe::engine::Mark;
 use tictactoe::solver::grid::Pattern;
-use tictactoe::solver::network::tracks::Tracks;
+use tictactoe::solver::network::Tracks;
 use tictactoe::solver::network::weights::{
     Activations, BLOCKS, FEATURE_BLOCKS, FEATURE_POOLING, GATE, HALF, LANES, LEAK, Layer, MESSAGE, POOLED,
     PRODUCT_POOLING, PRODUCT_SCALE, PRODUCTS, SLANTS, Weights, add_scaled, dot, embedding_row,
@@ -44,192 +44,197 @@ impl fmt::Display for Loss {
     }
 }
 
-/// The sums over the board, a taste, or the slopes of either.
+/// The sums over the board, the policy weights, or the gradients of either.
 type Pooled = [Block; PRODUCTS + 1];
 
 /// What the forward pass works out for one square.
 #[derive(Clone, Copy, Default)]
-struct Workings {
+struct SquareActivations {
     features: [Block; FEATURE_BLOCKS],
-    said: [Block; 4],
-    heard: [Block; 4],
-    /// Scaled, with what it says in each lane times what it hears in the other lane of that pair.
+    sent: [Block; 4],
+    received: [Block; 4],
+    /// Scaled, with what it sends in each lane times what it receives in the other lane of that pair.
     crossed_products: Block,
-    logit_slope: f32,
+    logit_gradient: f32,
 }
 
 /// Works out gradients, and keeps its tables from one to the next.
 #[derive(Clone)]
-pub struct Learner {
+pub struct Backpropagator {
     /// Both sides' embeddings of each slant and pattern, side by side.
     embeddings: Vec<[Block; BLOCKS]>,
-    embedding_slopes: Vec<[Block; BLOCKS]>,
+    embedding_gradients: Vec<[Block; BLOCKS]>,
     /// For each square of the sample in hand.
-    workings: Vec<Workings>,
-    /// Messages on the way forwards, and slopes of what was heard on the way back. Zero between samples.
+    activations: Vec<SquareActivations>,
+    /// Messages on the way forwards, and gradients of what was received on the way back. Zero between samples.
     tracks: Tracks<Block>,
 }
 
-impl Learner {
-    pub fn new() -> Learner {
+impl Backpropagator {
+    pub fn new() -> Backpropagator {
         let table = vec![[Block::ZERO; BLOCKS]; SLANTS * Pattern::COUNT];
-        Learner {
+        Backpropagator {
             embeddings: table.clone(),
-            embedding_slopes: table,
-            workings: Vec::new(),
+            embedding_gradients: table,
+            activations: Vec::new(),
             tracks: Tracks::default(),
         }
     }
 
-    /// The loss on the samples, and its slope for each weight.
+    /// The loss on the samples, and its gradient for each weight.
     pub fn gradient(&mut self, weights: &Weights, samples: &[Sample]) -> (Loss, Weights) {
-        let (mut loss, mut slopes) = (Loss::default(), Weights::zero());
+        let (mut loss, mut gradients) = (Loss::default(), Weights::zero());
         dispatch!(Level::new(), _ => {
             for (slant, pattern) in embedded() {
                 self.embeddings[place(slant, pattern)] = weights.embedding(slant, pattern).map(Block);
             }
             for sample in samples {
-                loss += self.learn(weights, sample, &mut slopes);
+                loss += self.learn(weights, sample, &mut gradients);
             }
             for (slant, pattern) in embedded() {
-                let blocks = std::mem::take(&mut self.embedding_slopes[place(slant, pattern)]);
+                let blocks = std::mem::take(&mut self.embedding_gradients[place(slant, pattern)]);
                 for mark in Mark::BOTH {
-                    let row = slopes.embeddings[embedding_row(slant, pattern, mark)].as_chunks_mut::<HALF>().0;
+                    let row = gradients.embeddings[embedding_row(slant, pattern, mark)].as_chunks_mut::<HALF>().0;
                     for (half, block) in row.iter_mut().zip(&blocks) {
                         add_scaled(half, 1.0, &block.0.as_chunks().0[mark as usize]);
                     }
                 }
             }
         });
-        (loss, slopes)
+        (loss, gradients)
     }
 
     #[inline(always)]
-    fn learn(&mut self, weights: &Weights, sample: &Sample, slopes: &mut Weights) -> Loss {
+    fn learn(&mut self, weights: &Weights, sample: &Sample, gradients: &mut Weights) -> Loss {
         let pooled = flattened(self.pool(sample));
         let layers = weights.forward(&pooled);
         let chance = (1.0 / (1.0 + (-layers.log_odds).exp())).clamp(1e-6, 1.0 - 1e-6);
         let value = -(sample.chance * chance.ln() + (1.0 - sample.chance) * (1.0 - chance).ln());
-        let taste = in_blocks(weights.policy.apply(&layers.hidden));
-        let (policy, taste_slopes) = self.learn_policy(weights, sample, &taste, slopes);
+        let policy_weights = in_blocks(weights.policy.apply(&layers.hidden));
+        let (policy, policy_gradients) = self.learn_policy(weights, sample, &policy_weights, gradients);
 
         let error = VALUE_WEIGHT * (chance - sample.chance);
-        let pooled_slopes = learn_layers(weights, &pooled, &layers, error, &flattened(taste_slopes), slopes);
-        self.learn_embeddings(sample, &in_blocks(pooled_slopes), &taste);
+        let pooled_gradients =
+            learn_layers(weights, &pooled, &layers, error, &flattened(policy_gradients), gradients);
+        self.learn_embeddings(sample, &in_blocks(pooled_gradients), &policy_weights);
         Loss { value: value.into(), policy: policy.into(), samples: 1 }
     }
 
-    /// Does each square's workings, and returns their scaled sums.
+    /// Does each square's activations, and returns their scaled sums.
     #[inline(always)]
     fn pool(&mut self, sample: &Sample) -> Pooled {
         let mut pooled = Pooled::default();
-        self.workings.resize(self.workings.len().max(sample.squares.len()), Workings::default());
-        for (square, workings) in sample.squares.iter().zip(&mut self.workings) {
-            let [row, column, falling, rising] = square.star.patterns();
+        self.activations
+            .resize(self.activations.len().max(sample.squares.len()), SquareActivations::default());
+        for (square, activations) in sample.squares.iter().zip(&mut self.activations) {
+            let [row, column, falling, rising] = square.axes.patterns();
             let (a, b) = (&self.embeddings[place(0, row)], &self.embeddings[place(0, column)]);
             let (c, d) = (&self.embeddings[place(1, falling)], &self.embeddings[place(1, rising)]);
             for block in 0..FEATURE_BLOCKS {
-                workings.features[block] = (a[block] + b[block] + c[block] + d[block]).clamped();
-                pooled[block] += workings.features[block] * FEATURE_POOLING;
+                activations.features[block] = (a[block] + b[block] + c[block] + d[block]).clamped();
+                pooled[block] += activations.features[block] * FEATURE_POOLING;
             }
             let ungated = a[MESSAGE] + b[MESSAGE] + c[MESSAGE] + d[MESSAGE];
             for (axis, embedding) in [a, b, c, d].into_iter().enumerate() {
-                workings.said[axis] = (ungated + embedding[GATE]).clamped();
-                self.tracks.set(square.spot, axis, workings.said[axis]);
+                activations.sent[axis] = (ungated + embedding[GATE]).clamped();
+                self.tracks.set(square.index, axis, activations.sent[axis]);
             }
         }
-        for (square, workings) in sample.squares.iter().zip(&mut self.workings) {
+        for (square, activations) in sample.squares.iter().zip(&mut self.activations) {
             let (mut products, mut crossed) = (Block::ZERO, Block::ZERO);
             for axis in 0..4 {
-                let heard = Block::sum(self.tracks.around(square.spot, axis));
-                products += workings.said[axis] * heard;
-                crossed += workings.said[axis] * heard.crossed();
-                workings.heard[axis] = heard;
+                let received = Block::sum(self.tracks.around(square.index, axis));
+                products += activations.sent[axis] * received;
+                crossed += activations.sent[axis] * received.crossed();
+                activations.received[axis] = received;
             }
             // Each pair of squares comes up twice.
             pooled[PRODUCTS] += products * (PRODUCT_POOLING / 2.0);
-            workings.crossed_products = crossed * PRODUCT_SCALE;
-            workings.logit_slope = 0.0;
+            activations.crossed_products = crossed * PRODUCT_SCALE;
+            activations.logit_gradient = 0.0;
         }
         pooled
     }
 
-    /// Sets the slope of each square's logit, and returns the loss and the slopes of the taste.
+    /// Sets the gradient of each square's logit, and returns the loss and the gradients of the policy weights.
     #[inline(always)]
     fn learn_policy(
         &mut self,
         weights: &Weights,
         sample: &Sample,
-        taste: &Pooled,
-        slopes: &mut Weights,
+        policy_weights: &Pooled,
+        gradients: &mut Weights,
     ) -> (f32, Pooled) {
-        let mut taste_slopes = Pooled::default();
-        let Some(best) = sample.best else { return (0.0, taste_slopes) };
+        let mut policy_gradients = Pooled::default();
+        let Some(best) = sample.best else { return (0.0, policy_gradients) };
         let candidates = || sample.squares.iter().enumerate().filter(|(_, square)| square.is_candidate);
         let mut total = 0.0;
         for (number, square) in candidates() {
-            let workings = &mut self.workings[number];
-            let mut liking = workings.crossed_products * taste[PRODUCTS];
-            for (&features, &taste) in workings.features.iter().zip(taste) {
-                liking += features * taste;
+            let activations = &mut self.activations[number];
+            let mut logit_terms = activations.crossed_products * policy_weights[PRODUCTS];
+            for (&features, &policy_weights) in activations.features.iter().zip(policy_weights) {
+                logit_terms += features * policy_weights;
             }
             let [last, before] = square.nearness.map(usize::from);
-            let logit = liking.total() + weights.nearness[0][last] + weights.nearness[1][before];
-            workings.logit_slope = logit.clamp(-30.0, 50.0).exp();
-            total += workings.logit_slope;
+            let logit = logit_terms.total() + weights.nearness[0][last] + weights.nearness[1][before];
+            activations.logit_gradient = logit.clamp(-30.0, 50.0).exp();
+            total += activations.logit_gradient;
         }
-        let loss = -(self.workings[best].logit_slope / total + TINY).ln();
+        let loss = -(self.activations[best].logit_gradient / total + TINY).ln();
         for (number, square) in candidates() {
-            let workings = &mut self.workings[number];
-            let slope = workings.logit_slope / total + TINY - f32::from(number == best);
-            workings.logit_slope = slope;
-            for (slopes, &features) in taste_slopes.iter_mut().zip(&workings.features) {
-                *slopes += features * slope;
+            let activations = &mut self.activations[number];
+            let gradient = activations.logit_gradient / total + TINY - f32::from(number == best);
+            activations.logit_gradient = gradient;
+            for (gradients, &features) in policy_gradients.iter_mut().zip(&activations.features) {
+                *gradients += features * gradient;
             }
-            taste_slopes[PRODUCTS] += workings.crossed_products * slope;
-            for (slopes, kind) in slopes.nearness.iter_mut().zip(square.nearness) {
-                slopes[usize::from(kind)] += slope;
+            policy_gradients[PRODUCTS] += activations.crossed_products * gradient;
+            for (gradients, kind) in gradients.nearness.iter_mut().zip(square.nearness) {
+                gradients[usize::from(kind)] += gradient;
             }
         }
-        (loss, taste_slopes)
+        (loss, policy_gradients)
     }
 
     #[inline(always)]
-    fn learn_embeddings(&mut self, sample: &Sample, pooled_slopes: &Pooled, taste: &Pooled) {
-        let squares = || sample.squares.iter().zip(&self.workings);
-        let for_products = taste[PRODUCTS] * PRODUCT_SCALE;
-        for (square, workings) in squares() {
+    fn learn_embeddings(&mut self, sample: &Sample, pooled_gradients: &Pooled, policy_weights: &Pooled) {
+        let squares = || sample.squares.iter().zip(&self.activations);
+        let for_products = policy_weights[PRODUCTS] * PRODUCT_SCALE;
+        for (square, activations) in squares() {
             for axis in 0..4 {
-                let heard_slopes = (workings.said[axis] * for_products * workings.logit_slope).crossed();
-                self.tracks.set(square.spot, axis, heard_slopes);
+                let received_gradients =
+                    (activations.sent[axis] * for_products * activations.logit_gradient).crossed();
+                self.tracks.set(square.index, axis, received_gradients);
             }
         }
-        for (square, workings) in squares() {
-            let mut slopes = [Block::ZERO; GATE];
+        for (square, activations) in squares() {
+            let mut gradients = [Block::ZERO; GATE];
             for block in 0..FEATURE_BLOCKS {
-                let by_both = pooled_slopes[block] * FEATURE_POOLING + taste[block] * workings.logit_slope;
-                slopes[block] = by_both.unless_clamped(workings.features[block]);
+                let by_both = pooled_gradients[block] * FEATURE_POOLING
+                    + policy_weights[block] * activations.logit_gradient;
+                gradients[block] = by_both.unless_clamped(activations.features[block]);
             }
-            let mut gate_slopes = [Block::ZERO; 4];
-            for (axis, gate_slopes) in gate_slopes.iter_mut().enumerate() {
-                let by_value = workings.heard[axis] * pooled_slopes[PRODUCTS] * PRODUCT_POOLING;
-                let by_own_logit = workings.heard[axis].crossed() * for_products * workings.logit_slope;
-                let by_other_logits = Block::sum(self.tracks.around(square.spot, axis));
-                *gate_slopes =
-                    (by_value + by_own_logit + by_other_logits).unless_clamped(workings.said[axis]);
-                slopes[MESSAGE] += *gate_slopes;
+            let mut gate_gradients = [Block::ZERO; 4];
+            for (axis, gate_gradients) in gate_gradients.iter_mut().enumerate() {
+                let by_value = activations.received[axis] * pooled_gradients[PRODUCTS] * PRODUCT_POOLING;
+                let by_own_logit =
+                    activations.received[axis].crossed() * for_products * activations.logit_gradient;
+                let by_other_logits = Block::sum(self.tracks.around(square.index, axis));
+                *gate_gradients =
+                    (by_value + by_own_logit + by_other_logits).unless_clamped(activations.sent[axis]);
+                gradients[MESSAGE] += *gate_gradients;
             }
-            for (axis, pattern) in square.star.patterns().into_iter().enumerate() {
-                let embedding = &mut self.embedding_slopes[place(axis / 2, pattern)];
-                for (sum, &slopes) in embedding.iter_mut().zip(&slopes) {
-                    *sum += slopes;
+            for (axis, pattern) in square.axes.patterns().into_iter().enumerate() {
+                let embedding = &mut self.embedding_gradients[place(axis / 2, pattern)];
+                for (sum, &gradients) in embedding.iter_mut().zip(&gradients) {
+                    *sum += gradients;
                 }
-                embedding[GATE] += gate_slopes[axis];
+                embedding[GATE] += gate_gradients[axis];
             }
         }
         for square in &sample.squares {
             for axis in 0..4 {
-                self.tracks.set(square.spot, axis, Block::ZERO);
+                self.tracks.set(square.index, axis, Block::ZERO);
             }
         }
     }
@@ -249,47 +254,48 @@ fn in_blocks(numbers: [f32; POOLED]) -> Pooled {
     std::array::from_fn(|block| Block(numbers.as_chunks().0[block]))
 }
 
-/// Takes the slopes of the log-odds and the taste back through the layers, to the sums over the board.
+/// Takes the gradients of the log-odds and the policy weights back through the layers, to the sums over the board.
 #[inline(always)]
 fn learn_layers(
     weights: &Weights,
     pooled: &[f32; POOLED],
     layers: &Activations,
     error: f32,
-    taste_slopes: &[f32; POOLED],
-    slopes: &mut Weights,
+    policy_gradients: &[f32; POOLED],
+    gradients: &mut Weights,
 ) -> [f32; POOLED] {
-    add_scaled(&mut slopes.value_of_second, error, &layers.second);
-    add_scaled(&mut slopes.value_of_pooled, error, pooled);
-    let second_slopes = unrectified(&layers.second, weights.value_of_second.map(|weight| error * weight));
-    let mut hidden_slopes = backward(&weights.second, &mut slopes.second, &layers.hidden, &second_slopes);
-    let by_policy = backward(&weights.policy, &mut slopes.policy, &layers.hidden, taste_slopes);
-    add_scaled(&mut hidden_slopes, 1.0, &by_policy);
-    let hidden_slopes = unrectified(&layers.hidden, hidden_slopes);
-    let mut pooled_slopes = backward(&weights.hidden, &mut slopes.hidden, pooled, &hidden_slopes);
-    add_scaled(&mut pooled_slopes, error, &weights.value_of_pooled);
-    pooled_slopes
+    add_scaled(&mut gradients.value_of_second, error, &layers.second);
+    add_scaled(&mut gradients.value_of_pooled, error, pooled);
+    let second_gradients = unrectified(&layers.second, weights.value_of_second.map(|weight| error * weight));
+    let mut hidden_gradients =
+        backward(&weights.second, &mut gradients.second, &layers.hidden, &second_gradients);
+    let by_policy = backward(&weights.policy, &mut gradients.policy, &layers.hidden, policy_gradients);
+    add_scaled(&mut hidden_gradients, 1.0, &by_policy);
+    let hidden_gradients = unrectified(&layers.hidden, hidden_gradients);
+    let mut pooled_gradients = backward(&weights.hidden, &mut gradients.hidden, pooled, &hidden_gradients);
+    add_scaled(&mut pooled_gradients, error, &weights.value_of_pooled);
+    pooled_gradients
 }
 
-/// Adds to a layer's slopes, and returns the slopes of its inputs.
+/// Adds to a layer's gradients, and returns the gradients of its inputs.
 #[inline(always)]
 fn backward<const IN: usize, const OUT: usize>(
     layer: &Layer<IN, OUT>,
-    slopes: &mut Layer<IN, OUT>,
+    gradients: &mut Layer<IN, OUT>,
     inputs: &[f32; IN],
-    output_slopes: &[f32; OUT],
+    output_gradients: &[f32; OUT],
 ) -> [f32; IN] {
-    add_scaled(&mut slopes.bias, 1.0, output_slopes);
-    let mut input_slopes = [0.0; IN];
+    add_scaled(&mut gradients.bias, 1.0, output_gradients);
+    let mut input_gradients = [0.0; IN];
     for i in 0..IN {
-        add_scaled(&mut slopes.rows[i], inputs[i], output_slopes);
-        input_slopes[i] = dot(&layer.rows[i], output_slopes);
+        add_scaled(&mut gradients.rows[i], inputs[i], output_gradients);
+        input_gradients[i] = dot(&layer.rows[i], output_gradients);
     }
-    input_slopes
+    input_gradients
 }
 
-/// The slopes before a rectifier, from those after it.
+/// The gradients before a rectifier, from those after it.
 #[inline(always)]
-fn unrectified<const N: usize>(outputs: &[f32; N], slopes: [f32; N]) -> [f32; N] {
-    std::array::from_fn(|i| if outputs[i] > 0.0 { slopes[i] } else { LEAK * slopes[i] })
+fn unrectified<const N: usize>(outputs: &[f32; N], gradients: [f32; N]) -> [f32; N] {
+    std::array::from_fn(|i| if outputs[i] > 0.0 { gradients[i] } else { LEAK * gradients[i] })
 }

@@ -12,13 +12,16 @@ mod selfplay;
 #[cfg(test)]
 mod tests;
 
-use std::path::PathBuf;
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Context;
 use clap::Parser;
 use fastrand::Rng;
+use tempfile::NamedTempFile;
 use tictactoe::solver::network::Network;
 
 use model::Model;
@@ -37,32 +40,50 @@ const FINAL_EPOCHS: usize = 8;
 #[derive(Parser)]
 #[command(about = "Trains the network from nothing, on its own games")]
 struct Options {
-    /// Where the weights are written, after each round
+    /// The file that the weights replace once the last round is complete
     #[arg(default_value = "assets/weights.bin")]
     file: PathBuf,
-    #[arg(long, default_value_t = 20)]
-    rounds: usize,
+    #[arg(long, default_value = "20")]
+    rounds: NonZeroUsize,
     #[arg(long, default_value_t = 1)]
     seed: u64,
 }
 
 fn main() -> anyhow::Result<()> {
-    let options = Options::parse();
+    train(&Options::parse())
+}
+
+fn train(options: &Options) -> anyhow::Result<()> {
+    let cannot_write = || format!("cannot write {}", options.file.display());
+    // A folder that cannot be written to should be found out now, and not after an hour.
+    file_beside(&options.file).with_context(cannot_write)?;
     let start = Instant::now();
     let mut rng = Rng::with_seed(options.seed);
     let boards = selfplay::boards(&mut rng)?;
     let mut model = Model::new(&mut rng);
     let mut games = Vec::new();
-    for round in 1..=options.rounds {
+    for round in 1..=options.rounds.get() {
         let network = Arc::new(Network::new(model.composed()));
         let nodes = FEWEST_NODES + round as u64 * NODES_PER_ROUND;
         games.extend(selfplay::play(&boards, &network, round * GAMES_PER_ROUND, nodes, &mut rng)?);
         let window = &games[((1.0 - WINDOW) * games.len() as f64) as usize..];
-        let epochs = if round == options.rounds { FINAL_EPOCHS } else { EPOCHS };
+        let epochs = if round == options.rounds.get() { FINAL_EPOCHS } else { EPOCHS };
         let loss = fit::fit(&mut model, window, epochs, &mut rng);
-        std::fs::write(&options.file, model.composed().into_bytes())
-            .with_context(|| format!("cannot write {}", options.file.display()))?;
         println!("round {round}: {} games, {} s, {loss}", games.len(), start.elapsed().as_secs());
     }
+    replace(&options.file, &model.composed().into_bytes()).with_context(cannot_write)
+}
+
+/// A new file in the same folder, from which a rename can replace `path` in one step.
+fn file_beside(path: &Path) -> std::io::Result<NamedTempFile> {
+    NamedTempFile::new_in(path.parent().unwrap_or(path))
+}
+
+/// Leaves the old file whole unless all of the new one has been written.
+fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    let mut file = file_beside(path)?;
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    file.persist(path)?;
     Ok(())
 }

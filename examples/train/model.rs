@@ -4,7 +4,7 @@ use fastrand::Rng;
 use tictactoe::engine::Mark;
 use tictactoe::solver::grid::{Class, Pattern};
 use tictactoe::solver::network::weights::{
-    HALF, HIDDEN, POOLED, Row, SECOND, SLANTS, Weights, add_scaled, embedding_row,
+    EmbeddingRow, HALF, HIDDEN, POOLED, SECOND, SLANTS, Weights, add_scaled, embedding_row,
 };
 
 const PAIRS: usize = Class::COUNT * Class::COUNT;
@@ -14,7 +14,7 @@ const PAIRS: usize = Class::COUNT * Class::COUNT;
 #[derive(Clone)]
 pub struct Model {
     pub weights: Weights,
-    shared_rows: Vec<Row>,
+    shared_rows: Vec<EmbeddingRow>,
 }
 
 /// The kinds of weight, which learn in different ways.
@@ -44,7 +44,10 @@ impl Part {
 
 impl Model {
     pub fn zero() -> Model {
-        Model { weights: Weights::zero(), shared_rows: vec![Row::default(); PAIRS + 2 * Class::COUNT] }
+        Model {
+            weights: Weights::zero(),
+            shared_rows: vec![EmbeddingRow::default(); PAIRS + 2 * Class::COUNT],
+        }
     }
 
     /// Small random numbers, and one feature that likes longer lines, which is enough for the first games.

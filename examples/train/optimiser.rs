@@ -13,12 +13,12 @@ const MUON_SCALE: f32 = 0.2;
 const MUON_DECAY: f32 = 0.05;
 
 /// Many embeddings are rarely seen, so they are decayed and damped more.
-const EMBEDDINGS: Restraint = Restraint { pace: 2.0, decay: 0.05, damping: 1.0 };
-const VECTORS: Restraint = Restraint { pace: 1.0, decay: 0.01, damping: 0.01 };
+const EMBEDDINGS: AdamSettings = AdamSettings { rate_factor: 2.0, decay: 0.05, damping: 1.0 };
+const VECTORS: AdamSettings = AdamSettings { rate_factor: 1.0, decay: 0.01, damping: 0.01 };
 
 #[derive(Clone, Copy)]
-struct Restraint {
-    pace: f32,
+struct AdamSettings {
+    rate_factor: f32,
     decay: f32,
     damping: f32,
 }
@@ -36,11 +36,11 @@ impl Optimiser {
     pub fn step(&mut self, model: &mut Model, mut gradient: Model, rate: f32) {
         let moments = self.means.parts().zip(self.variances.parts());
         let parts = Part::ALL.into_iter().zip(model.parts().zip(gradient.parts()).zip(moments));
-        dispatch!(Level::new(), _ => for (part, ((weights, slopes), (means, variances))) in parts {
+        dispatch!(Level::new(), _ => for (part, ((weights, gradients), (means, variances))) in parts {
             match part {
-                Part::Embeddings => adam(weights, slopes, means, variances, rate, EMBEDDINGS),
-                Part::Vector => adam(weights, slopes, means, variances, rate, VECTORS),
-                Part::Matrix { columns } => muon(weights, slopes, means, rate, columns),
+                Part::Embeddings => adam(weights, gradients, means, variances, rate, EMBEDDINGS),
+                Part::Vector => adam(weights, gradients, means, variances, rate, VECTORS),
+                Part::Matrix { columns } => muon(weights, gradients, means, rate, columns),
             }
         });
     }
@@ -49,30 +49,30 @@ impl Optimiser {
 #[inline(always)]
 fn adam(
     weights: &mut [f32],
-    slopes: &[f32],
+    gradients: &[f32],
     means: &mut [f32],
     variances: &mut [f32],
     rate: f32,
-    restraint: Restraint,
+    settings: AdamSettings,
 ) {
-    let Restraint { pace, decay, damping } = restraint;
+    let AdamSettings { rate_factor, decay, damping } = settings;
     for i in 0..weights.len() {
-        means[i] = ADAM_MOMENTUM * means[i] + (1.0 - ADAM_MOMENTUM) * slopes[i] + TINY;
-        variances[i] = VARIANCE_MEMORY * variances[i] + (1.0 - VARIANCE_MEMORY) * slopes[i].powi(2) + TINY;
-        weights[i] -= rate * pace * (means[i] / (variances[i].sqrt() + damping) + decay * weights[i]);
+        means[i] = ADAM_MOMENTUM * means[i] + (1.0 - ADAM_MOMENTUM) * gradients[i] + TINY;
+        variances[i] = VARIANCE_MEMORY * variances[i] + (1.0 - VARIANCE_MEMORY) * gradients[i].powi(2) + TINY;
+        weights[i] -= rate * rate_factor * (means[i] / (variances[i].sqrt() + damping) + decay * weights[i]);
     }
 }
 
 /// The sums over a board rise and fall together, so one direction would swamp a plain step. This one goes
 /// equally far in all of them.
 #[inline(always)]
-fn muon(weights: &mut [f32], slopes: &mut [f32], means: &mut [f32], rate: f32, columns: usize) {
-    for (mean, slope) in means.iter_mut().zip(&mut *slopes) {
-        *mean = MUON_MOMENTUM * *mean + *slope;
-        *slope += MUON_MOMENTUM * *mean;
+fn muon(weights: &mut [f32], gradients: &mut [f32], means: &mut [f32], rate: f32, columns: usize) {
+    for (mean, gradient) in means.iter_mut().zip(&mut *gradients) {
+        *mean = MUON_MOMENTUM * *mean + *gradient;
+        *gradient += MUON_MOMENTUM * *mean;
     }
     let scale = MUON_SCALE * (columns.max(weights.len() / columns) as f32).sqrt();
-    for (weight, step) in weights.iter_mut().zip(orthogonalised(slopes, columns)) {
+    for (weight, step) in weights.iter_mut().zip(orthogonalised(gradients, columns)) {
         *weight -= rate * (scale * step + MUON_DECAY * *weight);
     }
 }

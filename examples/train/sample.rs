@@ -1,7 +1,7 @@
 //! Turns games into what the network learns from.
 
 use tictactoe::engine::{Mark, Outcome};
-use tictactoe::solver::grid::{Grid, Spot, Star};
+use tictactoe::solver::grid::{AxisPatterns, Grid, SquareIndex};
 use tictactoe::solver::network::weights::nearness;
 
 use crate::selfplay::Game;
@@ -18,8 +18,8 @@ pub struct Sample {
 }
 
 pub struct ActiveSquare {
-    pub spot: Spot,
-    pub star: Star,
+    pub index: SquareIndex,
+    pub axes: AxisPatterns,
     /// To each of the last two moves.
     pub nearness: [u8; 2],
     /// Whether the search would try a move here.
@@ -35,33 +35,33 @@ pub fn extract(game: &Game, grid: &mut Grid) -> Vec<Sample> {
         Some(Outcome::Tied) => Some(0.5),
         None => grid.win_by_fours(&mut 40).map(|_| 1.0),
     };
-    for (&played, verdict) in game.position.moves().iter().zip(&game.verdicts).rev() {
+    for (&played, result) in game.position.moves().iter().zip(&game.results).rev() {
         grid.undo();
         chance = chance.map(|next| 1.0 - next);
-        let Some(verdict) = verdict else { continue };
+        let Some(result) = result else { continue };
         let target = match chance {
-            Some(later) if played == verdict.best && !verdict.is_decided => {
-                LAMBDA * later + (1.0 - LAMBDA) * verdict.chance
+            Some(later) if played == result.best && !result.is_decided => {
+                LAMBDA * later + (1.0 - LAMBDA) * result.chance
             }
-            _ => verdict.chance,
+            _ => result.chance,
         };
         chance = Some(target);
-        let is_lost = verdict.is_decided && target < 0.5;
-        samples.push(sample(grid, (!is_lost).then_some(verdict.best.into()), target));
+        let is_lost = result.is_decided && target < 0.5;
+        samples.push(sample(grid, (!is_lost).then_some(result.best.into()), target));
     }
     samples
 }
 
-pub fn sample(grid: &Grid, best: Option<Spot>, chance: f32) -> Sample {
+pub fn sample(grid: &Grid, best: Option<SquareIndex>, chance: f32) -> Sample {
     let candidates = grid.candidates();
     let recent = [grid.recent_move(0), grid.recent_move(1)];
     let mut squares = Vec::with_capacity(grid.active().len());
-    squares.extend(grid.active().iter().map(|spot| ActiveSquare {
-        spot,
-        star: if grid.to_move() == Mark::X { grid.input(spot) } else { grid.input(spot).swapped() },
-        nearness: recent.map(|other| other.map_or(0, |other| nearness(spot, other) as u8)),
-        is_candidate: candidates.contains(spot),
+    squares.extend(grid.active().iter().map(|square| ActiveSquare {
+        index: square,
+        axes: if grid.to_move() == Mark::X { grid.input(square) } else { grid.input(square).swapped() },
+        nearness: recent.map(|other| other.map_or(0, |other| nearness(square, other) as u8)),
+        is_candidate: candidates.contains(square),
     }));
     let best = best.filter(|&best| candidates.contains(best));
-    Sample { squares, best: grid.active().iter().position(|spot| Some(spot) == best), chance }
+    Sample { squares, best: grid.active().iter().position(|square| Some(square) == best), chance }
 }

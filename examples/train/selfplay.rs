@@ -15,9 +15,9 @@ const OPENING_NODES: u64 = 400;
 /// A game this long is nearly always drawn, and its positions are slow to search.
 const LONGEST_GAME: usize = 80;
 /// How often a likely move is played in place of the best, so that the network sees what a search sees.
-/// A side that is well ahead strays more, which keeps the game worth learning from.
-const STRAYING: f32 = 0.06;
-const STRAYING_WHEN_AHEAD: f32 = 0.3;
+/// A side that is well ahead explores more, which keeps the game worth learning from.
+const EXPLORATION: f32 = 0.06;
+const EXPLORATION_WHEN_AHEAD: f32 = 0.3;
 const WELL_AHEAD: f32 = 0.85;
 /// Above one, it flattens the probabilities by which such a move is drawn.
 const TEMPERATURE: f32 = 1.6;
@@ -25,12 +25,12 @@ const TEMPERATURE: f32 = 1.6;
 pub struct Game {
     pub position: Position,
     /// One for each move. Those of the opening and forced blocks have none.
-    pub verdicts: Vec<Option<Verdict>>,
+    pub results: Vec<Option<SearchResult>>,
 }
 
 /// What the search made of a position.
 #[derive(Clone, Copy)]
-pub struct Verdict {
+pub struct SearchResult {
     pub best: Square,
     pub chance: f32,
     /// Whether the search saw the end of the game.
@@ -87,40 +87,38 @@ impl Player {
     /// It ends early once fours alone would win, since the search never asks the network about that.
     fn game(&mut self, nodes: u64) -> anyhow::Result<Game> {
         let mut position = self.even_opening();
-        let mut verdicts = vec![None; position.moves().len()];
+        let mut results = vec![None; position.moves().len()];
         while position.moves().len() < LONGEST_GAME {
             self.grid.follow(&position);
             if self.grid.win_by_fours(&mut 40).is_some() {
                 break;
             }
             if let Some(block) = self.grid.find(position.to_move().other(), Threat::Five) {
-                position.play(block.square())?;
-                verdicts.push(None);
+                position.play(block.to_square())?;
+                results.push(None);
                 continue;
             }
-            let Some(verdict) = self.judge(&position, nodes) else { break };
-            let straying = if verdict.chance > WELL_AHEAD { STRAYING_WHEN_AHEAD } else { STRAYING };
-            let strays = !verdict.is_decided && self.rng.f32() < straying;
-            let other = if strays { self.likely_move_other_than(verdict.best) } else { None };
-            position.play(other.unwrap_or(verdict.best))?;
-            verdicts.push(Some(verdict));
+            let Some(result) = self.judge(&position, nodes) else { break };
+            let exploration = if result.chance > WELL_AHEAD { EXPLORATION_WHEN_AHEAD } else { EXPLORATION };
+            let explores = !result.is_decided && self.rng.f32() < exploration;
+            let other = if explores { self.likely_move_other_than(result.best) } else { None };
+            position.play(other.unwrap_or(result.best))?;
+            results.push(Some(result));
         }
-        Ok(Game { position, verdicts })
+        Ok(Game { position, results })
     }
 
-    fn judge(&mut self, position: &Position, nodes: u64) -> Option<Verdict> {
+    fn judge(&mut self, position: &Position, nodes: u64) -> Option<SearchResult> {
         let best = self.search.choose(position, &Budget::unlimited().at_most(nodes), self.rng.u64(..))?;
         let is_decided = best.estimate.seems_won() || best.estimate.seems_lost();
-        Some(Verdict { best: best.square, chance: best.estimate.chance(), is_decided })
+        Some(SearchResult { best: best.square, chance: best.estimate.chance(), is_decided })
     }
 
     /// The first of a few random openings that seems roughly even, or else the last.
     fn even_opening(&mut self) -> Position {
         for _ in 0..5 {
             let position = self.random_opening();
-            if self
-                .judge(&position, OPENING_NODES)
-                .is_some_and(|verdict| (0.3..0.7).contains(&verdict.chance))
+            if self.judge(&position, OPENING_NODES).is_some_and(|result| (0.3..0.7).contains(&result.chance))
             {
                 return position;
             }
@@ -144,10 +142,9 @@ impl Player {
     fn likely_move_other_than(&mut self, best: Square) -> Option<Square> {
         let moves = self.grid.candidates();
         // The greatest of the logits with Gumbel noise added is a draw from their softmax.
-        let draws =
-            self.evaluator.order(&self.grid, &moves).into_iter().map(|rated| {
-                (rated.logit() / TEMPERATURE - (-self.rng.f32().ln()).ln(), rated.spot().square())
-            });
+        let draws = self.evaluator.order(&self.grid, &moves).into_iter().map(|rated| {
+            (rated.logit() / TEMPERATURE - (-self.rng.f32().ln()).ln(), rated.square().to_square())
+        });
         draws
             .filter(|&(_, square)| square != best)
             .max_by(|a, b| a.0.total_cmp(&b.0))

@@ -6,8 +6,8 @@ use std::str::FromStr;
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
-use super::grid::{Class, Grid, Spot};
-use super::search::{Search, glance};
+use super::grid::{Class, Grid, SquareIndex};
+use super::search::{Search, static_weight};
 use super::{Budget, Solver};
 use crate::engine::{Mark, Position, Square, fold};
 
@@ -179,7 +179,7 @@ fn good_looking(position: &Position, rng: &mut Rng) -> Option<Square> {
     if moves.is_empty() {
         moves.extend(position.legal_moves());
     }
-    moves.into_iter().max_by_key(|&square| glance::weight(position, square) * rng.u64(MISJUDGEMENT))
+    moves.into_iter().max_by_key(|&square| static_weight(position, square) * rng.u64(MISJUDGEMENT))
 }
 
 /// The moves that make a run with a win at each end, or else those that stop the opponent's.
@@ -190,8 +190,8 @@ fn open_line_moves(position: &Position) -> Vec<Square> {
     }
     let (grid, me) = (Grid::new(position), position.to_move());
     let open_fours = |mark: Mark| {
-        let is_open = |spot: &Spot| grid.classes(mark, *spot).contains(&Class::OPEN_FOUR);
-        grid.fours(mark).iter().filter(is_open).map(Spot::square).collect::<Vec<_>>()
+        let is_open = |spot: &SquareIndex| grid.classes(mark, *spot).contains(&Class::OPEN_FOUR);
+        grid.fours(mark).iter().filter(is_open).map(SquareIndex::to_square).collect::<Vec<_>>()
     };
     let own = open_fours(me);
     if own.is_empty() { open_fours(me.other()) } else { own }

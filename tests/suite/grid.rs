@@ -6,9 +6,9 @@ use std::sync::Arc;
 use fastrand::Rng;
 use tictactoe::engine::{Board, Mark, Name, Position, Shape, Square};
 use tictactoe::solver::Value;
-use tictactoe::solver::grid::{Grid, Spot, SpotSet, Threat};
-use tictactoe::solver::network::tracks::{REACH, Tracks};
+use tictactoe::solver::grid::{Grid, SquareIndex, SquareSet, Threat};
 use tictactoe::solver::network::{Evaluator, Network};
+use tictactoe::solver::network::{REACH, Tracks};
 
 use crate::support::{Minimax, cases, random_move, random_position, random_shape};
 
@@ -39,8 +39,8 @@ pub fn crowded_position(rng: &mut Rng) -> Position {
     position
 }
 
-fn squares(spots: &SpotSet) -> BTreeSet<Square> {
-    spots.iter().map(Spot::square).collect()
+fn squares(set: &SquareSet) -> BTreeSet<Square> {
+    set.iter().map(SquareIndex::to_square).collect()
 }
 
 /// The other free squares of each line through `square` on which `mark` needs `need` more.
@@ -123,12 +123,16 @@ fn playing_passing_and_undoing_leave_what_a_fresh_start_would() {
                 }
             }
             grid.pass();
-            evaluator.judge(&grid);
+            evaluator.evaluate(&grid);
             grid.follow(&position);
 
             let (fresh, mut fresh_evaluator) = (Grid::new(&position), Evaluator::new(Network::trained()));
             assert_eq!((grid.hash(), grid.to_move()), (fresh.hash(), position.to_move()));
-            assert_eq!(evaluator.judge(&grid).log_odds(), fresh_evaluator.judge(&fresh).log_odds(), "{seed}");
+            assert_eq!(
+                evaluator.evaluate(&grid).log_odds(),
+                fresh_evaluator.evaluate(&fresh).log_odds(),
+                "{seed}"
+            );
             assert_eq!(evaluator.order(&grid, grid.active()), fresh_evaluator.order(&fresh, fresh.active()));
         }
     }
@@ -150,7 +154,7 @@ fn a_square_hears_those_within_reach_on_its_line_and_none_across_an_edge() {
             };
             let expected: Vec<_> =
                 (-(REACH as i8)..=REACH as i8).filter(|&steps| steps != 0).map(step).collect();
-            assert_eq!(tracks.around(square.into(), axis).map(|heard| *heard), *expected, "{square}");
+            assert_eq!(tracks.around(square.into(), axis).map(|received| *received), *expected, "{square}");
         }
     }
 }
@@ -184,7 +188,7 @@ fn a_win_by_threats_is_a_win_by_minimax_and_no_slower_than_it_says() {
     for seed in 0..cases(500) {
         let position = random_position(&mut Rng::with_seed(seed), 10);
         let Some(win) = Grid::new(&position).win_by_fours(&mut 100) else { continue };
-        let score = Minimax::default().of_move(&position, win.first.square());
+        let score = Minimax::default().of_move(&position, win.first.to_square());
         assert!(score.value == Value::Win && score.plies <= Some(win.plies), "{seed}: {win:?}, {score:?}");
         longer_wins += u32::from(win.plies >= 5);
     }

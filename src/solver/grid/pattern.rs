@@ -1,4 +1,5 @@
-//! What a mark on a free square would make of one row, column or diagonal through it.
+//! What a mark on a free square would make: of one row, column or diagonal through it (a [`Class`]), and of
+//! all four together (a [`Threat`]).
 //!
 //! The names are those of five in a row, whatever k is: a five is a finished line, a four lacks one mark,
 //! and a three lacks two.
@@ -123,16 +124,16 @@ impl Pattern {
 
 /// A square's patterns on the four axes. They share a word because a move writes one and then reads all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Star(u64);
+pub struct AxisPatterns(u64);
 
-impl Star {
+impl AxisPatterns {
     pub fn patterns(self) -> [Pattern; 4] {
         [self.on(0), self.on(1), self.on(2), self.on(3)]
     }
 
     /// The same square with X and O exchanged.
-    pub fn swapped(self) -> Star {
-        (0..4).fold(self, |star, axis| star.with(axis, self.on(axis).swapped()))
+    pub fn swapped(self) -> AxisPatterns {
+        (0..4).fold(self, |axes, axis| axes.with(axis, self.on(axis).swapped()))
     }
 
     pub(super) fn bits(self) -> u64 {
@@ -143,8 +144,8 @@ impl Star {
         Pattern((self.0 >> (16 * axis)) as u16)
     }
 
-    pub(super) fn with(self, axis: usize, pattern: Pattern) -> Star {
-        Star(self.0 & !(0xffff << (16 * axis)) | u64::from(pattern.0) << (16 * axis))
+    pub(super) fn with(self, axis: usize, pattern: Pattern) -> AxisPatterns {
+        AxisPatterns(self.0 & !(0xffff << (16 * axis)) | u64::from(pattern.0) << (16 * axis))
     }
 }
 
@@ -185,5 +186,116 @@ impl Classifier {
             *known = pattern.0 | Classifier::KNOWN;
         }
         pattern
+    }
+}
+
+/// The names are those of five in a row, whatever k is. From `Three` up, each is exact.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Threat {
+    None,
+    /// It adds to a line that has been begun.
+    Builds,
+    /// It makes an open three: one more mark on that axis would make an open four.
+    Three,
+    /// Open threes on two axes.
+    DoubleThree,
+    /// Exactly one square would then win.
+    Four,
+    /// A four, and an open three on another axis.
+    FourThree,
+    /// Two or more squares would then win, on one axis or on several.
+    OpenFour,
+    /// It wins.
+    Five,
+}
+
+// What an axis adds to a square's potential. Each is more than four axes of the kind before could add,
+// except that an open four is as good as two fours.
+const BUILDS: u32 = 1;
+const THREE: u32 = 5;
+const FOUR: u32 = 25;
+const FIVE: u32 = 225;
+
+static THREATS: [Threat; 1024] = {
+    let mut threats = [Threat::None; 1024];
+    let mut potential = 0;
+    while potential < 1024 {
+        threats[potential as usize] = match potential {
+            FIVE.. => Threat::Five,
+            _ if potential >= 2 * FOUR => Threat::OpenFour,
+            _ if potential >= FOUR + THREE => Threat::FourThree,
+            FOUR.. => Threat::Four,
+            _ if potential >= 2 * THREE => Threat::DoubleThree,
+            THREE.. => Threat::Three,
+            BUILDS.. => Threat::Builds,
+            0 => Threat::None,
+        };
+        potential += 1;
+    }
+    threats
+};
+
+/// A sum over a square's axes from which its threats can be read, with sixteen bits for each side.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Potential(u32);
+
+impl Potential {
+    pub const NONE: Potential = Potential(0);
+
+    pub fn of(pattern: Pattern, k: usize) -> Potential {
+        let worth = |class: Class| match class {
+            Class::FIVE => FIVE,
+            Class::OPEN_FOUR => 2 * FOUR,
+            Class::FOUR => FOUR,
+            _ if class >= Class::OPEN_THREE => THREE,
+            _ if class.is_begun(k) => BUILDS,
+            _ => 0,
+        };
+        Potential(worth(pattern.class(Mark::X)) | worth(pattern.class(Mark::O)) << 16)
+    }
+
+    /// The sum after one axis has changed.
+    pub fn replacing(self, old: Potential, new: Potential) -> Potential {
+        Potential(self.0 - old.0 + new.0)
+    }
+
+    pub fn threat(self, mark: Mark) -> Threat {
+        THREATS[self.share(mark)]
+    }
+
+    /// Whether either side makes a double three or more.
+    pub fn is_serious(self) -> bool {
+        const BOTH_SIDES: u32 = 0x0001_0001;
+        (self.0 + BOTH_SIDES * (0x8000 - 2 * THREE)) & (BOTH_SIDES * 0x8000) != 0
+    }
+
+    pub fn makes_four(self, mark: Mark) -> bool {
+        self.share(mark) >= FOUR as usize
+    }
+
+    fn share(self, mark: Mark) -> usize {
+        (self.0 >> (16 * mark as usize)) as usize % THREATS.len()
+    }
+}
+
+/// How many squares make each threat from `DoubleThree` up for one side, in twelve bits a count.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct ThreatCounts(u64);
+
+impl ThreatCounts {
+    const UNITS: [u64; 8] = [0, 0, 0, 1, 1 << 12, 1 << 24, 1 << 36, 1 << 48];
+
+    pub fn replace(&mut self, old: Threat, new: Threat) {
+        self.0 = self.0 - ThreatCounts::UNITS[old as usize] + ThreatCounts::UNITS[new as usize];
+    }
+
+    pub fn count(self, threat: Threat) -> usize {
+        debug_assert!(threat >= Threat::DoubleThree);
+        (self.0 / ThreatCounts::UNITS[threat as usize] % 4096) as usize
+    }
+
+    pub fn has_at_least(self, threat: Threat) -> bool {
+        debug_assert!(threat >= Threat::DoubleThree);
+        self.0 >= ThreatCounts::UNITS[threat as usize]
     }
 }

@@ -1,15 +1,12 @@
 //! What the threats on a grid force. Everything here is sound: it may miss a win, but never invents one.
 
-use super::incremental::{Grid, STEPS};
-use super::pattern::Class;
-use super::spot::{Spot, SpotSet};
-use super::threat::Threat;
+use super::{Class, Grid, STEPS, SquareIndex, SquareSet, Threat};
 use crate::engine::Mark;
 
 /// A win for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Win {
-    pub first: Spot,
+    pub first: SquareIndex,
     /// It takes no more than this many moves, by both sides.
     pub plies: u16,
 }
@@ -20,24 +17,24 @@ const FOURS_TRIED: usize = 16;
 impl Grid {
     /// A square on which `mark` makes exactly this threat, which must be `DoubleThree` or more.
     #[inline]
-    pub fn find(&self, mark: Mark, threat: Threat) -> Option<Spot> {
+    pub fn find(&self, mark: Mark, threat: Threat) -> Option<SquareIndex> {
         if self.count(mark, threat) == 0 {
             return None;
         }
         let among = if threat >= Threat::Four { self.fours(mark) } else { self.active() };
-        among.iter().find(|&spot| self.threat(mark, spot) == threat)
+        among.iter().find(|&square| self.threat(mark, square) == threat)
     }
 
-    /// The squares that would finish a line through `spot` once `mark` had played there.
-    pub fn completions(&self, mark: Mark, spot: Spot) -> SpotSet {
-        let mut completions = SpotSet::EMPTY;
-        self.each_completion(mark, spot, |completion| completions.insert(completion));
+    /// The squares that would finish a line through `square` once `mark` had played there.
+    pub fn completions(&self, mark: Mark, square: SquareIndex) -> SquareSet {
+        let mut completions = SquareSet::EMPTY;
+        self.each_completion(mark, square, |completion| completions.insert(completion));
         completions
     }
 
     /// The free squares on which `mark` would leave a line lacking no more than `lacking` marks.
     /// `None` if that is too many to keep track of, as it is when even an empty line would do.
-    pub fn nearly_lines(&self, mark: Mark, lacking: usize) -> Option<SpotSet> {
+    pub fn nearly_lines(&self, mark: Mark, lacking: usize) -> Option<SquareSet> {
         let least = match lacking {
             1 => return Some(*self.fours(mark)),
             _ if lacking + 1 >= self.k() => return None,
@@ -45,23 +42,24 @@ impl Grid {
             3 => Class::CLOSED_TWO,
             _ => return None,
         };
-        let is_near = |spot: &Spot| self.classes(mark, *spot).into_iter().any(|class| class >= least);
+        let is_near =
+            |square: &SquareIndex| self.classes(mark, *square).into_iter().any(|class| class >= least);
         Some(self.active().iter().filter(is_near).collect())
     }
 
     /// The only moves that stop the opponent from making an open four next, or put it off with a four.
     /// `None` if they have no open four to make. Neither side may have a five to make.
-    pub fn defences(&self) -> Option<SpotSet> {
+    pub fn defences(&self) -> Option<SquareSet> {
         let (me, you) = (self.to_move(), self.to_move().other());
         if !self.can_make(you, Threat::OpenFour) {
             return None;
         }
         let mut defences = *self.fours(you);
-        for spot in self.fours(you).iter().filter(|&spot| self.threat(you, spot) == Threat::OpenFour) {
+        for square in self.fours(you).iter().filter(|&square| self.threat(you, square) == Threat::OpenFour) {
             // Taking one of three completions would still leave two.
-            let completions = self.completions(you, spot);
-            let mut stops = if completions.iter().nth(2).is_none() { completions } else { SpotSet::EMPTY };
-            stops.insert(spot);
+            let completions = self.completions(you, square);
+            let mut stops = if completions.iter().nth(2).is_none() { completions } else { SquareSet::EMPTY };
+            stops.insert(square);
             defences &= &stops;
         }
         defences |= self.fours(me);
@@ -70,7 +68,7 @@ impl Grid {
 
     /// The moves worth a search when neither side has a five to make. Unlike the rest here, it is a
     /// heuristic: it leaves out the squares that are on no begun line.
-    pub fn candidates(&self) -> SpotSet {
+    pub fn candidates(&self) -> SquareSet {
         self.defences().unwrap_or(*self.active())
     }
 
@@ -95,9 +93,9 @@ impl Grid {
             return None;
         }
         // The three goes on to win unless the block of the four is itself a four.
-        let wins = |&spot: &Spot| {
-            self.threat(me, spot) == Threat::FourThree
-                && self.threat(you, self.block(me, spot)) < Threat::Four
+        let wins = |&square: &SquareIndex| {
+            self.threat(me, square) == Threat::FourThree
+                && self.threat(you, self.block(me, square)) < Threat::Four
         };
         self.fours(me).iter().find(wins).map(|first| Win { first, plies: 5 })
     }
@@ -110,7 +108,7 @@ impl Grid {
     /// For when there is no quick win. Each four must be in line with the one before, unless it is forced.
     pub(in crate::solver) fn continue_fours(
         &mut self,
-        previous: Option<Spot>,
+        previous: Option<SquareIndex>,
         tries: &mut u32,
     ) -> Option<Win> {
         let (me, you) = (self.to_move(), self.to_move().other());
@@ -118,16 +116,18 @@ impl Grid {
             return None;
         }
         let forced = self.find(you, Threat::Five);
-        let mut fours = [Spot::default(); FOURS_TRIED];
+        let mut fours = [SquareIndex::default(); FOURS_TRIED];
         let mut count = 0;
-        for spot in self.fours(me).iter() {
+        for square in self.fours(me).iter() {
             let is_worth_trying = match forced {
-                Some(block) => spot == block,
-                None => self.leads_on(me, spot) && previous.is_none_or(|other| self.are_in_line(other, spot)),
+                Some(block) => square == block,
+                None => {
+                    self.leads_on(me, square) && previous.is_none_or(|other| self.are_in_line(other, square))
+                }
             };
             if is_worth_trying && count < FOURS_TRIED {
-                fours[count] = spot;
-                if self.threat(me, spot) >= Threat::FourThree {
+                fours[count] = square;
+                if self.threat(me, square) >= Threat::FourThree {
                     fours.swap(0, count);
                 }
                 count += 1;
@@ -152,32 +152,32 @@ impl Grid {
     }
 
     /// Whether a four here leaves the makings of another.
-    fn leads_on(&self, mark: Mark, spot: Spot) -> bool {
-        let threes = self.classes(mark, spot).into_iter().filter(|&class| class >= Class::CLOSED_THREE);
+    fn leads_on(&self, mark: Mark, square: SquareIndex) -> bool {
+        let threes = self.classes(mark, square).into_iter().filter(|&class| class >= Class::CLOSED_THREE);
         threes.count() > 1
     }
 
-    fn are_in_line(&self, one: Spot, other: Spot) -> bool {
+    fn are_in_line(&self, one: SquareIndex, other: SquareIndex) -> bool {
         let (down, across) = (one.row().abs_diff(other.row()), one.col().abs_diff(other.col()));
         (down == 0 || across == 0 || down == across) && down.max(across) < self.k()
     }
 
     /// The square that must be taken after `mark` makes a four here.
-    fn block(&self, mark: Mark, four: Spot) -> Spot {
+    fn block(&self, mark: Mark, four: SquareIndex) -> SquareIndex {
         let mut block = four;
         self.each_completion(mark, four, |completion| block = completion);
         block
     }
 
-    fn each_completion(&self, mark: Mark, spot: Spot, mut visit: impl FnMut(Spot)) {
-        for (axis, class) in self.classes(mark, spot).into_iter().enumerate() {
+    fn each_completion(&self, mark: Mark, square: SquareIndex, mut visit: impl FnMut(SquareIndex)) {
+        for (axis, class) in self.classes(mark, square).into_iter().enumerate() {
             if class < Class::FOUR {
                 continue;
             }
-            let window_start = spot.index().wrapping_sub((self.k() - 1) * STEPS[axis]);
-            for gap in self.window(spot, axis).gaps(mark, self.k()).filter(|gaps| gaps.is_power_of_two()) {
+            let window_start = square.index().wrapping_sub((self.k() - 1) * STEPS[axis]);
+            for gap in self.window(square, axis).gaps(mark, self.k()).filter(|gaps| gaps.is_power_of_two()) {
                 let place = gap.trailing_zeros() as usize / 2;
-                visit(Spot::from_index(window_start.wrapping_add(place * STEPS[axis])));
+                visit(SquareIndex::from_index(window_start.wrapping_add(place * STEPS[axis])));
             }
         }
     }

@@ -5,11 +5,11 @@
 //! multiply their messages, which is how the network sees that one threat can lead to another.
 //!
 //! The features and those products, each summed over the board, go through two hidden layers to the value. The
-//! first of those also gives the *taste*: the weights that turn a square's own features and products into the
+//! first of those also gives the *policy weights*, which turn a square's own features and products into the
 //! logit of a move there, so that what makes a good move depends on the whole position.
 
 use crate::engine::Mark;
-use crate::solver::grid::{Class, Pattern, Spot};
+use crate::solver::grid::{Class, Pattern, SquareIndex};
 
 /// Numbers come in blocks, which fit one vector: this many as one side sees things, and then as the other does.
 pub const HALF: usize = 8;
@@ -19,7 +19,7 @@ pub const FEATURE_BLOCKS: usize = 2;
 pub const MESSAGE: usize = FEATURE_BLOCKS;
 pub const GATE: usize = MESSAGE + 1;
 pub const BLOCKS: usize = GATE + 1;
-/// The sums over the board, and the taste, are the blocks of features and then one of products.
+/// The sums over the board, and the policy weights, are the blocks of features and then one of products.
 pub const PRODUCTS: usize = FEATURE_BLOCKS;
 pub const POOLED: usize = (PRODUCTS + 1) * LANES;
 pub const HIDDEN: usize = 64;
@@ -29,7 +29,7 @@ pub const CEILING: f32 = 4.0;
 /// What the sums over the board of a feature, and of a product, are multiplied by.
 pub const FEATURE_POOLING: f32 = 1.0 / 8.0;
 pub const PRODUCT_POOLING: f32 = 1.0 / 128.0;
-/// What one square's products are multiplied by, before the taste.
+/// What one square's products are multiplied by, before the policy weights.
 pub const PRODUCT_SCALE: f32 = 0.25;
 /// The slope of the hidden layers below zero. With none, half of their units die in training.
 pub const LEAK: f32 = 0.125;
@@ -37,16 +37,17 @@ pub const LEAK: f32 = 0.125;
 pub const NEARNESSES: usize = 16;
 /// Rows and columns share embeddings, and so do the two diagonals.
 pub const SLANTS: usize = 2;
+const EMBEDDING_ROWS: usize = SLANTS * Class::COUNT * Class::COUNT;
 /// A weight is stored as a 16-bit multiple of this.
 const STORED_UNIT: f32 = 1.0 / 2048.0;
 
 /// One side's half of each block of an embedding.
-pub type Row = [f32; HALF * BLOCKS];
+pub type EmbeddingRow = [f32; HALF * BLOCKS];
 
 #[derive(Clone)]
 pub struct Weights {
     /// Indexed by [`embedding_row`]. Those of two dead lines stay zero.
-    pub embeddings: Vec<Row>,
+    pub embeddings: Vec<EmbeddingRow>,
     pub hidden: Layer<POOLED, HIDDEN>,
     pub second: Layer<HIDDEN, SECOND>,
     /// The value is a weighted sum of the second layer and the sums over the board.
@@ -58,9 +59,18 @@ pub struct Weights {
 }
 
 impl Weights {
+    /// The length of a file of weights, at two bytes each.
+    pub const BYTES: usize = 2
+        * (EMBEDDING_ROWS * HALF * BLOCKS
+            + (POOLED + 1) * HIDDEN
+            + (HIDDEN + 1) * SECOND
+            + (SECOND + POOLED)
+            + (HIDDEN + 1) * POOLED
+            + 2 * NEARNESSES);
+
     pub fn zero() -> Weights {
         Weights {
-            embeddings: vec![[0.0; HALF * BLOCKS]; SLANTS * Class::COUNT * Class::COUNT],
+            embeddings: vec![[0.0; HALF * BLOCKS]; EMBEDDING_ROWS],
             hidden: Layer::ZERO,
             second: Layer::ZERO,
             value_of_second: [0.0; SECOND],
@@ -71,7 +81,7 @@ impl Weights {
     }
 
     /// Reads what [`Weights::into_bytes`] wrote.
-    pub fn from_bytes(bytes: &[u8]) -> Weights {
+    pub fn from_bytes(bytes: &[u8; Weights::BYTES]) -> Weights {
         let mut weights = Weights::zero();
         let mut stored = bytes.as_chunks().0.iter();
         for part in weights.parts() {
@@ -130,7 +140,7 @@ impl Weights {
 pub struct Activations {
     pub hidden: [f32; HIDDEN],
     pub second: [f32; SECOND],
-    /// Of a win for the side to move.
+    /// The log-odds of a win for the side to move.
     pub log_odds: f32,
 }
 
@@ -189,7 +199,7 @@ pub fn embedding_row(slant: usize, pattern: Pattern, mark: Mark) -> usize {
 }
 
 /// Numbers the ways in which two squares can lie within four steps of each other, from 1. Otherwise 0.
-pub fn nearness(one: Spot, other: Spot) -> usize {
+pub fn nearness(one: SquareIndex, other: SquareIndex) -> usize {
     let (down, across) = (one.row().abs_diff(other.row()), one.col().abs_diff(other.col()));
     let (long, short) = (down.max(across), down.min(across));
     if long <= 4 { long * (long + 1) / 2 + short } else { 0 }

@@ -1,6 +1,6 @@
 //! The search's scores: log-odds for the side to move, and beyond those, wins that it has seen to the end.
 
-/// A win on the spot. Each ply before it takes one away.
+/// A win on the square. Each ply before it takes one away.
 pub(super) const WIN: i32 = 30_000;
 /// Scores beyond this are wins.
 pub(super) const DECIDED: i32 = 20_000;
@@ -53,7 +53,7 @@ impl Estimate {
 
     /// The share of the points that the player can expect, from 0 to 1.
     pub fn chance(self) -> f32 {
-        1.0 / (1.0 + (-self.0 as f32 / SCALE).exp())
+        1.0 / (1.0 + libm::expf(-self.0 as f32 / SCALE))
     }
 
     /// Whether one side is so far ahead that a proof is worth a try.

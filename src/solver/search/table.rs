@@ -1,17 +1,17 @@
-//! The transposition table. It keeps what the network said too, so a second visit does not run it.
+//! The transposition table. It keeps what the network sent too, so a second visit does not run it.
 
+use super::ordering::Shortlist;
 use super::score::{self, Bounds};
-use super::shortlist::Shortlist;
 use crate::solver::Budget;
-use crate::solver::grid::Spot;
+use crate::solver::grid::SquareIndex;
 
 /// What the score of an entry says about the true one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Bound {
-    /// Nothing: there is only the network's guess.
+    /// It says nothing, and there is only the network's evaluation.
     #[default]
     Unsearched,
-    /// Nothing, but there is no win by fours either.
+    /// It says nothing, but a search for a win by fours has failed.
     Quiet,
     Lower,
     Upper,
@@ -20,24 +20,24 @@ pub(super) enum Bound {
 
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
-pub(super) struct Entry {
+pub(super) struct TableEntry {
     check: u32,
     age: u8,
     pub bound: Bound,
-    /// In sixteenths.
+    /// The depth that was searched, in sixteenths.
     depth: i16,
-    /// The network's.
-    guess: i16,
+    /// The network's evaluation.
+    static_eval: i16,
     /// A win's distance counts from this position.
     score: i16,
     /// The last move to have raised alpha, or else the likeliest. Set along with the shortlist.
-    pub best: Spot,
+    pub best: SquareIndex,
     pub shortlist: Shortlist,
 }
 
-impl Entry {
-    pub fn new(guess: i32) -> Entry {
-        Entry { guess: guess as i16, ..Entry::default() }
+impl TableEntry {
+    pub fn new(static_eval: i32) -> TableEntry {
+        TableEntry { static_eval: static_eval as i16, ..TableEntry::default() }
     }
 
     /// As seen from a root that is `ply` moves earlier.
@@ -49,11 +49,11 @@ impl Entry {
         self.score = score::delayed(score, -ply) as i16;
     }
 
-    /// The network's guess, or a bound from an earlier search where that contradicts it.
-    pub fn sharpened_guess(&self, ply: i32) -> i32 {
-        let (guess, score) = (self.guess.into(), self.score(ply));
-        let is_sharper = if score > guess { self.is_lower_bound() } else { self.is_upper_bound() };
-        if is_sharper { score } else { guess }
+    /// The network's evaluation, or a bound from an earlier search where that contradicts it.
+    pub fn corrected_eval(&self, ply: i32) -> i32 {
+        let (static_eval, score) = (self.static_eval.into(), self.score(ply));
+        let is_sharper = if score > static_eval { self.is_lower_bound() } else { self.is_upper_bound() };
+        if is_sharper { score } else { static_eval }
     }
 
     pub fn depth(&self) -> f32 {
@@ -73,9 +73,9 @@ impl Entry {
     }
 
     /// The best move, if a search has had anything to say for it.
-    pub fn favourite(&self) -> Option<Spot> {
+    pub fn hash_move(&self) -> Option<SquareIndex> {
         let likeliest = self.shortlist.iter().next()?;
-        (self.is_lower_bound() || self.best != likeliest.spot).then_some(self.best)
+        (self.is_lower_bound() || self.best != likeliest.square).then_some(self.best)
     }
 
     pub fn is_lower_bound(&self) -> bool {
@@ -90,14 +90,14 @@ impl Entry {
 /// One cache line.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-struct Bucket([Entry; 2]);
+struct Bucket([TableEntry; 2]);
 
-pub(super) struct Table {
+pub(super) struct TranspositionTable {
     buckets: Vec<Bucket>,
     age: u8,
 }
 
-impl Table {
+impl TranspositionTable {
     const FEWEST_BUCKETS: usize = 256;
     /// The computer's table, the coach's and a proof must fit in the memory of one game together.
     const MOST_BYTES: usize = 24 << 20;
@@ -106,15 +106,15 @@ impl Table {
     /// The depth that an entry is worth less for each search since it was stored.
     const AGEING: f32 = 4.0;
 
-    pub fn new() -> Table {
-        Table { buckets: vec![Bucket::default(); Table::FEWEST_BUCKETS], age: 0 }
+    pub fn new() -> TranspositionTable {
+        TranspositionTable { buckets: vec![Bucket::default(); TranspositionTable::FEWEST_BUCKETS], age: 0 }
     }
 
     /// Ages the entries, and starts again with a larger table if this budget needs a much larger one.
     pub fn prepare(&mut self, budget: &Budget) {
         self.age = self.age.wrapping_add(1);
-        let for_time = (budget.time_left().as_secs_f64() * Table::BUCKETS_PER_SECOND) as u64;
-        let most = Table::MOST_BYTES.min(budget.memory() / 4) / size_of::<Bucket>();
+        let for_time = (budget.time_left().as_secs_f64() * TranspositionTable::BUCKETS_PER_SECOND) as u64;
+        let most = TranspositionTable::MOST_BYTES.min(budget.memory() / 4) / size_of::<Bucket>();
         let wanted = for_time.min(budget.nodes_left()).min(most as u64) as usize;
         if wanted < 2 * self.buckets.len() {
             return;
@@ -127,26 +127,26 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn get(&self, hash: u64) -> Option<&Entry> {
+    pub fn get(&self, hash: u64) -> Option<&TableEntry> {
         self.buckets[self.place(hash)].0.iter().find(|entry| entry.check == check(hash))
     }
 
     /// Starts an entry on its way from memory, so that several can travel at once.
-    pub fn touch(&self, hash: u64) {
+    pub fn prefetch(&self, hash: u64) {
         std::hint::black_box(self.buckets[self.place(hash)].0[0].check);
     }
 
     /// Replaces the same position's entry, or else the one that took less work or is staler.
-    pub fn put(&mut self, hash: u64, entry: Entry) {
+    pub fn put(&mut self, hash: u64, entry: TableEntry) {
         let (place, age) = (self.place(hash), self.age);
-        let worth = |old: &Entry| match old.check {
+        let worth = |old: &TableEntry| match old.check {
             same if same == check(hash) => f32::MIN,
             0 => f32::MIN / 2.0,
-            _ => old.depth() - Table::AGEING * f32::from(age.wrapping_sub(old.age)),
+            _ => old.depth() - TranspositionTable::AGEING * f32::from(age.wrapping_sub(old.age)),
         };
         let entries = &mut self.buckets[place].0;
         let victim = usize::from(worth(&entries[1]) < worth(&entries[0]));
-        entries[victim] = Entry { check: check(hash), age, ..entry };
+        entries[victim] = TableEntry { check: check(hash), age, ..entry };
     }
 
     fn place(&self, hash: u64) -> usize {

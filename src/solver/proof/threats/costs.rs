@@ -72,5 +72,5 @@ impl Opinion {
 }
 
 fn exp(power: f32) -> f32 {
-    power.clamp(-LARGEST_LOG, LARGEST_LOG).exp()
+    libm::expf(power.clamp(-LARGEST_LOG, LARGEST_LOG))
 }

@@ -16,7 +16,7 @@ use table::{Table, key};
 
 use crate::engine::{Mark, Position, Square};
 use crate::solver::Budget;
-use crate::solver::grid::{Grid, Spot};
+use crate::solver::grid::{Grid, SquareIndex};
 use crate::solver::network::{Evaluator, Network};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,7 +52,7 @@ impl ThreatProver {
             let cost =
                 Search::new(&mut self.grid, &mut self.evaluator, &mut self.table, attacker, budget).run();
             if cost == PROVEN {
-                return Progress::Proven(self.best_move(attacker).map(Spot::square));
+                return Progress::Proven(self.best_move(attacker).map(SquareIndex::to_square));
             } else if cost == FAILED {
                 return Progress::Failed;
             } else if budget.is_spent() {
@@ -61,14 +61,14 @@ impl ThreatProver {
         }
     }
 
-    fn best_move(&mut self, attacker: Mark) -> Option<Spot> {
+    fn best_move(&mut self, attacker: Mark) -> Option<SquareIndex> {
         if self.grid.to_move() == attacker {
             return zone::winning_move(&mut self.grid, &self.table);
         }
         let node = self.table.find(key(&self.grid, attacker))?;
-        let defences = self.table.edges(node).iter().filter_map(|edge| edge.spot);
-        let work_after = |&spot: &Spot| {
-            self.grid.play(spot);
+        let defences = self.table.edges(node).iter().filter_map(|edge| edge.square);
+        let work_after = |&square: &SquareIndex| {
+            self.grid.play(square);
             let next = self.table.find(key(&self.grid, attacker));
             self.grid.undo();
             next.map_or(0, |next| self.table.node(next).work)

@@ -4,7 +4,7 @@ use super::costs::{self, Opinion, PROVEN};
 use super::search::Search;
 use super::table::{Edge, NodeId};
 use super::zone;
-use crate::solver::grid::{Spot, SpotSet, Threat};
+use crate::solver::grid::{SquareIndex, SquareSet, Threat};
 
 /// The most steps for finding the zone of a refuted pass. Without one, every square is a defence.
 const PASS_STEPS: u32 = 1_000;
@@ -20,13 +20,13 @@ impl Search<'_> {
     pub(super) fn list_attacks(&mut self, node: NodeId) {
         let mut moves = self.grid.defences().unwrap_or(*self.grid.active());
         if self.grid.active().is_empty() {
-            let centre = self.grid.board().shape().centre().map(Spot::from);
-            moves = centre.into_iter().filter(|&spot| self.grid.is_free(spot)).collect();
+            let centre = self.grid.board().shape().centre().map(SquareIndex::from);
+            moves = centre.into_iter().filter(|&square| self.grid.is_free(square)).collect();
         }
         let opinions = self.opinions(&self.up_to_symmetry(moves), costs::ATTACKS);
-        let attacks = opinions.into_iter().map(|(spot, opinion)| {
-            let is_quiet = self.grid.threat(self.attacker, spot) < Threat::Three;
-            Edge { doubt: opinion.doubt(), ..Edge::new(Some(spot), opinion.of_attack(is_quiet)) }
+        let attacks = opinions.into_iter().map(|(square, opinion)| {
+            let is_quiet = self.grid.threat(self.attacker, square) < Threat::Three;
+            Edge { doubt: opinion.doubt(), ..Edge::new(Some(square), opinion.of_attack(is_quiet)) }
         });
         self.table.set_edges(node, attacks);
     }
@@ -62,8 +62,9 @@ impl Search<'_> {
         if !follows_pass || edges.iter().filter(|edge| edge.cost != PROVEN).count() < MANY_DEFENCES {
             return;
         }
-        let Some(zone) = self.zone_after(edges[refuted].spot, DEFENCE_STEPS) else { return };
-        let is_needed = |edge: &Edge| edge.cost == PROVEN || edge.spot.is_none_or(|spot| zone.contains(spot));
+        let Some(zone) = self.zone_after(edges[refuted].square, DEFENCE_STEPS) else { return };
+        let is_needed =
+            |edge: &Edge| edge.cost == PROVEN || edge.square.is_none_or(|square| zone.contains(square));
         if self.table.edges(node).iter().filter(|edge| !is_needed(edge)).count() >= WORTH_LEAVING_OUT {
             self.table.edges_mut(node)[refuted].stands_for_others = true;
             self.table.retain_edges(node, is_needed);
@@ -74,15 +75,15 @@ impl Search<'_> {
     fn list_defences_in_zone(&mut self, node: NodeId) {
         let zone = self.zone_after(None, PASS_STEPS);
         let moves = zone.unwrap_or_else(|| {
-            let squares = self.grid.board().shape().squares().map(Spot::from);
-            self.up_to_symmetry(squares.filter(|&spot| self.grid.is_free(spot)).collect())
+            let squares = self.grid.board().shape().squares().map(SquareIndex::from);
+            self.up_to_symmetry(squares.filter(|&square| self.grid.is_free(square)).collect())
         });
         // An extra mark would spoil a symmetry.
         self.table.node_mut(node).has_zone = zone.is_some();
-        debug_assert!(moves.iter().all(|spot| self.grid.is_free(spot)));
+        debug_assert!(moves.iter().all(|square| self.grid.is_free(square)));
         let mut defences = self.defences(&moves, usize::MAX);
         for defence in &mut defences {
-            if let Some(scout) = self.table.edges(node).iter().find(|scout| scout.spot == defence.spot) {
+            if let Some(scout) = self.table.edges(node).iter().find(|scout| scout.square == defence.square) {
                 *defence = *scout;
             }
         }
@@ -91,24 +92,26 @@ impl Search<'_> {
     }
 
     /// The first of each set of moves that a symmetry of the position makes alike.
-    fn up_to_symmetry(&self, mut moves: SpotSet) -> SpotSet {
+    fn up_to_symmetry(&self, mut moves: SquareSet) -> SquareSet {
         if self.grid.plies() > SYMMETRIC_PLIES {
             return moves;
         }
         // Each mark, with the side that made it.
-        let mark = |back: usize| Some((self.grid.recent_move(back)?.square(), back % 2));
+        let mark = |back: usize| Some((self.grid.recent_move(back)?.to_square(), back % 2));
         let marks: Vec<_> = (0..self.grid.plies()).filter_map(mark).collect();
         for turn in self.grid.board().shape().symmetries() {
             if marks.iter().all(|&(square, side)| marks.contains(&(turn.apply(square), side))) {
-                let twin = |spot: Spot| Spot::from(turn.apply(spot.square()));
-                moves =
-                    moves.iter().filter(|&spot| twin(spot) >= spot || !moves.contains(twin(spot))).collect();
+                let twin = |square: SquareIndex| SquareIndex::from(turn.apply(square.to_square()));
+                moves = moves
+                    .iter()
+                    .filter(|&square| twin(square) >= square || !moves.contains(twin(square)))
+                    .collect();
             }
         }
         moves
     }
 
-    fn zone_after(&mut self, defence: Option<Spot>, most_steps: u32) -> Option<SpotSet> {
+    fn zone_after(&mut self, defence: Option<SquareIndex>, most_steps: u32) -> Option<SquareSet> {
         let mut steps = most_steps;
         self.grid.play_or_pass(defence);
         let zone = zone::of_win(self.grid, self.table, &mut steps);
@@ -117,17 +120,17 @@ impl Search<'_> {
         zone
     }
 
-    fn defences(&mut self, moves: &SpotSet, most: usize) -> Vec<Edge> {
+    fn defences(&mut self, moves: &SquareSet, most: usize) -> Vec<Edge> {
         let opinions = self.opinions(moves, most);
-        opinions.into_iter().map(|(spot, opinion)| Edge::new(Some(spot), opinion.of_defence())).collect()
+        opinions.into_iter().map(|(square, opinion)| Edge::new(Some(square), opinion.of_defence())).collect()
     }
 
     /// The `most` likeliest of the moves, likeliest first.
-    fn opinions(&mut self, moves: &SpotSet, most: usize) -> Vec<(Spot, Opinion)> {
-        let judgement = self.evaluator.judge(self.grid);
+    fn opinions(&mut self, moves: &SquareSet, most: usize) -> Vec<(SquareIndex, Opinion)> {
+        let output = self.evaluator.evaluate(self.grid);
         let rated = &mut self.rated;
         rated.clear();
-        self.evaluator.rate(self.grid, &judgement, moves, rated);
+        self.evaluator.rate(self.grid, &output, moves, rated);
         if rated.len() > most {
             rated.select_nth_unstable_by(most, |one, other| other.cmp(one));
             rated.truncate(most);
@@ -136,12 +139,12 @@ impl Search<'_> {
 
         // The probabilities are the softmax of the logits.
         let top = rated.first().map_or(0.0, |rated| rated.logit());
-        let least_surprise = rated.iter().map(|rated| (rated.logit() - top).exp()).sum::<f32>().ln();
+        let least_surprise = libm::logf(rated.iter().map(|rated| libm::expf(rated.logit() - top)).sum());
         let opinion = |logit: f32| Opinion {
-            log_odds: judgement.log_odds(),
+            log_odds: output.log_odds(),
             surprise: least_surprise + top - logit,
             least_surprise,
         };
-        rated.iter().map(|rated| (rated.spot(), opinion(rated.logit()))).collect()
+        rated.iter().map(|rated| (rated.square(), opinion(rated.logit()))).collect()
     }
 }

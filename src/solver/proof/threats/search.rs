@@ -5,8 +5,8 @@ use super::table::{Edge, NodeId, Table, key};
 use super::zone::FOURS_TRIED;
 use crate::engine::Mark;
 use crate::solver::Budget;
-use crate::solver::grid::{Grid, Spot, Threat};
-use crate::solver::network::{Evaluator, Rated};
+use crate::solver::grid::{Grid, SquareIndex, Threat};
+use crate::solver::network::{Evaluator, RatedMove};
 
 /// Visits between looks at the clock.
 const STRIDE: u32 = 32;
@@ -20,7 +20,7 @@ pub struct Search<'a> {
     pub(super) table: &'a mut Table,
     pub(super) attacker: Mark,
     /// A buffer for the network's ratings.
-    pub(super) rated: Vec<Rated>,
+    pub(super) rated: Vec<RatedMove>,
     budget: &'a Budget,
     visits: u32,
     /// The visits that the budget has been told of.
@@ -86,8 +86,8 @@ impl<'a> Search<'a> {
         cost
     }
 
-    fn visit_after(&mut self, spot: Option<Spot>, threshold: Cost) -> Cost {
-        self.grid.play_or_pass(spot);
+    fn visit_after(&mut self, square: Option<SquareIndex>, threshold: Cost) -> Cost {
+        self.grid.play_or_pass(square);
         let cost = self.visit(threshold);
         self.grid.undo();
         cost
@@ -96,7 +96,7 @@ impl<'a> Search<'a> {
     /// The attacker's moves are not listed yet, since most such positions are never looked at again.
     fn add_node(&mut self, key: u64) -> NodeId {
         if self.grid.to_move() == self.attacker {
-            return self.table.insert(key, costs::of_position(self.evaluator.judge(self.grid).log_odds()));
+            return self.table.insert(key, costs::of_position(self.evaluator.evaluate(self.grid).log_odds()));
         }
         let node = self.table.insert(key, FAILED);
         self.list_defences(node);
@@ -147,7 +147,7 @@ impl<'a> Search<'a> {
 
     fn follow(&mut self, node: NodeId, place: usize, threshold: Cost) -> Cost {
         let edge = self.table.edges(node)[place];
-        let cost = self.visit_after(edge.spot, threshold.max(edge.cost * LEAST_GROWTH));
+        let cost = self.visit_after(edge.square, threshold.max(edge.cost * LEAST_GROWTH));
         self.table.edges_mut(node)[place].cost = cost;
         cost
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::costs::{Cost, FAILED};
 use crate::engine::Mark;
-use crate::solver::grid::{Grid, Spot};
+use crate::solver::grid::{Grid, SquareIndex};
 
 /// The end of a chain of nodes.
 const NO_NODE: u32 = 0;
@@ -20,7 +20,7 @@ const KEPT_PART: usize = 4;
 #[derive(Clone, Copy, Debug)]
 pub struct Edge {
     /// `None` is the defender's pass.
-    pub spot: Option<Spot>,
+    pub square: Option<SquareIndex>,
     /// The cost of the position after the move, as last seen, or a guess until it has been visited.
     pub cost: Cost,
     /// For an attack, what its cost is multiplied by for being unlikely.
@@ -30,12 +30,12 @@ pub struct Edge {
 }
 
 impl Edge {
-    pub fn new(spot: Option<Spot>, cost: Cost) -> Edge {
-        Edge { spot, cost, doubt: 1.0, stands_for_others: false }
+    pub fn new(square: Option<SquareIndex>, cost: Cost) -> Edge {
+        Edge { square, cost, doubt: 1.0, stands_for_others: false }
     }
 
     pub fn is_pass(&self) -> bool {
-        self.spot.is_none()
+        self.square.is_none()
     }
 }
 

@@ -8,16 +8,16 @@
 use super::costs::PROVEN;
 use super::table::{Table, key};
 use crate::engine::Mark;
-use crate::solver::grid::{Grid, Spot, SpotSet, Threat};
+use crate::solver::grid::{Grid, SquareIndex, SquareSet, Threat};
 
 /// The most fours that are played in looking for a win by fours alone, at each new position.
 pub const FOURS_TRIED: u32 = 24;
 
 /// The move with which the search has proven a win for the side to move. Forced blocks and wins by fours
 /// are not in the table, so they are found again.
-pub fn winning_move(grid: &mut Grid, table: &Table) -> Option<Spot> {
+pub fn winning_move(grid: &mut Grid, table: &Table) -> Option<SquareIndex> {
     let attacker = grid.to_move();
-    let proven = |node| table.edges(node).iter().find(|edge| edge.cost == PROVEN)?.spot;
+    let proven = |node| table.edges(node).iter().find(|edge| edge.cost == PROVEN)?.square;
     let mut tries = 4 * FOURS_TRIED;
     grid.quick_win()
         .map(|win| win.first)
@@ -28,8 +28,8 @@ pub fn winning_move(grid: &mut Grid, table: &Table) -> Option<Spot> {
 
 /// The zone of order 1 of a proven win, with the attacker to move. `None` stands for the whole board, and
 /// is also the result if the proof takes more than `steps` to follow.
-pub fn of_win(grid: &mut Grid, table: &Table, steps: &mut u32) -> Option<SpotSet> {
-    let mut walk = Walk { attacker: grid.to_move(), grid, table, steps, zone: SpotSet::EMPTY };
+pub fn of_win(grid: &mut Grid, table: &Table, steps: &mut u32) -> Option<SquareSet> {
+    let mut walk = Walk { attacker: grid.to_move(), grid, table, steps, zone: SquareSet::EMPTY };
     walk.attack(1)?;
     Some(walk.zone)
 }
@@ -40,18 +40,18 @@ struct Walk<'a> {
     table: &'a Table,
     attacker: Mark,
     steps: &'a mut u32,
-    zone: SpotSet,
+    zone: SquareSet,
 }
 
 impl Walk<'_> {
     fn attack(&mut self, order: usize) -> Option<()> {
         *self.steps = self.steps.checked_sub(1)?;
-        let spot = winning_move(self.grid, self.table)?;
-        self.zone.insert(spot);
-        if self.grid.threat(self.attacker, spot) == Threat::Five {
+        let square = winning_move(self.grid, self.table)?;
+        self.zone.insert(square);
+        if self.grid.threat(self.attacker, square) == Threat::Five {
             return Some(());
         }
-        self.grid.play(spot);
+        self.grid.play(square);
         let result = self.defend(order);
         self.grid.undo();
         result
@@ -74,11 +74,11 @@ impl Walk<'_> {
         if let Some(defences) = self.grid.defences() {
             // Every other defence is refuted by an open four.
             self.zone |= &self.grid.nearly_lines(defender, order + 1)?;
-            for spot in self.making(Threat::OpenFour).iter() {
-                self.zone.insert(spot);
-                self.zone |= &self.grid.completions(attacker, spot);
+            for square in self.making(Threat::OpenFour).iter() {
+                self.zone.insert(square);
+                self.zone |= &self.grid.completions(attacker, square);
             }
-            return defences.iter().try_for_each(|spot| self.after(Some(spot), order));
+            return defences.iter().try_for_each(|square| self.after(Some(square), order));
         }
         // The pass is among the edges, and brings in the defender's lines.
         let table = self.table;
@@ -87,20 +87,20 @@ impl Walk<'_> {
             return None;
         }
         for edge in table.edges(node) {
-            self.after(edge.spot, order + usize::from(edge.stands_for_others))?;
+            self.after(edge.square, order + usize::from(edge.stands_for_others))?;
         }
         Some(())
     }
 
-    fn after(&mut self, defence: Option<Spot>, order: usize) -> Option<()> {
+    fn after(&mut self, defence: Option<SquareIndex>, order: usize) -> Option<()> {
         self.grid.play_or_pass(defence);
         let result = self.attack(order);
         self.grid.undo();
         result
     }
 
-    fn making(&self, threat: Threat) -> SpotSet {
+    fn making(&self, threat: Threat) -> SquareSet {
         let fours = self.grid.fours(self.attacker);
-        fours.iter().filter(|&spot| self.grid.threat(self.attacker, spot) == threat).collect()
+        fours.iter().filter(|&square| self.grid.threat(self.attacker, square) == threat).collect()
     }
 }

@@ -6,24 +6,24 @@ use crate::engine::{MAX_SIDE, Square};
 
 /// The rows, and the columns, of the largest board.
 pub const SIDE: usize = MAX_SIDE as usize;
-pub const SPOTS: usize = SIDE * SIDE;
+pub const SQUARES: usize = SIDE * SIDE;
 
 /// A square's number on the largest board, in reading order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Spot(u16);
+pub struct SquareIndex(u16);
 
-impl Spot {
+impl SquareIndex {
     /// Numbers wrap round, so that a step off the board still indexes a table.
-    pub const fn from_index(index: usize) -> Spot {
-        Spot((index % SPOTS) as u16)
+    pub const fn from_index(index: usize) -> SquareIndex {
+        SquareIndex((index % SQUARES) as u16)
     }
 
     /// Below 1,024. The remainder tells the compiler so, which saves the checks of bounds.
     pub const fn index(self) -> usize {
-        self.0 as usize % SPOTS
+        self.0 as usize % SQUARES
     }
 
-    pub fn square(self) -> Square {
+    pub fn to_square(self) -> Square {
         Square::new(self.row() as u8, self.col() as u8)
     }
 
@@ -48,28 +48,28 @@ impl Spot {
     }
 }
 
-impl From<Square> for Spot {
-    fn from(square: Square) -> Spot {
-        Spot::from_index(usize::from(square.row) * SIDE + usize::from(square.col))
+impl From<Square> for SquareIndex {
+    fn from(square: Square) -> SquareIndex {
+        SquareIndex::from_index(usize::from(square.row) * SIDE + usize::from(square.col))
     }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct SpotSet([u64; SPOTS / 64]);
+pub struct SquareSet([u64; SQUARES / 64]);
 
-impl SpotSet {
-    pub const EMPTY: SpotSet = SpotSet([0; SPOTS / 64]);
+impl SquareSet {
+    pub const EMPTY: SquareSet = SquareSet([0; SQUARES / 64]);
 
-    pub fn contains(&self, spot: Spot) -> bool {
-        self.0[spot.index() / 64] >> (spot.index() % 64) & 1 == 1
+    pub fn contains(&self, square: SquareIndex) -> bool {
+        self.0[square.index() / 64] >> (square.index() % 64) & 1 == 1
     }
 
-    pub fn insert(&mut self, spot: Spot) {
-        self.0[spot.index() / 64] |= 1 << (spot.index() % 64);
+    pub fn insert(&mut self, square: SquareIndex) {
+        self.0[square.index() / 64] |= 1 << (square.index() % 64);
     }
 
     pub fn is_empty(&self) -> bool {
-        *self == SpotSet::EMPTY
+        *self == SquareSet::EMPTY
     }
 
     pub fn len(&self) -> usize {
@@ -78,7 +78,7 @@ impl SpotSet {
 
     /// The members in reading order.
     #[inline(always)]
-    pub fn iter(&self) -> impl Iterator<Item = Spot> {
+    pub fn iter(&self) -> impl Iterator<Item = SquareIndex> {
         // Going straight to the words that hold something saves a mispredicted branch on each other one.
         let mut words_left = 0u32;
         for (number, &word) in self.0.iter().enumerate() {
@@ -91,39 +91,39 @@ impl SpotSet {
                 bits = *self.0.get(number)?;
                 words_left &= words_left - 1;
             }
-            let spot = Spot::from_index(64 * number + bits.trailing_zeros() as usize);
+            let square = SquareIndex::from_index(64 * number + bits.trailing_zeros() as usize);
             bits &= bits - 1;
-            Some(spot)
+            Some(square)
         })
     }
 
     /// Takes a condition, in place of a branch that the processor could not predict.
-    pub(super) fn toggle_if(&mut self, spot: Spot, condition: bool) {
-        self.0[spot.index() / 64] ^= u64::from(condition) << (spot.index() % 64);
+    pub(super) fn toggle_if(&mut self, square: SquareIndex, condition: bool) {
+        self.0[square.index() / 64] ^= u64::from(condition) << (square.index() % 64);
     }
 }
 
-impl BitAndAssign<&SpotSet> for SpotSet {
-    fn bitand_assign(&mut self, other: &SpotSet) {
+impl BitAndAssign<&SquareSet> for SquareSet {
+    fn bitand_assign(&mut self, other: &SquareSet) {
         for (word, other) in self.0.iter_mut().zip(other.0) {
             *word &= other;
         }
     }
 }
 
-impl BitOrAssign<&SpotSet> for SpotSet {
-    fn bitor_assign(&mut self, other: &SpotSet) {
+impl BitOrAssign<&SquareSet> for SquareSet {
+    fn bitor_assign(&mut self, other: &SquareSet) {
         for (word, other) in self.0.iter_mut().zip(other.0) {
             *word |= other;
         }
     }
 }
 
-impl FromIterator<Spot> for SpotSet {
-    fn from_iter<I: IntoIterator<Item = Spot>>(spots: I) -> SpotSet {
-        let mut set = SpotSet::EMPTY;
-        for spot in spots {
-            set.insert(spot);
+impl FromIterator<SquareIndex> for SquareSet {
+    fn from_iter<I: IntoIterator<Item = SquareIndex>>(squares: I) -> SquareSet {
+        let mut set = SquareSet::EMPTY;
+        for square in squares {
+            set.insert(square);
         }
         set
     }
