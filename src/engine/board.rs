@@ -1,3 +1,5 @@
+//! A variant of the game, with the table of its winning lines.
+
 use std::ops::RangeInclusive;
 use std::slice::Chunks;
 

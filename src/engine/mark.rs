@@ -1,3 +1,5 @@
+//! The two sides, X and O.
+
 use std::fmt;
 use std::ops::{Index, IndexMut};
 

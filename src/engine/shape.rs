@@ -1,3 +1,5 @@
+//! The squares and holes of a board, and its symmetries.
+
 use super::Square;
 
 /// The most rows, and the most columns, that a board can have.

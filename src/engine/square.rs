@@ -1,3 +1,5 @@
+//! Places on the grid, and the ways in which people write them.
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -45,6 +47,12 @@ impl Square {
     /// Squares with spaces between them: `2,2 1,1`.
     pub fn list(squares: &[Square]) -> String {
         squares.iter().map(Square::to_string).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The column's letter and then the row: `h8`.
+    pub fn in_letters(self) -> String {
+        let prefix = if self.col < 26 { "" } else { "a" };
+        format!("{prefix}{}{}", char::from(b'a' + self.col % 26), u16::from(self.row) + 1)
     }
 
     /// This square, then each one beyond it in a direction.

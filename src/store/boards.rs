@@ -146,7 +146,7 @@ fn read_board(path: &Path, name: Option<&str>, k: Option<u8>) -> Result<Position
         let name = Name::shortened(name.or(file.title.as_deref()).unwrap_or(&stem(path)));
         match Board::new(name, file.shape, k.or(file.k).unwrap_or(DEFAULT_K)) {
             Err(error) if k.is_some() => bail!(WrongBoard::from(error)),
-            board => Ok(Position::from_marks(board?, &file.marks)?),
+            board => Ok(Position::from_marks(board?.opened_by(file.opener), &file.marks)?),
         }
     };
     read().with_context(|| path.display().to_string())

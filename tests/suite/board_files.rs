@@ -162,18 +162,47 @@ fn a_first_line_that_speaks_of_k_is_read_or_refused() {
 }
 
 #[test]
-fn a_title_that_gives_the_turn_to_the_wrong_side_is_refused() {
-    let read = |title: &str| format!("{title}\n\nX..\n.O.\n...").parse::<BoardFile>().map(drop);
-    for title in ["O to move", "Puzzle: o to play and draw", "O's turn", "Turn: O"] {
-        assert_eq!(read(title).unwrap_err().cause, text::Cause::WrongTurn(Mark::O), "{title}");
+fn a_title_that_says_who_starts_is_obeyed() {
+    let to_move =
+        |title: &str, picture: &str| read_position(&format!("{title}\n\n{picture}")).unwrap().to_move();
+    for picture in ["...\n...\n...", "X..\n.O.\n..."] {
+        for title in [
+            "O starts",
+            "Ring (o goes first)",
+            "Noughts to start",
+            "O always moves first",
+            "First player: O",
+            "X plays second",
+            "O first, X second",
+            "O to move",
+            "Puzzle: o to play and draw",
+            "O's turn",
+            "Turn: O",
+        ] {
+            assert_eq!(to_move(title, picture), Mark::O, "{title}");
+        }
+        for title in
+            ["X starts", "X first, O second", "X to move", "O is lost", "The big O", "My first O ring"]
+        {
+            assert_eq!(to_move(title, picture), Mark::X, "{title}");
+        }
     }
-    assert_eq!([read("X to move"), read("O is lost")], [Ok(()), Ok(())]);
+    assert_eq!(read(b"O starts\n\n....\n....").unwrap().opener(), Mark::O);
+    assert_eq!(to_move("X started, O to move", "X..\n...\n..."), Mark::O);
+}
+
+#[test]
+fn a_title_that_cannot_be_right_about_the_turn_is_refused() {
+    let cause = |text: &str| text.parse::<BoardFile>().unwrap_err().cause;
+    assert_eq!(cause("X to move\n\nX..\n...\n..."), text::Cause::WrongTurn(Mark::X));
+    assert_eq!(cause("O's turn\n\nO..\n.O.\nX.."), text::Cause::WrongTurn(Mark::O));
+    assert_eq!(cause("O starts, X to move\n\n...\n..."), text::Cause::UnclearOpener);
 }
 
 fn read_position(text: &str) -> Result<Position, SetupError> {
     let file: BoardFile = text.parse().unwrap();
     let board = Board::new(Name::shortened("file"), file.shape, file.k.unwrap_or(3)).unwrap();
-    Position::from_marks(board, &file.marks)
+    Position::from_marks(board.opened_by(file.opener), &file.marks)
 }
 
 #[test]
@@ -247,7 +276,7 @@ fn shaped_is_drawn_just_as_its_file_draws_it() {
 fn a_saved_board_reads_back_whatever_it_is_called() {
     let folder = tempfile::tempdir().unwrap();
     let store = Store::at(folder.path());
-    for name in ["Plain name", "k = 4", "#1", "a.b.c", "xxxx", "盤面"] {
+    for name in ["Plain name", "k = 4", "#1", "a.b.c", "xxxx", "盤面", "O starts"] {
         let board = Board::new(Name::shortened(name), Shape::rectangle(2, 4).unwrap(), 4).unwrap();
         store.save_board(&board).unwrap();
         assert_eq!(store.find_board(name.as_ref(), None).unwrap(), board);
@@ -267,7 +296,7 @@ proptest! {
 
     #[test]
     fn printing_then_parsing_gives_the_same_shape(seed: u64, side in 1..=32usize, k in proptest::option::of(3..=16u8)) {
-        let file = BoardFile { title: Some("A title".to_owned()), k, shape: random_shape(&mut Rng::with_seed(seed), side), marks: ByMark::default() };
+        let file = BoardFile { title: Some("A title".to_owned()), k, opener: Mark::X, shape: random_shape(&mut Rng::with_seed(seed), side), marks: ByMark::default() };
         prop_assert_eq!(text::draw(&file.shape, |_| ' ').parse::<BoardFile>().map(|read| read.shape), Ok(file.shape.clone()));
         prop_assert_eq!(file.to_string().parse(), Ok(file));
     }

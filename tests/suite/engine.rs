@@ -189,17 +189,46 @@ fn every_way_of_writing_a_list_gives_the_same_game() {
         "1 h8 2 i9 3 g10",
         "1. h8 1... i9 2. g10",
         "1. 8,8 2.9,9 3: 10,7",
+        "8 8, 9 9, 10 7",
+        "8 8; 9 9; 10 7.",
+        "8 8\r\n9 9\r\n10 7\r\n",
+        "h8 i9 g10 1-0",
+        "1. h8 i9 2. g10 ½–½",
+        "8,8 9,9 10,7 1/2-1/2\n",
+        "h8, i9, g10, resign",
+        "1. h8 i9 2. g10 {White resigns} 1:0",
+        "8 8, 9 9, 10 7 (X wins).",
         "\u{feff}８，８　ｉ９、Ｇ１０",
     ] {
         assert_eq!(read("gomoku", list).as_deref(), Ok("8,8 9,9 10,7"), "{list}");
     }
-    for list in ["5 1 9", "1. 5 1 2. 9", "b2a1c3", "2,2 1 c3", "５ １ ９"] {
+    for list in [
+        "5 1 9",
+        "1. 5 1 2. 9",
+        "b2a1c3",
+        "2,2 1 c3",
+        "５ １ ９",
+        "2 2, 1 1, 3 3",
+        "2 2\n1 1\n3 3",
+        "2, 2 1, 1 3, 3",
+        "2, 2, 1, 1, 3, 3",
+        "5, 1, 9",
+        "5,1,9",
+        "5 1, 9",
+        "5 1\n9",
+        "5 1 9 0-1",
+    ] {
         assert_eq!(read("classic", list).as_deref(), Ok("2,2 1,1 3,3"), "{list}");
     }
+    assert_eq!(read("classic", "1, 2, 3").as_deref(), Ok("1,1 1,2 1,3"));
+    assert_eq!(read("classic", "5 1,2 9").as_deref(), Ok("2,2 1,2 3,3"));
     assert_eq!(read("classic", "1 b2").as_deref(), Ok("1,1 2,2"));
     assert_eq!(position(board("classic"), "5").play_list("1. 1 9"), Ok(position(board("classic"), "5 1 9")));
     assert_eq!(read("classic", " ").as_deref(), Ok(""));
     assert_eq!("af32".parse(), Ok(Square::new(31, 31)));
+    for square in rectangle(32, 32, 5).shape().squares() {
+        assert_eq!(square.in_letters().parse(), Ok(square));
+    }
 }
 
 #[test]
@@ -211,6 +240,10 @@ fn a_list_that_cannot_be_played_names_the_move() {
         ("gomoku", "8,8,9,9", "move 1 (8,8,9,9): a square is"),
         ("gomoku", "1. h8 i9 7. g10", "move 3 (7.): a square is"),
         ("gomoku", "h8 \x1b[2J", "move 2 ([2J): a square is"),
+        ("gomoku", "h8 1-0 i9", "move 2 (1-0): a square is"),
+        ("gomoku", "h8 x", "move 2 (x): a square is"),
+        ("classic", "5 2, 1 3 9", "move 2 (2, 1): this could be one square or two"),
+        ("classic", "1,2\n3,4", "move 2 (3,4): that square is off the board"),
         ("classic", "1.2", "move 1 (1.2): a square is"),
         ("classic", "1-2", "move 1 (1-2): a square is"),
         ("classic", "1 4 2 5 3 6", "move 6 (6): the game is over"),
