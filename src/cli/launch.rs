@@ -65,7 +65,7 @@ pub fn puzzles(args: &PuzzleArgs, store: &Store, out: &mut impl Write) -> Result
     let tally = if args.front.seed.is_some() { PuzzleTally::default() } else { view.puzzles() };
     let puzzles = PuzzleRun::new(board, args.length, tally, view.seed());
     if args.json {
-        puzzle::print(&puzzles, out)
+        puzzle::print(puzzles, out)
     } else {
         run(session, &args.front, Activity::Puzzles(puzzles))
     }

@@ -1,7 +1,6 @@
 //! One puzzle as JSON.
 
 use std::io::Write;
-use std::time::Duration;
 
 use anyhow::Result;
 use serde::Serialize;
@@ -21,8 +20,8 @@ struct Json<'a> {
     wins_in: u16,
 }
 
-pub fn print(run: &PuzzleRun, out: &mut impl Write) -> Result<()> {
-    let puzzle = run.compose(&Budget::new(Duration::from_secs(10)))?;
+pub fn print(mut run: PuzzleRun, out: &mut impl Write) -> Result<()> {
+    let puzzle = run.next_puzzle(&Budget::for_coach())?;
     let json = Json {
         board: run.board().name().as_str(),
         k: run.board().k(),

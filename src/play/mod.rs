@@ -22,7 +22,7 @@ pub use change::{Bookmarks, Change};
 pub use game::{Game, GameKind};
 pub use id::Id;
 pub use person::{Names, NamesError, Person, Player, PlayerId, Seats};
-pub use puzzle::{Attempt, PuzzleRun};
+pub use puzzle::{Attempt, Feedback, PuzzleCommand, PuzzleError, PuzzleRun};
 pub use record::Record;
 pub use refusal::Refusal;
 pub use scores::{BoardTag, Finish, Scores, Series};

@@ -45,6 +45,11 @@ impl Budget {
         }
     }
 
+    /// The time for a review, an analysis, a verdict or a puzzle, after which the rest is left unsolved.
+    pub fn for_coach() -> Budget {
+        Budget::new(Duration::from_secs(10))
+    }
+
     pub fn unlimited() -> Budget {
         Budget::new(Duration::MAX)
     }

@@ -5,13 +5,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::engine::{Mark, Position, Square};
-use crate::play::PuzzleRun;
-use crate::solver::{
-    self, Budget, Computer, Finding, Hint, Level, NoPuzzle, Puzzle, Ruling, Score, Solver, Survey,
-};
-
-/// The most time that anything but a move or a hint takes before it leaves the rest unsolved.
-const PATIENCE: Duration = Duration::from_secs(10);
+use crate::play::{PuzzleCommand, PuzzleError, PuzzleRun};
+use crate::solver::{self, Budget, Computer, Finding, Hint, Level, Score, Solver, Survey};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Request {
@@ -33,12 +28,7 @@ pub enum Task {
     Review {
         resigned: Option<Mark>,
     },
-    Puzzle(PuzzleRun),
-    /// A move in a puzzle that has this many to go.
-    Judge {
-        wins_in: u16,
-        square: Square,
-    },
+    Puzzle(Box<PuzzleRun>, PuzzleCommand),
 }
 
 #[derive(Clone, Debug)]
@@ -50,8 +40,8 @@ pub enum Update {
     /// It may come twice: first the value, then with its distance.
     Verdict(Score),
     Review(Finding),
-    Puzzle(Result<Puzzle, NoPuzzle>),
-    Ruling(Ruling),
+    /// The run as the command left it, and what the command returned.
+    Puzzle(Box<PuzzleRun>, Result<Option<bool>, PuzzleError>),
     /// There is no more to come.
     Done,
 }
@@ -99,11 +89,10 @@ impl Jobs {
             return;
         }
         self.id += 1;
-        let budget = Budget::new(if matches!(request.task, Task::Reply { .. } | Task::Hint) {
-            self.think
-        } else {
-            PATIENCE
-        });
+        let budget = match request.task {
+            Task::Reply { .. } | Task::Hint => Budget::new(self.think),
+            _ => Budget::for_coach(),
+        };
         self.running = Some((request.clone(), budget.clone()));
         let _ = self.queue.send((self.id, request, budget));
     }
@@ -131,9 +120,10 @@ fn work(
         Task::Hint => solver::hint(position, budget).into_iter().for_each(|hint| send(Update::Hint(hint))),
         Task::Review { resigned } => send(Update::Review(solver::review(position, resigned, budget))),
         Task::Analysis => _ = solver::survey(position, budget, |survey| send(Update::Survey(survey.clone()))),
-        Task::Puzzle(ref run) => send(Update::Puzzle(run.compose(budget))),
-        Task::Judge { wins_in, square } => {
-            send(solver::judge(position, wins_in, square, budget).map_or(Update::Done, Update::Ruling));
+        Task::Puzzle(ref run, command) => {
+            let mut run = run.clone();
+            let result = run.apply(command, budget);
+            send(Update::Puzzle(run, result));
         }
         Task::Verdict => {
             let solver = Solver::new(position, budget);

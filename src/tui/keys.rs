@@ -199,12 +199,12 @@ const PUZZLES: &[Binding] = &[
     key(ENTER, Action::Select, "Enter", "place", "Place (or Space, or a click)"),
     key(&[], Action::NextGame, "Enter", "next puzzle", ""),
     key(&[Char('u')], Action::Undo, "Enter", "try again", ""),
-    key(&[Char('i')], Action::Hint, "i", "hint", "Show the move; ends the run"),
+    key(&[Char('i')], Action::Hint, "i", "hint", "A nudge, and then the move"),
     key(&[Char('n'), Char('z')], Action::NewGame, "n", "skip", "Another puzzle"),
 ];
 
 const EDITOR: &[Binding] = &[
-    key(ENTER, Action::Select, "Enter", "toggle", "Square or hole (or click)"),
+    key(ENTER, Action::Select, "Enter", "toggle", "Square or hole (click, drag)"),
     key(&[Char('+'), Char('=')], Action::Resize(1, 0), "+", "", "One more row"),
     key(&[Char('-')], Action::Resize(-1, 0), "-", "", "One row fewer"),
     key(&[Char('>'), Char('.')], Action::Resize(0, 1), ">", "", "One more column"),

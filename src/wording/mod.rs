@@ -3,13 +3,11 @@
 mod coach;
 mod cross_table;
 mod grid;
-mod puzzle;
 pub mod tables;
 
-pub use coach::{hint, reason, review, verdict};
+pub use coach::*;
 pub use cross_table::{cross_table, printed_table, results};
 pub use grid::{Column, Fit, Grid, fit};
-pub use puzzle::{flaw, puzzle_hint, puzzle_state, puzzle_tally, puzzle_task};
 
 use crate::engine::{Board, ByMark, Mark, Numbering, Outcome, Position, clean};
 use crate::play::{Fixture, GameKind, Player, Tournament};

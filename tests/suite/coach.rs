@@ -118,7 +118,7 @@ fn a_hint_says_what_the_move_does_and_whether_it_is_proven() {
             &solver::hint(&position, &Budget::unlimited().at_most(3_000)).unwrap(),
         )
     };
-    assert_eq!(hint("classic", "1"), "Hint: 5 gets in the way of their line, and holds the draw.");
+    assert_eq!(hint("classic", "1"), "Hint: 5 gets in the way of their line, and keeps you safe.");
     assert!(hint("classic", "5 2").ends_with(", and wins in 3 moves."));
     assert!(hint("classic", "5 2").contains("threatens to win at"));
     assert!(hint("gomoku", "8,8 8,9").ends_with("(an estimate)."));

@@ -1,10 +1,13 @@
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use fastrand::Rng;
-use tictactoe::engine::{Board, Name, Position, Square, builtin};
+use tictactoe::engine::{Board, Mark, Name, Position, Square, builtin};
+use tictactoe::play::{Feedback, PuzzleCommand, PuzzleRun, PuzzleTally};
 use tictactoe::solver::{Budget, Flaw, NoPuzzle, Puzzle, Ruling, judge};
+use tictactoe::wording;
 
-use crate::support::{all_positions, board, cases, position, random_shape, rectangle};
+use crate::support::{all_positions, board, cases, marks, position, random_shape, rectangle};
 
 /// Plain minimax to a depth: whether this move wins within `moves` of the mover's own, itself included.
 fn wins_by(position: &mut Position, square: Square, moves: u16) -> bool {
@@ -72,7 +75,7 @@ fn every_built_in_board_has_puzzles_of_up_to_three_moves() {
 #[test]
 fn seeds_give_different_puzzles() {
     let moves = |seed| compose(&board("diamond"), 2, seed).unwrap().position.moves().to_vec();
-    assert!((0..20).map(moves).collect::<std::collections::HashSet<_>>().len() >= 18);
+    assert!((0..20).map(moves).collect::<HashSet<_>>().len() >= 18);
 }
 
 #[test]
@@ -162,4 +165,51 @@ fn a_wrong_move_is_told_its_flaw() {
             "{expected:?}: {ruling:?}"
         );
     }
+}
+
+/// The marks of a position, and of each of its turns and reflections.
+fn images(position: &Position) -> Vec<Vec<Option<Mark>>> {
+    let turned = position.board().shape().symmetries().map(|turn| {
+        position.board().shape().squares().map(|square| position.mark_at(turn.apply(square))).collect()
+    });
+    turned.chain([marks(position)]).collect()
+}
+
+#[test]
+fn a_run_repeats_no_puzzle_until_the_board_has_no_other() {
+    let positions = all_positions(board("classic"));
+    for (length, lengths) in [(Some(2), 2..=2), (Some(3), 3..=3), (None, 1..=5)] {
+        let is_puzzle = |position: &&Position| {
+            let quickest =
+                (1..=5).map(|moves| (moves, winners(position, moves))).find(|(_, all)| !all.is_empty());
+            quickest.is_some_and(|(moves, all)| lengths.contains(&moves) && all.len() == 1)
+        };
+        let mut unseen: HashSet<_> = positions.iter().filter(is_puzzle).map(marks).collect();
+        let mut run = PuzzleRun::new(board("classic"), length, PuzzleTally::default(), 1);
+        while !unseen.is_empty() {
+            let puzzle = run.next_puzzle(&Budget::unlimited()).unwrap();
+            assert!(unseen.contains(&marks(&puzzle.position)), "{:?} came again", puzzle.position.moves());
+            images(&puzzle.position).iter().for_each(|image| _ = unseen.remove(image));
+        }
+        assert_is_sound(&run.next_puzzle(&Budget::unlimited()).unwrap());
+    }
+}
+
+#[test]
+fn the_first_hint_only_nudges_and_the_second_gives_the_move_and_ends_the_streak() {
+    let budget = Budget::unlimited();
+    let mut run = PuzzleRun::new(board("wheel"), Some(3), PuzzleTally::default(), 1);
+    run.next_puzzle(&budget).unwrap();
+    let mut results = Vec::new();
+    for _ in 0..3 {
+        results.push(run.apply(PuzzleCommand::Hint, &budget).unwrap());
+        let attempt = run.attempt().unwrap();
+        assert!(!wording::puzzle_state(attempt).contains(char::is_numeric));
+        assert_eq!(attempt.shown(), (attempt.position.clone(), Default::default()));
+        results.push(run.apply(PuzzleCommand::Hint, &budget).unwrap());
+        let Some(Feedback::Answer(square, _)) = run.attempt().unwrap().feedback else { panic!("{run:?}") };
+        results.push(run.apply(PuzzleCommand::Place(square), &budget).unwrap());
+    }
+    assert!(run.attempt().unwrap().is_solved());
+    assert_eq!(results, [None, Some(false), None, None, None, None, None, None, None]);
 }

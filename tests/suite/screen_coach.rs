@@ -23,7 +23,10 @@ fn a_hint_marks_its_square_and_the_line_and_the_game_as_assisted() {
 fn both_lines_of_a_fork_show_without_colour_or_walls() {
     let theme = Theme { palette: Palette::None, ascii: true };
     let mut driver = Driver::with(board("gomoku"), 80, 24, Options::new(Duration::from_secs(30), theme));
-    driver.paste("a1 a15 h5 h4 h6 d8 h7 o15 e8 o13 f8 o11 g8 m15").keys("i").shows("8,8 makes a fork");
+    driver
+        .paste("a1 a15 h5 h4 h6 d8 h7 o15 e8 o13 f8 o11 g8 m15")
+        .keys("i")
+        .shows("8,8 makes two ways to win");
     driver.shows("8 . . . O <X><X><X><*><.>").shows("9 . . . . . . . <.>");
 }
 
@@ -115,8 +118,9 @@ fn a_saved_position_opens_as_practice() {
 #[test]
 fn a_wrong_move_in_a_puzzle_is_answered_and_can_be_tried_again() {
     let mut driver = Driver::new(board("4x4"), 80, 24);
-    let run = PuzzleRun::new(board("4x4"), None, PuzzleTally::default(), driver.app.view().seed());
-    let Puzzle { position: start, answer, .. } = run.compose(&Budget::unlimited()).unwrap();
+    let mut run = PuzzleRun::new(board("4x4"), None, PuzzleTally::default(), driver.app.view().seed());
+    let Puzzle { position: start, answer, .. } =
+        Puzzle::clone(&run.next_puzzle(&Budget::unlimited()).unwrap());
     let wrong = start.legal_moves().find(|&square| square != answer).unwrap();
     driver.keys("z").shows("win in 2 moves").squares(&wrong.to_string()).shows("try again").keys("\n");
     driver.shows("to move and win").squares(&answer.to_string()).shows("Right. I chose");
@@ -130,7 +134,12 @@ fn a_wrong_move_in_a_puzzle_is_answered_and_can_be_tried_again() {
     driver
         .keys("\n")
         .shows("win in 1 move")
-        .keys("i\n")
+        .keys("i")
+        .shows("Hint: you can finish a line right now.")
+        .hides("*")
+        .keys("i")
+        .shows("*")
+        .keys("\n")
         .shows("Solved!")
         .shows("Solved....1")
         .keys("\x1bs")

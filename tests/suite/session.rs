@@ -3,9 +3,9 @@
 use tempfile::tempdir;
 use tictactoe::engine::{MoveError, Name, Square};
 use tictactoe::play::{
-    Choices, Command, GameKind, Names, Opponent, PuzzleRun, PuzzleTally, Refusal, Setup, View,
+    Choices, Command, GameKind, Names, Opponent, PuzzleCommand, PuzzleRun, PuzzleTally, Refusal, Setup, View,
 };
-use tictactoe::solver::{self, Budget, Level, Ruling};
+use tictactoe::solver::{self, Budget, Level};
 use tictactoe::store::{Session, Store};
 
 use crate::playing::{Playing, launch, names, new_view, stored_games};
@@ -237,17 +237,16 @@ fn puzzles_get_longer_with_success_and_their_tally_is_saved_apart_from_the_score
     let mut session = launch(&Store::at(folder.path()));
     let (mut run, mut lengths) = (PuzzleRun::new(board("4x4"), None, PuzzleTally::default(), 1), Vec::new());
     for gives_up in [false, false, false, false, true, false] {
-        let mut attempt = run.begin(run.compose(&budget).unwrap());
-        lengths.push(attempt.wins_in());
-        let mut results = Vec::from_iter(gives_up.then(|| run.give_away(&mut attempt)).flatten());
-        while !attempt.is_solved() {
-            let square = solver::hint(attempt.position(), &budget).unwrap().square;
-            let ruling = solver::judge(attempt.position(), attempt.wins_in(), square, &budget).unwrap();
-            assert!(!matches!(ruling, Ruling::Wrong { .. }));
-            results.extend(run.take(&mut attempt, square, ruling));
+        lengths.push(run.next_puzzle(&budget).unwrap().wins_in);
+        let mut hints = if gives_up { 0..2 } else { 0..0 };
+        while let Some(attempt) = run.attempt().filter(|attempt| !attempt.is_solved()) {
+            let right = PuzzleCommand::Place(solver::hint(&attempt.position, &budget).unwrap().square);
+            if let Some(solved) =
+                run.apply(hints.next().map_or(right, |_| PuzzleCommand::Hint), &budget).unwrap()
+            {
+                session.run(Command::TryPuzzle { solved });
+            }
         }
-        results.into_iter().for_each(|solved| _ = session.run(Command::TryPuzzle { solved }));
-        run.pass_on();
     }
     assert_eq!(lengths, [2, 2, 2, 3, 3, 2]);
     let later = launch(session.store());

@@ -9,7 +9,7 @@ mod survey;
 
 pub use hint::{Hint, hint};
 pub use lines::{Line, Lines};
-pub use puzzle::{Flaw, NoPuzzle, Puzzle, Ruling, judge};
+pub use puzzle::{Flaw, NoPuzzle, Puzzle, Ruling, judge, winning_move};
 pub use reason::{Reason, explain};
 pub use review::{Finding, Mistake, Slip, review};
 pub use survey::{Survey, survey};

@@ -1,90 +1,64 @@
-//! One puzzle after another.
+//! The puzzle screen.
 
 use ratatui::Frame;
 use ratatui::layout::Rect;
-use ratatui::text::{Line, Span};
+use ratatui::text::{Line, Span, Text};
 
-use super::lesson::Lesson;
 use super::pointer::{Pointed, Pointer};
 use super::{Effect, Page, Screen, Typing};
-use crate::engine::{Position, Square};
-use crate::play::{Attempt, Command, PuzzleRun, View};
-use crate::solver::{self, Lines, NoPuzzle, Ruling};
+use crate::engine::Position;
+use crate::play::{Attempt, Command, Feedback, PuzzleCommand, PuzzleRun, PuzzleTally, View};
 use crate::store::Session;
+use crate::tui::geometry::centred;
 use crate::tui::input::Input;
 use crate::tui::jobs::{Request, Task, Update};
 use crate::tui::keys::{Action, Context};
 use crate::tui::notice::Notice;
 use crate::tui::theme::{FAINT, STRONG};
-use crate::tui::widgets::{BoardView, beside_pane, wrapped};
+use crate::tui::widgets::{BoardView, Notes, beside_small_pane};
 use crate::wording::{self, sentence, tables};
 
 pub struct Puzzles {
     run: PuzzleRun,
-    /// `None` while one is being composed.
-    attempt: Option<Result<Attempt, NoPuzzle>>,
-    stage: Stage,
+    /// The command that the search thread is carrying out.
+    pending: Option<PuzzleCommand>,
+    /// Why there is no puzzle, if there is none.
+    failure: String,
     pointer: Pointer,
-}
-
-enum Stage {
-    Choosing,
-    Judging(Square),
-    /// A wrong move and its answer. The next key takes them back.
-    Refuted(Lesson),
-    WantsHint,
-    Hinted(Lesson),
 }
 
 impl Puzzles {
     pub fn open(run: PuzzleRun, view: &View) -> Effect {
-        let open = |()| {
-            Effect::open(Puzzles {
-                run: run.clone(),
-                attempt: None,
-                stage: Stage::Choosing,
-                pointer: Pointer::default(),
-            })
-        };
-        view.allows_study_of(run.board()).map_or_else(Effect::refuse, open)
-    }
-
-    fn attempt(&self) -> Option<&Attempt> {
-        self.attempt.as_ref()?.as_ref().ok()
-    }
-
-    fn next(&mut self) {
-        self.run.pass_on();
-        (self.attempt, self.stage) = (None, Stage::Choosing);
-    }
-
-    fn rule(&mut self, square: Square, ruling: Ruling) -> Vec<Effect> {
-        let Some(Ok(attempt)) = &mut self.attempt else { return Vec::new() };
-        if let Ruling::Wrong { reply, flaw } = ruling
-            && let Ok(mut position) = attempt.position().after(square)
-        {
-            let text = wording::flaw(position.board(), square, reply, flaw);
-            let lines = reply.map_or(Lines::default(), |reply| solver::explain(&position, reply).1);
-            position = reply.and_then(|reply| position.after(reply).ok()).unwrap_or(position);
-            self.stage = Stage::Refuted(Lesson::new(position, text, Vec::new(), lines, Vec::new()));
+        if let Err(refusal) = view.allows_study_of(run.board()) {
+            return Effect::refuse(refusal);
         }
-        let result = self.run.take(attempt, square, ruling);
-        Vec::from_iter(result.map(|solved| Effect::Do(Command::TryPuzzle { solved })))
+        let pending = Some(PuzzleCommand::Next);
+        Effect::open(Puzzles { run, pending, failure: String::new(), pointer: Pointer::default() })
     }
 
-    fn render_pane(&self, frame: &mut Frame, page: &Page, pane: Rect, view: &View) {
-        let tally = view.puzzles();
+    /// The puzzle on show. There is none while the next one is being made.
+    fn attempt(&self) -> Option<&Attempt> {
+        self.run.attempt().filter(|_| self.pending != Some(PuzzleCommand::Next))
+    }
+
+    fn render_pane(&self, frame: &mut Frame, page: &Page, pane: Rect, tally: PuzzleTally) {
         if pane.height == 1 {
             return frame.render_widget(Line::styled(wording::puzzle_tally(tally), FAINT).centered(), pane);
         }
-        let inside = page.pane(frame, pane, "Puzzles");
-        let task = self.attempt().map(|attempt| wording::puzzle_task(attempt.puzzle())).unwrap_or_default();
-        let figures = [("Solved", tally.solved), ("In a row", tally.run), ("Best run", tally.best_run)];
-        let figures = figures.map(|(name, count)| {
-            Line::from_iter([Span::styled(format!("{name:.<10}"), FAINT), count.to_string().into()])
-        });
-        let lines = [Line::styled(task, STRONG), Line::default()].into_iter().chain(figures);
-        frame.render_widget(wrapped(Vec::from_iter(lines), inside.width).0, inside);
+        let puzzle = self.attempt().map(|attempt| &attempt.puzzle);
+        let figures = [
+            ("To move", puzzle.map(|puzzle| puzzle.position.to_move().to_string()).unwrap_or_default()),
+            ("Win in", puzzle.map(|puzzle| puzzle.wins_in.to_string()).unwrap_or_default()),
+            ("Solved", tally.solved.to_string()),
+            ("In a row", tally.run.to_string()),
+            ("Best run", tally.best_run.to_string()),
+        ];
+        let mut lines = Vec::from_iter(figures.map(|(name, figure)| {
+            Line::from_iter([Span::styled(format!("{name:.<10}"), FAINT), Span::styled(figure, STRONG)])
+        }));
+        lines.insert(2, Line::default());
+        let inside = page.pane(frame, centred(pane, pane.width, lines.len() as u16 + 2), "Puzzles");
+        frame.render_widget(Text::from(lines), inside);
     }
 }
 
@@ -102,78 +76,73 @@ impl Screen for Puzzles {
             input,
             Input::Action(Action::Select | Action::NextGame | Action::Undo) | Input::Point(_)
         );
-        if matches!(self.stage, Stage::Refuted(_)) {
-            self.stage = Stage::Choosing;
+        // Any input takes a wrong move back. A choice does only that, since it was made on another position.
+        if self.attempt().is_some_and(Attempt::is_refuted) {
+            self.run.dismiss_feedback();
             if is_choice {
                 return Vec::new();
             }
         }
         if is_choice && self.attempt().is_some_and(Attempt::is_solved) {
-            self.next();
+            self.pending = Some(PuzzleCommand::Next);
             return Vec::new();
         }
-        let open =
-            self.attempt().filter(|attempt| !attempt.is_solved()).map(|attempt| attempt.position().clone());
-        match (self.pointer.handle(input, self.run.board()), open) {
-            (Pointed::Square(square), Some(position)) if !matches!(self.stage, Stage::Judging(_)) => {
-                match position.check(square) {
-                    Ok(()) => self.stage = Stage::Judging(square),
-                    Err(refusal) => return vec![Effect::refuse(refusal)],
-                }
-            }
-            (Pointed::Unreadable(reason), _) => return vec![Effect::refuse(reason)],
-            (Pointed::Other(Input::Action(Action::Back)), _) => return vec![Effect::Close],
-            (Pointed::Other(Input::Action(Action::NewGame)), _) => self.next(),
-            (Pointed::Other(Input::Action(Action::Hint)), Some(_)) => self.stage = Stage::WantsHint,
-            _ => {}
-        }
+        let is_open = self.pending.is_none() && self.attempt().is_some_and(|attempt| !attempt.is_solved());
+        self.pending = match self.pointer.handle(input, self.run.board()) {
+            Pointed::Square(square) if is_open => Some(PuzzleCommand::Place(square)),
+            Pointed::Other(Input::Action(Action::Hint)) if is_open => Some(PuzzleCommand::Hint),
+            Pointed::Other(Input::Action(Action::NewGame)) => Some(PuzzleCommand::Next),
+            Pointed::Other(Input::Action(Action::Back)) => return vec![Effect::Close],
+            Pointed::Unreadable(reason) => return vec![Effect::refuse(reason)],
+            _ => self.pending,
+        };
         Vec::new()
     }
 
     fn render(&mut self, frame: &mut Frame, page: &mut Page, session: &Session) {
         let board = self.run.board().clone();
         page.title(frame, &format!("Puzzles on {}: {}", tables::board_name(&board), wording::aim(&board)));
-        let [room, pane] = beside_pane(board.shape(), page.body);
-        self.render_pane(frame, page, pane, session.view());
+        let [room, pane] = beside_small_pane(board.shape(), page.body);
+        self.render_pane(frame, page, pane, session.view().puzzles());
 
-        let empty = Position::new(board);
-        let attempt = self.attempt.as_ref().and_then(|attempt| attempt.as_ref().ok());
-        let (position, notes) = match &self.stage {
-            Stage::Refuted(lesson) | Stage::Hinted(lesson) => (lesson.shown().0, Some(lesson.shown().1)),
-            _ => (attempt.map_or(&empty, Attempt::position), None),
+        let attempt = self.attempt();
+        let (position, lines) = attempt.map_or((Position::new(board), Default::default()), Attempt::shown);
+        let better = match attempt.and_then(|attempt| attempt.feedback) {
+            Some(Feedback::Answer(square, _)) => vec![square],
+            _ => Vec::new(),
         };
-        let has_cursor =
-            attempt.is_some_and(|attempt| !attempt.is_solved()) && !matches!(self.stage, Stage::Refuted(_));
-        self.pointer.render(
-            frame,
-            room,
-            position,
-            BoardView::of(position, page.theme).notes(notes),
-            has_cursor,
-        );
+        let has_cursor = attempt.is_some_and(|attempt| !attempt.is_solved() && !attempt.is_refuted());
+        let notes = Notes { better, lines };
+        let view = BoardView::of(&position, page.theme).notes(Some(&notes));
+        self.pointer.render(frame, room, &position, view, has_cursor);
     }
 
     fn status(&self, _: &Session) -> Notice {
-        match (&self.attempt, &self.stage, self.pointer.prompt()) {
-            (.., Some(prompt)) => Notice::plain(prompt),
-            (None, ..) => Notice::plain("Making a puzzle..."),
-            (Some(Err(none)), ..) => Notice::warning(sentence(none)),
-            (_, Stage::Judging(square), _) => {
-                Notice::plain(format!("Trying {}...", self.run.board().label(*square)))
+        if let Some(prompt) = self.pointer.prompt() {
+            return Notice::plain(prompt);
+        }
+        let attempt = match (self.pending, self.attempt()) {
+            (Some(PuzzleCommand::Place(square)), _) => {
+                return Notice::plain(format!("Trying {}...", self.run.board().label(square)));
             }
-            (_, Stage::Refuted(lesson), _) => Notice::warning(&lesson.text),
-            (_, Stage::Hinted(lesson), _) => Notice::result(&lesson.text),
-            (Some(Ok(attempt)), ..) if attempt.is_solved() => Notice::result("Solved!"),
-            (Some(Ok(attempt)), ..) => Notice::plain(wording::puzzle_state(attempt)),
+            (Some(_), None) => return Notice::plain("Making a puzzle..."),
+            (None, None) => return Notice::warning(&self.failure),
+            (_, Some(attempt)) => attempt,
+        };
+        let text = wording::puzzle_state(attempt);
+        match attempt.feedback {
+            Some(Feedback::Wrong { .. }) => Notice::warning(text),
+            None if !attempt.is_solved() => Notice::plain(text),
+            _ => Notice::result(text),
         }
     }
 
     fn footer(&self, _: &Session) -> Vec<Action> {
-        let main = match (self.attempt(), &self.stage) {
-            (None, _) => Vec::new(),
-            (_, Stage::Refuted(_)) => vec![Action::Undo, Action::NewGame],
-            (Some(attempt), _) if attempt.is_solved() => vec![Action::NextGame],
-            _ => vec![Action::Select, Action::Hint, Action::NewGame],
+        let main = match self.attempt() {
+            None => Vec::new(),
+            Some(attempt) if attempt.is_refuted() => vec![Action::Undo, Action::NewGame],
+            Some(attempt) if attempt.is_solved() => vec![Action::NextGame],
+            Some(_) => vec![Action::Select, Action::Hint, Action::NewGame],
         };
         [main, vec![Action::Help, Action::Back]].concat()
     }
@@ -183,44 +152,28 @@ impl Screen for Puzzles {
     }
 
     fn request(&self, _: &Session) -> Option<Request> {
-        let Some(attempt) = &self.attempt else {
-            return Some(Request {
-                position: Position::new(self.run.board().clone()),
-                task: Task::Puzzle(self.run.clone()),
-            });
-        };
-        let attempt = attempt.as_ref().ok()?;
-        let task = match self.stage {
-            Stage::Judging(square) => Task::Judge { wins_in: attempt.wins_in(), square },
-            Stage::WantsHint => Task::Hint,
-            _ => return None,
-        };
-        Some(Request { position: attempt.position().clone(), task })
+        let task = Task::Puzzle(Box::new(self.run.clone()), self.pending?);
+        Some(Request { position: Position::new(self.run.board().clone()), task })
     }
 
     fn receive(&mut self, update: Update, _: &Session) -> Vec<Effect> {
-        match (update, std::mem::replace(&mut self.stage, Stage::Choosing), &mut self.attempt) {
-            (Update::Puzzle(puzzle), ..) => {
-                // The play is where the last move is.
-                if let Some(&last) = puzzle.as_ref().ok().and_then(|puzzle| puzzle.position.moves().last()) {
-                    self.pointer.point_at(self.run.board(), last);
-                }
-                self.attempt = Some(puzzle.map(|puzzle| self.run.begin(puzzle)));
-            }
-            (Update::Ruling(ruling), Stage::Judging(square), _) => return self.rule(square, ruling),
-            (Update::Hint(hint), _, Some(Ok(attempt))) => {
-                let (position, square) =
-                    (attempt.position().clone(), attempt.first_answer().unwrap_or(hint.square));
-                let (reason, lines) = solver::explain(&position, square);
-                let text = wording::puzzle_hint(position.board(), square, reason);
-                self.pointer.point_at(position.board(), square);
-                self.stage = Stage::Hinted(Lesson::new(position, text, vec![square], lines, Vec::new()));
-                return Vec::from_iter(
-                    self.run.give_away(attempt).map(|solved| Effect::Do(Command::TryPuzzle { solved })),
-                );
-            }
-            _ => return vec![Effect::refuse("that could not be worked out in time; try again")],
+        let Update::Puzzle(run, result) = update else { return Vec::new() };
+        self.run = *run;
+        let is_new = self.pending.take() == Some(PuzzleCommand::Next);
+        // The cursor goes to a hint, and in a new puzzle to the last move, which is usually near the answer.
+        let focus = self.run.attempt().and_then(|attempt| match attempt.feedback {
+            Some(Feedback::Answer(square, _)) => Some(square),
+            _ => attempt.position.moves().last().copied().filter(|_| is_new),
+        });
+        if let Some(square) = focus {
+            self.pointer.point_at(self.run.board(), square);
         }
-        Vec::new()
+        match result {
+            Ok(tally) => Vec::from_iter(tally.map(|solved| Effect::Do(Command::TryPuzzle { solved }))),
+            Err(error) => {
+                self.failure = sentence(error);
+                vec![Effect::refuse(error)]
+            }
+        }
     }
 }

@@ -28,7 +28,7 @@ pub use dials::{Dial, Dials};
 pub use field::{Field, FieldView};
 pub use grid::GridView;
 pub use header::Header;
-pub use pane::{beside_pane, pane};
+pub use pane::{beside_pane, beside_small_pane, pane};
 pub use rows::{Rows, Selection};
 pub use scoreboard::{PastGame, Scoreboard};
 pub use text::{spread_clusters, wrapped};

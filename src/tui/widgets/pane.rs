@@ -39,6 +39,15 @@ pub fn pane(title: &str, area: Rect, theme: Theme) -> Block<'static> {
 /// can be without making the board much smaller. Where any pane would hide some of the board's columns,
 /// it is folded to one row above the board.
 pub fn beside_pane(shape: &Shape, area: Rect) -> [Rect; 2] {
+    share(shape, area, &WIDTHS)
+}
+
+/// The same for a pane that holds only a few figures, and has no use for more than the least width.
+pub fn beside_small_pane(shape: &Shape, area: Rect) -> [Rect; 2] {
+    share(shape, area, &WIDTHS[3..])
+}
+
+fn share(shape: &Shape, area: Rect, widths: &[u16]) -> [Rect; 2] {
     if !Scale::BARE.spans(shape, area.width.saturating_sub(WIDTHS[3])) {
         let [strip, board] = Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(area);
         return [board, strip];
@@ -48,9 +57,9 @@ pub fn beside_pane(shape: &Shape, area: Rect) -> [Rect; 2] {
     let quality = |pane| {
         Geometry::scale_for(shape, room(pane).as_size()).map(|scale| (scale.height.min(3), scale.walls))
     };
-    let best = WIDTHS.map(quality).into_iter().max().flatten();
+    let best = widths.iter().copied().map(quality).max().flatten();
     let is_fair = |&pane: &u16| quality(pane) == best && Scale::BARE.spans(shape, room(pane).width);
-    let width = WIDTHS.into_iter().find(is_fair).unwrap_or(WIDTHS[3]);
+    let width = widths.iter().copied().find(is_fair).unwrap_or(WIDTHS[3]);
 
     let drawn = Geometry::new(shape, room(width), &[], Square::default()).area;
     let both = centred(area, drawn.width + MARGINS + width, area.height);

@@ -47,6 +47,17 @@ pub enum NoPuzzle {
 impl Puzzle {
     /// The same board, length and seed give the same puzzle, unless the budget runs out.
     pub fn compose(board: &Arc<Board>, wins_in: u16, seed: u64, budget: &Budget) -> Result<Puzzle, NoPuzzle> {
+        Puzzle::compose_unlike([], board, wins_in, seed, budget)
+    }
+
+    /// A puzzle that is none of the positions in `seen`, however they are turned or mirrored.
+    pub fn compose_unlike<'a>(
+        seen: impl IntoIterator<Item = &'a Position>,
+        board: &Arc<Board>,
+        wins_in: u16,
+        seed: u64,
+        budget: &Budget,
+    ) -> Result<Puzzle, NoPuzzle> {
         if wins_in == 0 || plies(wins_in) > board.shape().square_count() {
             return Err(NoPuzzle::Impossible(wins_in));
         }
@@ -56,6 +67,7 @@ impl Puzzle {
             wins_in,
             budget,
             rng: Rng::with_seed(seed),
+            seen: seen.into_iter().map(canonical_form).collect(),
             dull: None,
         };
         for game in 0..MOST_GAMES {
@@ -80,11 +92,26 @@ fn plies(wins_in: u16) -> usize {
     2 * usize::from(wins_in) - 1
 }
 
+/// Each mark's square, and whether it is the opener's, in order.
+type CanonicalForm = Vec<(Square, bool)>;
+
+/// What is the same for all the positions that differ only by a turn or a reflection of the board.
+fn canonical_form(position: &Position) -> CanonicalForm {
+    let form = |turn: &dyn Fn(Square) -> Square| {
+        let moves = position.moves().iter().enumerate();
+        let mut marks: Vec<_> = moves.map(|(ply, &square)| (turn(square), ply % 2 == 0)).collect();
+        marks.sort();
+        marks
+    };
+    let turned = position.board().shape().symmetries().map(|symmetry| form(&|square| symmetry.apply(square)));
+    turned.fold(form(&|square| square), Ord::min)
+}
+
 /// What a position offers its mover, within the puzzle's number of moves.
 enum Prospect {
     NoWin,
     NoWinInSight,
-    /// A quicker win, or several that are as quick.
+    /// There is a quicker win, or several are as quick, or the player has seen this puzzle.
     TooEasy,
     Puzzle(Square),
 }
@@ -94,6 +121,7 @@ struct Composer {
     wins_in: u16,
     budget: Budget,
     rng: Rng,
+    seen: HashSet<CanonicalForm>,
     /// A puzzle that gives its answer away, since the mover has to block there.
     dull: Option<Puzzle>,
 }
@@ -158,7 +186,7 @@ impl Composer {
         }
         let (answer, budget) = (answer.best?, self.budget.at_most(SCRUTINY));
         let rest = Limit::Moves(self.wins_in - 1);
-        if solver.wins(&[], mover, rest, &budget)? {
+        if self.seen.contains(&canonical_form(position)) || solver.wins(&[], mover, rest, &budget)? {
             return Some(Prospect::TooEasy);
         }
         // The likeliest rivals come first.
@@ -181,9 +209,7 @@ impl Composer {
                 continue;
             }
             for child in position.legal_moves().filter_map(|square| position.after(square).ok()) {
-                let marks: Vec<_> =
-                    child.board().shape().squares().map(|square| child.mark_at(square)).collect();
-                if seen.insert(marks) {
+                if seen.insert(canonical_form(&child)) {
                     positions.push(child);
                 }
             }

@@ -74,3 +74,9 @@ pub fn judge(position: &Position, wins_in: u16, square: Square, budget: &Budget)
     };
     Some(Ruling::Wrong { reply, flaw })
 }
+
+/// A move that wins within `wins_in` moves, counting itself. `None` if there is none, or the budget runs out.
+pub fn winning_move(position: &Position, wins_in: u16, budget: &Budget) -> Option<Square> {
+    let answer = Solver::new(position, budget).ask(&[], position.to_move(), Limit::Moves(wins_in), budget)?;
+    answer.best.filter(|_| answer.attacker_wins)
+}

@@ -5,4 +5,4 @@ mod judge;
 mod players;
 
 pub use compose::{NoPuzzle, Puzzle};
-pub use judge::{Flaw, Ruling, judge};
+pub use judge::{Flaw, Ruling, judge, winning_move};
