@@ -280,6 +280,9 @@ impl App {
             MouseEventKind::Down(MouseButton::Left) => {
                 return Some(self.clicks.at(Position::new(event.column, event.row)));
             }
+            MouseEventKind::Drag(MouseButton::Left) if self.context() == Context::Editor => {
+                return Some(Input::Drag(Position::new(event.column, event.row)));
+            }
             MouseEventKind::ScrollUp => Direction::UP,
             MouseEventKind::ScrollDown => Direction::DOWN,
             MouseEventKind::ScrollLeft => Direction::LEFT,

@@ -13,6 +13,8 @@ pub enum Input {
     Paste(String),
     /// A click on no button. It may be on the board.
     Point(Position),
+    /// The mouse has moved here with its button held. Only the editor is told.
+    Drag(Position),
     Tab(usize),
     Row(usize),
     /// A button within a row of a list.

@@ -17,7 +17,7 @@ const SETTLE: Duration = Duration::from_millis(30);
 /// Undoes what another program may have left on: the keypad's application mode, another character set,
 /// insert mode, margins, styles, reports of every movement, and xterm's other way of sending keys.
 #[cfg(unix)]
-const USUAL_MODES: &[u8] = b"\x1b>\x1b(B\x0f\x1b[4l\x1b[?6l\x1b[r\x1b[?1002l\x1b[?1003l\x1b[>4m\x1b[m";
+const USUAL_MODES: &[u8] = b"\x1b>\x1b(B\x0f\x1b[4l\x1b[?6l\x1b[r\x1b[?1003l\x1b[>4m\x1b[m";
 
 /// Whether there is a screen to draw on. A serial line, or a pty that nobody has sized, reports none.
 pub fn has_size() -> bool {
@@ -105,9 +105,9 @@ fn enter() -> io::Result<()> {
     enable_raw_mode()?;
     let mut out = io::stdout();
     execute!(out, EnterAlternateScreen)?;
-    // Clicks only: crossterm's own command also asks for a report of every movement.
+    // This asks for clicks and drags. crossterm's own command would also ask for every other movement.
     #[cfg(unix)]
-    out.write_all(&[USUAL_MODES, b"\x1b[?1000h\x1b[?1006h"].concat())?;
+    out.write_all(&[USUAL_MODES, b"\x1b[?1000h\x1b[?1002h\x1b[?1006h"].concat())?;
     #[cfg(not(unix))]
     execute!(out, crossterm::event::EnableMouseCapture)?;
     // Not every console has it, and the game can do without.

@@ -319,7 +319,7 @@ fn modes_that_another_program_left_on_are_turned_off() {
     let script = format!("printf '\\033=\\033[?1003h'; exec '{GAME}'");
     let mut pty = Pty::spawn(command("sh", &["-c", &script], data.path()), size(80, 24));
     let screen = pty.wait_for("q quit").terminal.screen();
-    assert!(!screen.application_keypad() && screen.mouse_protocol_mode() == MouseProtocolMode::PressRelease);
+    assert!(!screen.application_keypad() && screen.mouse_protocol_mode() == MouseProtocolMode::ButtonMotion);
 }
 
 #[test]

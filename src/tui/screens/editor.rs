@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout};
-use ratatui::text::Span;
+use ratatui::text::Text;
 
 use super::prompt::Prompt;
 use super::verdict::Verdict;
@@ -12,15 +12,18 @@ use super::{Effect, Page, Screen};
 use crate::engine::{Board, BoardError, K_RANGE, Name, Shape, Square};
 use crate::play::Command;
 use crate::store::{Filing, Session};
+use crate::tui::geometry::centred;
 use crate::tui::input::Input;
 use crate::tui::jobs::{Request, Update};
 use crate::tui::keys::{Action, Context};
 use crate::tui::notice::Notice;
 use crate::tui::theme::FAINT;
-use crate::tui::widgets::{BoardView, Dial, Dials, Viewport, beside_pane, wrapped};
+use crate::tui::widgets::{BoardView, Stepper, Steppers, Viewport, beside_small_pane};
 use crate::wording::count;
 
 const UNNAMED: &str = "my board";
+/// The pane has a border, three steppers, a blank row and two figures.
+const PANE_HEIGHT: u16 = 8;
 
 #[derive(Clone, PartialEq, Eq)]
 struct Draft {
@@ -37,6 +40,8 @@ pub struct Editor {
     /// What the board is called, once it has a file.
     name: Option<Name>,
     cursor: Square,
+    /// Whether the last input was a click on the board or part of a drag from one.
+    is_painting: bool,
     viewport: Viewport,
     /// `None` if no line fits.
     verdict: Option<Verdict>,
@@ -50,6 +55,7 @@ impl Editor {
             name: session.store().has_saved_board(board.name()).then(|| board.name().clone()),
             cursor: board.shape().centre().unwrap_or_default(),
             verdict: Some(Verdict::new(board.clone())),
+            is_painting: false,
             viewport: Viewport::default(),
             kept: board,
         }
@@ -84,6 +90,26 @@ impl Editor {
         draft.shape.toggle(cell);
         self.cursor = cell;
         self.change(draft)
+    }
+
+    /// Makes every cell from the cursor to `to` what the cursor's cell is: a square, or a hole. A quick drag
+    /// is reported only every few cells. The click that began it has already added the step to undo.
+    fn paint(&mut self, to: Square) {
+        let (from, mut draft) = (self.cursor, self.draft.clone());
+        let steps = from.row.abs_diff(to.row).max(from.col.abs_diff(to.col));
+        for step in 1..=steps {
+            let share = f32::from(step) / f32::from(steps);
+            let between =
+                |from: u8, to: u8| (f32::from(from) + share * (f32::from(to) - f32::from(from))).round();
+            let cell = Square::new(between(from.row, to.row) as u8, between(from.col, to.col) as u8);
+            if draft.shape.has(cell) != draft.shape.has(from) {
+                draft.shape.toggle(cell);
+            }
+        }
+        self.cursor = to;
+        if draft != self.draft {
+            self.show(draft);
+        }
     }
 
     fn act(&mut self, action: Action) -> Vec<Effect> {
@@ -147,13 +173,23 @@ impl Screen for Editor {
     }
 
     fn handle(&mut self, input: Input, _: &Session) -> Vec<Effect> {
+        self.is_painting &= matches!(input, Input::Drag(_));
         match input {
-            Input::Action(action) => self.act(action),
+            Input::Action(action) => return self.act(action),
             Input::Point(point) => {
-                self.viewport.cell_at(point).map(|cell| self.toggle(cell)).unwrap_or_default()
+                if let Some(cell) = self.viewport.cell_at(point) {
+                    self.is_painting = true;
+                    return self.toggle(cell);
+                }
             }
-            _ => Vec::new(),
+            Input::Drag(point) if self.is_painting => {
+                if let Some(cell) = self.viewport.cell_at(point) {
+                    self.paint(cell);
+                }
+            }
+            _ => {}
         }
+        Vec::new()
     }
 
     fn filed(&mut self, filing: &Filing, _: &Session) -> Vec<Effect> {
@@ -167,37 +203,36 @@ impl Screen for Editor {
         let Draft { shape, k } = &self.draft;
         let state = if self.has_unsaved_work() { " (edited)" } else { "" };
         page.title(frame, &format!("Board editor: {}{state}", self.kept.name()));
-        let [board, pane] = beside_pane(shape, page.body);
+        let [board, pane] = beside_small_pane(shape, page.body);
         frame.render_stateful_widget(
             BoardView::of_shape(shape, page.theme).cursor(Some(self.cursor)),
             board,
             &mut self.viewport,
         );
 
-        let dial = |names, value, action: fn(i8) -> Action| Dial {
+        let stepper = |names, value, action: fn(i8) -> Action| Stepper {
             names,
             value,
             keys: [-1, 1].map(|step| Context::Editor.binding(action(step))),
         };
-        let dials = [
-            dial(["Rows", "Rows"], shape.rows(), |step| Action::Resize(step, 0)),
-            dial(["Columns", "Cols"], shape.cols(), |step| Action::Resize(0, step)),
-            dial(["In a row", "k"], *k, Action::LineLength),
+        let steppers = [
+            stepper(["Rows", "Rows"], shape.rows(), |step| Action::Resize(step, 0)),
+            stepper(["Columns", "Cols"], shape.cols(), |step| Action::Resize(0, step)),
+            stepper(["In a row", "k"], *k, Action::LineLength),
         ];
-        let mut dials_area = pane;
+        let mut steppers_area = pane;
         if pane.height > 1 {
-            let inside = page.pane(frame, pane, "Design");
+            let inside = page.pane(frame, centred(pane, pane.width, PANE_HEIGHT), "Design");
             let summary_area;
-            [dials_area, summary_area] =
+            [steppers_area, summary_area] =
                 Layout::vertical([Constraint::Length(4), Constraint::Fill(1)]).areas(inside);
             let lines = self.verdict.as_ref().map_or(0, |verdict| verdict.position().board().lines().len());
-            let summary =
-                format!("{}, {}", count(shape.square_count() as u64, "square"), count(lines as u64, "line"));
-            frame.render_widget(wrapped(Span::styled(summary, FAINT), inside.width).0, summary_area);
+            let figures = [count(shape.square_count() as u64, "square"), count(lines as u64, "line")];
+            frame.render_widget(Text::from_iter(figures).style(FAINT), summary_area);
         }
         frame.render_stateful_widget(
-            Dials { dials: &dials, theme: page.theme },
-            dials_area,
+            Steppers { steppers: &steppers, theme: page.theme },
+            steppers_area,
             &mut page.clicks,
         );
     }

@@ -5,7 +5,7 @@ use ratatui::layout::{Rect, Size};
 use ratatui::style::Style;
 use ratatui::widgets::Widget;
 
-use super::pen::Pen;
+use super::painter::Painter;
 use crate::engine::Mark;
 use crate::tui::geometry::centred;
 use crate::tui::theme::Theme;
@@ -54,14 +54,14 @@ impl Widget for BigScore {
         // With a row to spare, it starts half a row down, clear of whatever is above.
         let drop = u16::from(area.height > size.height && !self.theme.ascii);
         let area = centred(area, size.width, size.height + drop);
-        let mut pen = Pen { buffer, area, theme: self.theme };
+        let mut painter = Painter { buffer, area, theme: self.theme };
         for (index, (figure, style)) in (0..).zip(self.figures()) {
             let left = area.x + 4 * scale * index;
             let is_inked = |x: u16, y: u16| {
                 let row = y.checked_sub(drop).map(|y| y / scale).filter(|&row| row < 5);
                 row.is_some_and(|row| figure >> (14 - 3 * row - x / scale) & 1 == 1)
             };
-            pen.paint(Rect { x: left, width: 3 * scale, ..area }, '#', style, is_inked);
+            painter.paint(Rect { x: left, width: 3 * scale, ..area }, '#', style, is_inked);
         }
     }
 }

@@ -1,16 +1,14 @@
-//! The board, at whatever size there is room for.
+//! The board widget: walls, marks, the cursor and the coach's notes, at whatever size there is room for.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{self, Rect};
 use ratatui::style::Style;
 use ratatui::widgets::StatefulWidget;
 
-use super::pen::Pen;
-use super::walls::{self, Weight};
-use super::{labels, marks, numbers};
+use super::painter::Painter;
 use crate::engine::{Direction, Mark, Numbering, Outcome, Position, Shape, Square};
-use crate::solver::{Lines, Survey};
-use crate::tui::geometry::Geometry;
+use crate::solver::{Lines, Score, Survey, Value};
+use crate::tui::geometry::{Geometry, centred};
 use crate::tui::theme::{FAINT, SELECTED, STRONG, Theme};
 
 pub struct BoardView<'a> {
@@ -57,6 +55,7 @@ impl Viewport {
 }
 
 impl<'a> BoardView<'a> {
+    /// A shape that is being edited. Every hole shows, since it can be made a square again.
     pub fn of_shape(shape: &'a Shape, theme: Theme) -> BoardView<'a> {
         BoardView { shape, position: None, cursor: None, survey: None, notes: None, theme }
     }
@@ -82,7 +81,7 @@ impl StatefulWidget for BoardView<'_> {
     type State = Viewport;
 
     fn render(self, room: Rect, buffer: &mut Buffer, viewport: &mut Viewport) {
-        let pen = &mut Pen { buffer, area: room, theme: self.theme };
+        let painter = &mut Painter { buffer, area: room, theme: self.theme };
         let last_move = self.position.and_then(|position| position.moves().last().copied());
         let better = self.notes.and_then(|notes| notes.better.first().copied());
         let geometry = viewport.next(
@@ -94,7 +93,7 @@ impl StatefulWidget for BoardView<'_> {
         let has_walls = geometry.scale.walls;
 
         if has_walls {
-            walls::draw(pen, self.shape, &geometry);
+            draw_walls(painter, self.shape, &geometry);
         }
         for cell in geometry.cells() {
             let inside = geometry.inside(cell);
@@ -105,32 +104,38 @@ impl StatefulWidget for BoardView<'_> {
                 _ => Emphasis::None,
             };
             match self.position.and_then(|position| position.mark_at(cell)) {
-                Some(mark) => self.draw_mark(pen, &geometry, cell, mark, emphasis),
-                None if self.shape.has(cell) => self.draw_free(pen, inside, cell, has_walls),
-                None if has_walls => self.draw_hole(pen, inside, cell),
-                None => {}
+                Some(mark) => self.draw_mark(painter, &geometry, cell, mark, emphasis),
+                None if self.shape.has(cell) => self.draw_free(painter, inside, cell, has_walls),
+                None => self.draw_hole(painter, inside, cell, has_walls),
             }
         }
-        self.notes.into_iter().for_each(|notes| self.draw_notes(pen, &geometry, notes));
+        self.notes.into_iter().for_each(|notes| self.draw_notes(painter, &geometry, notes));
         if let Some(Outcome::Won(mark)) = self.position.and_then(Position::outcome).filter(|_| has_walls) {
-            walls::frame(pen, &winning, &geometry, Weight::Heavy, self.theme.mark(mark));
+            draw_frame(painter, &winning, &geometry, Weight::Heavy, self.theme.mark(mark));
         }
         match self.cursor.filter(|&cursor| geometry.shows(cursor)) {
             Some(cursor) if has_walls => {
-                walls::frame(pen, &[cursor], &geometry, Weight::Heavy, self.theme.highlight())
+                draw_frame(painter, &[cursor], &geometry, Weight::Heavy, self.theme.highlight())
             }
-            Some(cursor) => pen.restyle(geometry.inside(cursor), SELECTED.not_dim()),
+            Some(cursor) => painter.restyle(geometry.inside(cursor), SELECTED.not_dim()),
             None => {}
         }
         if geometry.numbered {
-            numbers::draw(pen, self.shape, &geometry, self.cursor);
+            draw_numbers(painter, self.shape, &geometry, self.cursor);
         }
         viewport.geometry = Some(geometry);
     }
 }
 
 impl BoardView<'_> {
-    fn draw_mark(&self, pen: &mut Pen, geometry: &Geometry, square: Square, mark: Mark, emphasis: Emphasis) {
+    fn draw_mark(
+        &self,
+        painter: &mut Painter,
+        geometry: &Geometry,
+        square: Square,
+        mark: Mark,
+        emphasis: Emphasis,
+    ) {
         let (inside, has_walls) = (geometry.inside(square), geometry.scale.walls);
         let colour = self.theme.mark(mark);
         let style = if emphasis == Emphasis::Bystander { colour } else { colour.patch(STRONG) };
@@ -144,40 +149,40 @@ impl BoardView<'_> {
                 _ => format!(" {mark}"),
             };
             // The whole square is coloured, so that the cursor is all one colour on it.
-            pen.restyle(inside, style);
-            return pen.write(inside.x, inside.y, &text, style);
+            painter.restyle(inside, style);
+            return painter.write(inside.x, inside.y, &text, style);
         }
-        marks::draw(pen, inside, mark, style.not_bold());
+        draw_large_mark(painter, inside, mark, style.not_bold());
         if emphasis == Emphasis::LastMove {
-            pen.put(inside.right() - 1, inside.y, dot, style);
+            painter.put(inside.right() - 1, inside.y, dot, style);
         }
         if let Some(number) = self.digit(square).filter(|_| self.is_magic()) {
-            pen.write(inside.x, inside.y, &number, Style::new());
+            painter.write(inside.x, inside.y, &number, Style::new());
         }
     }
 
-    fn draw_free(&self, pen: &mut Pen, inside: Rect, square: Square, has_walls: bool) {
+    fn draw_free(&self, painter: &mut Painter, inside: Rect, square: Square, has_walls: bool) {
         let digit_style = if self.is_magic() { STRONG } else { FAINT };
         if let Some((label, style)) =
-            self.survey.and_then(|survey| labels::of(survey, square, inside.width, self.theme))
+            self.survey.and_then(|survey| analysis_label(survey, square, inside.width, self.theme))
         {
-            pen.write_centred(inside, &label, style);
+            painter.write_centred(inside, &label, style);
             if let Some(digit) = self.digit(square).filter(|_| inside.height > 2) {
-                pen.write(inside.x, inside.y, &digit, digit_style);
+                painter.write(inside.x, inside.y, &digit, digit_style);
             }
         } else if let Some(digit) = self.digit(square) {
-            pen.write_centred(inside, &digit, digit_style);
+            painter.write_centred(inside, &digit, digit_style);
         } else if !has_walls {
-            pen.put(inside.x + 1, inside.y, pen.theme.glyph('·', '.'), FAINT);
+            painter.put(inside.x + 1, inside.y, painter.theme.glyph('·', '.'), FAINT);
         }
     }
 
     /// Lines get a frame, or brackets where there are no walls, and a better square gets a star.
-    fn draw_notes(&self, pen: &mut Pen, geometry: &Geometry, notes: &Notes) {
+    fn draw_notes(&self, painter: &mut Painter, geometry: &Geometry, notes: &Notes) {
         for mark in Mark::BOTH {
             let (squares, style) = (notes.lines[mark].concat(), self.theme.mark(mark));
             if geometry.scale.walls {
-                walls::frame(pen, &squares, geometry, Weight::Double, style);
+                draw_frame(painter, &squares, geometry, Weight::Double, style);
                 continue;
             }
             for inside in squares
@@ -186,18 +191,18 @@ impl BoardView<'_> {
                 .map(|square| geometry.inside(square))
             {
                 if inside.width > 2 {
-                    pen.put(inside.x, inside.y, '<', style);
-                    pen.put(inside.x + 2, inside.y, '>', style);
+                    painter.put(inside.x, inside.y, '<', style);
+                    painter.put(inside.x + 2, inside.y, '>', style);
                 } else {
-                    pen.put(inside.x, inside.y, '-', style);
+                    painter.put(inside.x, inside.y, '-', style);
                 }
             }
         }
         for &square in notes.better.iter().filter(|&&square| geometry.shows(square)) {
             let inside = geometry.inside(square);
             match self.digit(square) {
-                Some(digit) => pen.write_centred(inside, &format!("*{digit}*"), self.theme.highlight()),
-                None => pen.put(
+                Some(digit) => painter.write_centred(inside, &format!("*{digit}*"), self.theme.highlight()),
+                None => painter.put(
                     inside.x + inside.width / 2,
                     inside.y + (inside.height - 1) / 2,
                     '*',
@@ -207,12 +212,13 @@ impl BoardView<'_> {
         }
     }
 
-    /// Shades a hole that has squares all round it, whose walls could make it look like one of them.
-    fn draw_hole(&self, pen: &mut Pen, inside: Rect, cell: Square) {
+    /// In a game, a hole is shaded only if there are squares all round it, whose walls could make it look
+    /// like one of them.
+    fn draw_hole(&self, painter: &mut Painter, inside: Rect, cell: Square, has_walls: bool) {
         let meets_square =
             |way| cell.ray(way).take_while(|&at| self.shape.spans(at)).any(|at| self.shape.has(at));
-        if Direction::ARROWS.into_iter().all(meets_square) {
-            inside.positions().for_each(|at| pen.put(at.x, at.y, pen.theme.glyph('░', ':'), FAINT));
+        if self.position.is_none() || has_walls && Direction::ARROWS.into_iter().all(meets_square) {
+            inside.positions().for_each(|at| painter.put(at.x, at.y, painter.theme.glyph('░', ':'), FAINT));
         }
     }
 
@@ -222,5 +228,159 @@ impl BoardView<'_> {
 
     fn is_magic(&self) -> bool {
         self.position.is_some_and(|position| position.board().numbering() == Numbering::Magic)
+    }
+}
+
+/// What the analysis writes in a free square. It is `None` for a square of which nothing is known.
+fn analysis_label(survey: &Survey, square: Square, width: u16, theme: Theme) -> Option<(String, Style)> {
+    let Some(&score) = survey.proven.get(&square) else {
+        let rank = survey.estimated.iter().position(|&other| other == square)? + 1;
+        return Some((format!("{rank}?"), if rank == 1 { STRONG } else { Style::new() }));
+    };
+    let style = match score.value {
+        Value::Win => theme.highlight(),
+        Value::Draw => Style::new(),
+        Value::Loss => theme.warning(),
+    };
+    Some((proven_label(score, width), style))
+}
+
+/// A move's score in the player's own moves, as long as the square allows.
+fn proven_label(score: Score, width: u16) -> String {
+    let (letter, word) = match score.value {
+        Value::Win => ("W", "win"),
+        Value::Draw => ("=", "= draw"),
+        Value::Loss => ("L", "loss"),
+    };
+    match (score.own_moves(), width) {
+        (Some(moves), 10..) => format!("{word} in {moves}"),
+        (Some(moves), 8..) => format!("{word} {moves}"),
+        (None, 8..) => word.to_owned(),
+        (Some(moves), _) if moves < 10 || width > 2 => format!("{letter}{moves}"),
+        _ => letter.to_owned(),
+    }
+}
+
+/// Draws a mark in half blocks, whose pixels are square. `square` is at least two rows high.
+fn draw_large_mark(painter: &mut Painter, square: Rect, mark: Mark, style: Style) {
+    let margin = match square.height {
+        ..=3 => 0,
+        4..=7 => 1,
+        _ => 2,
+    };
+    // The margin is in pixels: a column across, and half a row down.
+    let side = 2 * (square.height - margin);
+    let is_inked = |x, y: u16| y.checked_sub(margin).is_some_and(|y| y < side && inked(mark, side, x, y));
+    painter.paint(centred(square, side, square.height), mark.letter(), style, is_inked);
+}
+
+/// Whether a pixel is part of a mark that is `side` pixels square.
+fn inked(mark: Mark, side: u16, x: u16, y: u16) -> bool {
+    let radius = f32::from(side) / 2.0;
+    let [across, down] = [x, y].map(|at| (f32::from(at) + 0.5 - radius).abs());
+    let is_large = side >= 8;
+    match mark {
+        Mark::X => (across - down).abs() <= if is_large { 1.0 } else { 0.0 },
+        Mark::O => (radius - if is_large { 1.7 } else { 1.0 }..radius).contains(&across.hypot(down)),
+    }
+}
+
+/// Draws the numbers of the rows and columns, and arrows where the board goes on out of view.
+fn draw_numbers(painter: &mut Painter, shape: &Shape, geometry: &Geometry, cursor: Option<Square>) {
+    let Geometry { rows, cols, area, scale, .. } = geometry;
+    let style = |is_current: bool| if is_current { STRONG } else { FAINT };
+    let [up, down, left, right] = painter.theme.glyph(['↑', '↓', '←', '→'], ['^', 'v', '<', '>']);
+    for row in rows.clone() {
+        let inside = geometry.inside(Square::new(row, cols.start));
+        let y = inside.y + (inside.height - 1) / 2;
+        painter.write(area.x, y, &format!("{:>2}", row + 1), style(cursor.is_some_and(|at| at.row == row)));
+        if row == rows.start && row > 0 {
+            painter.put(area.x + 2, y, up, STRONG);
+        } else if row + 1 == rows.end && rows.end < shape.rows() {
+            painter.put(area.x + 2, y, down, STRONG);
+        }
+    }
+
+    // Where numbers of two digits would run together, every other one is left out, but never the cursor's.
+    let kept_parity = cursor.map_or(0, |at| if at.col >= 9 { at.col % 2 } else { 0 });
+    for col in cols.clone().filter(|&col| scale.width > 2 || col < 9 || col % 2 == kept_parity) {
+        let (inside, number) = (geometry.inside(Square::new(rows.start, col)), (col + 1).to_string());
+        let spare = inside.width - number.len() as u16;
+        let x = inside.x + if scale.width == 2 { spare } else { spare / 2 };
+        // The 9 would run into the 10.
+        if !(scale.width == 2 && col == 8 && kept_parity == 1) {
+            painter.write(x, area.y, &number, style(cursor.is_some_and(|at| at.col == col)));
+        }
+    }
+    if cols.start > 0 {
+        painter.put(area.x, area.y, left, STRONG);
+    }
+    if cols.end < shape.cols() {
+        painter.put(area.x + 1, area.y, right, STRONG);
+    }
+}
+
+/// The characters of one weight of wall, indexed by the walls that meet: 1 up, 2 down, 4 left, 8 right.
+type Strokes = [char; 16];
+
+const LIGHT: Strokes = [' ', '│', '│', '│', '─', '┘', '┐', '┤', '─', '└', '┌', '├', '─', '┴', '┬', '┼'];
+const HEAVY: Strokes = [' ', '┃', '┃', '┃', '━', '┛', '┓', '┫', '━', '┗', '┏', '┣', '━', '┻', '┳', '╋'];
+const LIGHT_ASCII: Strokes = [' ', '+', '+', '|', '+', '+', '+', '+', '+', '+', '+', '+', '-', '+', '+', '+'];
+const HEAVY_ASCII: Strokes = [' ', '#', '#', '#', '#', '#', '#', '#', '#', '#', '#', '#', '=', '#', '#', '#'];
+const DOUBLE: Strokes = [' ', '║', '║', '║', '═', '╝', '╗', '╣', '═', '╚', '╔', '╠', '═', '╩', '╦', '╬'];
+const DOUBLE_ASCII: Strokes = ['*'; 16];
+const UP_AND_DOWN: usize = 3;
+const LEFT_AND_RIGHT: usize = 12;
+
+/// Draws a wall wherever there is a square on either side. A board that has walls is always wholly in view.
+fn draw_walls(painter: &mut Painter, shape: &Shape, geometry: &Geometry) {
+    trace_walls(painter, shape, geometry, painter.theme.glyph(LIGHT, LIGHT_ASCII), FAINT);
+}
+
+/// The two kinds of frame differ in shape, so that they can be told apart without colour.
+#[derive(Clone, Copy)]
+enum Weight {
+    /// The cursor and the winning line have this frame.
+    Heavy,
+    /// The lines that the coach speaks of have this one.
+    Double,
+}
+
+/// Draws heavier walls around some squares.
+fn draw_frame(painter: &mut Painter, squares: &[Square], geometry: &Geometry, weight: Weight, style: Style) {
+    let Ok(mut framed) = Shape::from_fn(geometry.rows.len(), geometry.cols.len(), |_| false) else { return };
+    for &square in squares {
+        // Two lines may share a square.
+        if !framed.has(square) {
+            framed.toggle(square);
+        }
+    }
+    let strokes = match weight {
+        Weight::Heavy => painter.theme.glyph(HEAVY, HEAVY_ASCII),
+        Weight::Double => painter.theme.glyph(DOUBLE, DOUBLE_ASCII),
+    };
+    trace_walls(painter, &framed, geometry, strokes, style);
+}
+
+fn trace_walls(painter: &mut Painter, shape: &Shape, geometry: &Geometry, strokes: Strokes, style: Style) {
+    for row in 0..=shape.rows() {
+        for col in 0..=shape.cols() {
+            let has = |up: i32, left: i32| shape.has_at(i32::from(row) - up, i32::from(col) - left);
+            let [up, down] = [1, 0].map(|above| has(above, 0) || has(above, 1));
+            let [left, right] = [1, 0].map(|before| has(0, before) || has(1, before));
+            let junction =
+                usize::from(up) | usize::from(down) << 1 | usize::from(left) << 2 | usize::from(right) << 3;
+            if junction == 0 {
+                continue;
+            }
+            let corner = geometry.corner(Square::new(row, col));
+            painter.put(corner.x, corner.y, strokes[junction], style);
+            for x in (1..=geometry.scale.width).filter(|_| right) {
+                painter.put(corner.x + x, corner.y, strokes[LEFT_AND_RIGHT], style);
+            }
+            for y in (1..=geometry.scale.height).filter(|_| down) {
+                painter.put(corner.x, corner.y + y, strokes[UP_AND_DOWN], style);
+            }
+        }
     }
 }

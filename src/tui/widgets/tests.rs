@@ -153,19 +153,22 @@ fn a_grid_lines_up_under_its_headings() {
 }
 
 #[test]
-fn dials_stand_in_rows_or_side_by_side() {
-    let dial = |names| Dial {
+fn steppers_stand_in_rows_or_side_by_side() {
+    let stepper = |names| Stepper {
         names,
         value: 7,
         keys: [-1, 1].map(|step| Context::Editor.binding(Action::Resize(step, 0))),
     };
-    let dials = [dial(["Rows", "R"]), dial(["Columns", "C"])];
-    let (lines, clicks) = with_state(17, 2, || Dials { dials: &dials, theme: THEME });
+    let steppers = [stepper(["Rows", "R"]), stepper(["Columns", "C"])];
+    let (lines, clicks) = with_state(17, 2, || Steppers { steppers: &steppers, theme: THEME });
     assert_eq!(
         (lines[1].as_str(), clicks.at((15, 0).into())),
         ("Columns   -  7 +", Action::Resize(1, 0).into())
     );
-    assert_eq!(with_state(19, 1, || Dials { dials: &dials, theme: THEME }).0, ["R -  7 +  C -  7 +"]);
+    assert_eq!(
+        with_state(19, 1, || Steppers { steppers: &steppers, theme: THEME }).0,
+        ["R -  7 +  C -  7 +"]
+    );
 }
 
 #[test]

@@ -7,14 +7,14 @@ use ratatui::style::Style;
 use crate::tui::geometry::centred;
 use crate::tui::theme::Theme;
 
-pub struct Pen<'a> {
+pub struct Painter<'a> {
     pub buffer: &'a mut Buffer,
     /// Nothing is drawn outside this.
     pub area: Rect,
     pub theme: Theme,
 }
 
-impl Pen<'_> {
+impl Painter<'_> {
     pub fn put(&mut self, x: u16, y: u16, symbol: char, style: Style) {
         if let Some(cell) = self.buffer.cell_mut((x, y)).filter(|_| self.area.contains(Position::new(x, y))) {
             cell.reset();
