@@ -5,13 +5,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
-use tictactoe::engine::{Mark, builtin};
-use tictactoe::play::{Command, Plan, View, swiss};
+use tictactoe::engine::builtin;
+use tictactoe::play::{Entry, Id, Person, Plan, Player, System, Tournament, swiss};
 
 const FIELD: usize = 64;
 
 fn main() {
-    println!("slowest result that ends a round, in all 63 rounds: {:.2?}", longest_tournament());
+    println!("slowest of all 63 rounds of one tournament: {:.2?}", longest_tournament());
     let mut rng = Rng::with_seed(1);
     let random = (0..5_000).map(|_| {
         let density = rng.f64().sqrt();
@@ -40,15 +40,20 @@ fn time_pairing(have_met: impl Fn(usize, usize) -> bool) -> Duration {
 }
 
 fn longest_tournament() -> Duration {
-    let entries = (0..FIELD).map(|number| format!("Pupil {number}").parse().unwrap()).collect();
-    let (mut view, mut rng, mut slowest) = (View::new(0), Rng::with_seed(1), Duration::ZERO);
-    let plan = Plan::new(entries, 2, Some(FIELD - 1)).unwrap();
-    view.apply(Command::StartTournament(Arc::new(builtin::CLASSIC.board()), plan)).unwrap();
-    while view.contest().is_some() {
+    let names = (0..FIELD).map(|number| format!("Pupil {number}").parse().unwrap());
+    let players: Vec<_> = names.map(Person::new).map(Player::Human).collect();
+    let plan =
+        Plan::new(players.iter().map(Entry::from).collect(), 2, Some(System::Swiss { rounds: FIELD - 1 }))
+            .unwrap();
+    let mut tournament = Tournament::new(Id(1), Arc::new(builtin::CLASSIC.board()), &plan, players);
+    let (mut rng, mut slowest) = (Rng::with_seed(1), Duration::ZERO);
+    while !tournament.is_over() {
+        for fixture in tournament.fixtures.iter_mut().filter(|fixture| fixture.is_open()) {
+            fixture.decision = Some(fixture.decision_for(rng.choice(fixture.entrants)));
+        }
         let started = Instant::now();
-        view.apply(Command::Resign(rng.choice(Mark::BOTH).unwrap())).unwrap();
+        tournament.advance();
         slowest = slowest.max(started.elapsed());
-        view.apply(Command::NewGame).unwrap();
     }
     slowest
 }

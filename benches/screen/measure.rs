@@ -1,12 +1,12 @@
 use std::path::Path;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use portable_pty::PtySize;
+use rusqlite::Connection;
 use tempfile::{TempDir, tempdir};
-use tictactoe::engine::{Name, builtin};
-use tictactoe::play::{Change, Command, View};
-use tictactoe::store::{Database, Scope, Session, Store};
+use tictactoe::engine::builtin;
+use tictactoe::play::Command;
+use tictactoe::store::{Scope, Session, Store};
 
 use crate::pty::{GAME, Pty, command, size};
 
@@ -28,7 +28,7 @@ pub fn everything() {
 
         let record = record_of(10_000, 1);
         let class: String = (1..=64).map(|number| format!("Pupil {number},")).collect();
-        let screens: [(_, &[_], _); 15] = [
+        let screens: [(_, &[_], _); 16] = [
             ("classic", &["classic"], ""),
             ("32x32", &["32x32"], ""),
             ("gomoku, thinking", &["gomoku", "--think", "60000"], "\r"),
@@ -42,8 +42,9 @@ pub fn everything() {
             ("review", &["4x4"], "r"),
             ("editor, solving", &["gomoku"], "e"),
             ("puzzle", &["puzzle", "gomoku"], ""),
-            ("Swiss of 64, game", &["tournament", "5x5", "--names", &class], ""),
-            ("Swiss of 64, table", &["tournament"], "t"),
+            ("Swiss of 64, round", &["tournament", "5x5", "--names", &class], ""),
+            ("Swiss of 64, game", &["tournament"], "\r"),
+            ("Swiss of 64, table", &["tournament"], "\t"),
         ];
         for (name, args, keys) in screens {
             let mut programs = [
@@ -52,7 +53,7 @@ pub fn everything() {
             ];
             std::thread::sleep(Duration::from_millis(200));
             programs[0].send(keys);
-            let [ours, bare] = key_to_frame(&mut programs);
+            let [ours, bare] = key_to_frame(&mut programs, &ARROWS);
             let (median, floor) = (percentile(&ours, 50), percentile(&bare, 50));
             let ratio = median.div_duration_f64(floor);
             println!(
@@ -92,14 +93,17 @@ fn first_frames<const N: usize>(programs: [(&Path, &[&str], &Path); N], size: Pt
     std::array::from_fn(|which| percentile(&rounds.iter().map(|round| round[which]).collect::<Vec<_>>(), 50))
 }
 
-fn key_to_frame(programs: &mut [Pty; 2]) -> [Vec<Duration>; 2] {
+fn key_to_frame(programs: &mut [Pty; 2], keys: &[&str]) -> [Vec<Duration>; 2] {
     let mut times = [Vec::new(), Vec::new()];
-    for key in ARROWS.iter().cycle().take(400) {
+    for key in keys.iter().cycle().take(400) {
         for (pty, times) in programs.iter_mut().zip(&mut times) {
             std::thread::sleep(Duration::from_millis(2));
             pty.output.try_iter().for_each(drop);
+            // Only the last key of a typed square is timed.
+            let (typed, last) = key.strip_suffix('\r').map_or(("", *key), |typed| (typed, "\r"));
+            typed.split_inclusive(|_| true).for_each(|letter| wait_for_frame(pty.send(letter)));
             let started = Instant::now();
-            wait_for_frame(pty.send(key));
+            wait_for_frame(pty.send(last));
             times.push(started.elapsed());
         }
     }
@@ -138,69 +142,71 @@ fn memory(pty: &Pty, field: &str) -> Option<String> {
     Some(status.lines().find_map(|line| line.strip_prefix(field))?.trim().to_owned())
 }
 
-fn random_command(view: &View, rng: &mut fastrand::Rng) -> Command {
-    rng.choice(view.game().position.legal_moves().collect::<Vec<_>>())
-        .map_or(Command::NewGame, Command::Place)
-}
-
-/// Random games of 4x4, shared among boards that differ in their names.
+/// A record in which two people have played each other many times on 4x4, and on boards that differ from it in name.
 fn record_of(games: usize, boards: usize) -> TempDir {
-    let (data, board) = (tempdir().unwrap(), builtin::find("4x4").unwrap().board());
-    let mut database = Database::open(&Store::at(data.path().join("tictactoe"))).unwrap();
-    let (mut view, mut rng, mut changes) = (View::new(0), fastrand::Rng::with_seed(1), Vec::new());
-    for number in (0..boards).rev() {
-        let name =
-            if number == 0 { board.name().clone() } else { Name::shortened(&format!("board {number}")) };
-        changes.extend(view.apply(Command::Open(Arc::new(board.with_name(name)))).unwrap());
-        while view.scores().games() < games / boards * (boards - number) {
-            let latest = view.apply(random_command(&view, &mut rng)).unwrap();
-            // Only the end of each game is saved, which leaves the same rows sooner.
-            changes.extend(
-                latest
-                    .into_iter()
-                    .filter(|change| matches!(change, Change::Game { after, .. } if after.outcome.is_some())),
-            );
-            if changes.len() >= 10_000 {
-                database.save(&std::mem::take(&mut changes)).unwrap();
-            }
+    const RANDOM_GAMES: usize = 100;
+    let data = tempdir().unwrap();
+    let mut session = Session::open(&Store::at(data.path().join("tictactoe")), Scope::Everything, 0);
+    session.apply(Command::Open(builtin::find("4x4").unwrap().board().into())).unwrap();
+    let mut rng = fastrand::Rng::with_seed(1);
+    for _ in 0..RANDOM_GAMES {
+        while let Some(square) = rng.choice(session.view().game.position.legal_moves().collect::<Vec<_>>()) {
+            session.apply(Command::Place(square)).unwrap();
         }
+        session.apply(Command::NewGame).unwrap();
     }
-    database.save(&changes).unwrap();
+    // The rest are copies of those, since playing a million would take an hour.
+    let copy = format!(
+        "BEGIN;
+         CREATE TEMP TABLE n AS WITH RECURSIVE up(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM up WHERE i < {games}) SELECT i FROM up;
+         INSERT INTO board SELECT i, 'board ' || i, k, opens, numbering, picture FROM n, board WHERE i < {boards};
+         INSERT INTO game
+         SELECT i, random(), iif(i % {boards}, i % {boards}, board), x, o, moves, NULL, 0, time, 0, NULL, i, winner, 0
+         FROM n JOIN game ON number = i % {RANDOM_GAMES} + 1 WHERE i > {RANDOM_GAMES} ORDER BY i;
+         COMMIT"
+    );
+    Connection::open(data.path().join("tictactoe/games.db")).unwrap().execute_batch(&copy).unwrap();
     data
 }
 
+/// The median time to change one row of a file that is open already, at the pace of [`key_to_frame`].
+fn bare_commit(folder: &Path) -> Duration {
+    let connection = Connection::open(folder.join("bare.db")).unwrap();
+    connection.execute_batch("CREATE TABLE counter AS SELECT 0 AS n").unwrap();
+    let commit = |_| {
+        std::thread::sleep(Duration::from_millis(2));
+        let started = Instant::now();
+        connection.execute_batch("UPDATE counter SET n = n + 1").unwrap();
+        started.elapsed()
+    };
+    percentile(&(0..400).map(commit).collect::<Vec<_>>(), 50)
+}
+
 fn long_records(floor: &Path) {
+    // A game that the fifth mark wins, and the key for the next.
+    let marks = ["1,1\r", "2,1\r", "1,2\r", "2,2\r", "1,3\r", "n"];
     for (games, boards) in [(1_000, 1), (100_000, 1), (100_000, 2_000), (1_000_000, 1)] {
         let data = record_of(games, boards);
-        let mut session = Session::open(&Store::at(data.path().join("tictactoe")), Scope::Everything, 0);
-        let started = Instant::now();
-        session.count();
-        session.settle();
-        let counting = started.elapsed();
-
-        let mut rng = fastrand::Rng::with_seed(2);
-        let mut time_move = || {
-            let (command, started) = (random_command(session.view(), &mut rng), Instant::now());
-            session.apply(command).unwrap();
-            let playing = started.elapsed();
-            session.settle();
-            (playing, started.elapsed())
-        };
-        let (playing, saving): (Vec<_>, Vec<_>) = (0..301).map(|_| time_move()).unzip();
-        session.close().unwrap();
-
         let programs = [(Path::new(GAME), &[][..], data.path()), (floor, &["floor"], data.path())];
-        let [first, bare] = first_frames(programs, size(80, 24));
+        let [first, bare_first] = first_frames(programs, size(80, 24));
+
+        let mut running = programs.map(|(program, args, data)| launch(program, args, data, size(80, 24)).0);
+        let [mark, bare_key] = key_to_frame(&mut running, &marks).map(|times| percentile(&times, 50));
+        let commit = bare_commit(data.path());
+        drop(running);
+
         let mut pty = Pty::spawn(command(GAME, &[], data.path()), size(80, 24));
         pty.wait_for("Tournament");
-        // A game, then the oldest of the past games.
-        pty.send("n1,1\r2,1\r1,2\r2,2\r1,3\rsh\x1b[F").wait_for("games on record");
+        let started = Instant::now();
+        pty.send("s").wait_for("games on record");
+        let scores = started.elapsed();
+        // The oldest of the past games.
+        pty.send("h\x1b[F?").wait_for("Help");
         println!(
-            "{games} games on {boards} boards: counted in {counting:.1?}; a move takes {:.1?} and is saved in {:.2?}; \
-             first frame {:.2}x the floor; peak {}",
-            percentile(&playing, 50),
-            percentile(&saving, 50),
-            first.div_duration_f64(bare),
+            "{games} games on {boards} boards: first frame {:.2}x the floor; a mark {mark:.2?}, which is the floor \
+             plus {:.2} bare commits of {commit:.2?}; the scores open in {scores:.0?}; peak {}",
+            first.div_duration_f64(bare_first),
+            mark.saturating_sub(bare_key).div_duration_f64(commit),
             memory(&pty, "VmHWM:").unwrap_or_default(),
         );
     }

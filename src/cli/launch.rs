@@ -4,27 +4,29 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 
 use super::args::{FrontArgs, PlayArgs, PuzzleArgs, TournamentArgs};
 use super::plain::Plain;
 use super::{is_dumb_terminal, puzzle, warn};
-use crate::engine::Position;
-use crate::play::{Choices, Command, Plan, PuzzleRun, PuzzleTally, TournamentError, split_names};
-use crate::store::{Database, Scope, Session, Store, WrongBoard};
-use crate::tui;
-
-enum Activity {
-    Games,
-    Tournament,
-    Puzzles(PuzzleRun),
-}
+use crate::engine::{Position, Square};
+use crate::play::{Command, Plan, PlayOptions, PuzzleRun, PuzzleTally, System, TournamentError, split_names};
+use crate::store::{Scope, Session, Store, Unsaved, WrongBoard};
+use crate::tui::{self, FirstScreen};
+use crate::wording::{tables, tournament as words};
 
 pub fn play(args: PlayArgs, store: &Store) -> Result<()> {
     let start = args.board.as_ref().map(|board| store.find_position(board, args.k)).transpose()?;
     let mut session = open(&args.front, store, usual_scope(&args.front));
-    set_up(&mut session, start, &args)?;
-    run(session, &args.front, Activity::Games)
+    let has_options = set_up(&mut session, start, &args)?;
+    let view = session.view();
+    let is_between_games =
+        view.tournament_in_play().is_none() && view.tournament.as_ref().is_some_and(|open| !open.is_over());
+    run(
+        session,
+        &args.front,
+        if is_between_games && !has_options { FirstScreen::Round } else { FirstScreen::Game },
+    )
 }
 
 /// A tournament is saved even when its moves come from a pipe, since it is there to be resumed.
@@ -33,27 +35,28 @@ pub fn tournament(args: &TournamentArgs, store: &Store) -> Result<()> {
     if let (Some(board), Some(names)) = (&args.board, &args.names) {
         let entries =
             split_names(names).iter().map(|name| name.parse()).collect::<Result<_, TournamentError>>()?;
-        let plan = Plan::new(entries, args.games, args.rounds)?;
+        let plan = Plan::new(entries, args.games, args.rounds.map(|rounds| System::Swiss { rounds }))?;
         start = Some((Arc::new(store.find_board(board, args.k)?), plan));
     }
     let mut session = open(&args.front, store, Scope::Everything);
-    let command = match (start, session.read(Database::latest_unfinished_tournament)) {
-        (Some((board, plan)), Ok(Some(unfinished)))
-            if unfinished.board == board && unfinished.has_plan(&plan) =>
-        {
-            Command::ResumeTournament(Box::new(unfinished))
-        }
-        (Some((board, plan)), _) => Command::StartTournament(board, plan),
-        (None, unfinished) => match unfinished? {
-            Some(unfinished) => Command::ResumeTournament(Box::new(unfinished)),
-            None if session.is_saving() => {
-                bail!("no tournament is unfinished; start one with a board and --names")
-            }
-            None => bail!(session.catch_up().join("; ")),
-        },
+    let unfinished = session.read(|database| {
+        database.unfinished_tournament(|tournament| {
+            start.as_ref().is_none_or(|(board, plan)| tournament.board == *board && tournament.has_plan(plan))
+        })
+    });
+    let command = match (unfinished, start) {
+        (Ok(Some(unfinished)), _) => Command::OpenTournament(unfinished.id),
+        (_, Some((board, plan))) => Command::StartTournament(board, plan),
+        (Err(error), None) => return Err(error),
+        (Ok(None), None) if !session.is_saving() => bail!(session.take_news().join("; ")),
+        (Ok(None), None) => bail!("no tournament is unfinished; start one with a board and --names"),
     };
     session.apply(command)?;
-    run(session, &args.front, Activity::Tournament)
+    // A launch takes up any game that was left under way, which on the screen is for the players to choose.
+    if session.view().tournament_in_play().is_some() && !is_plain(&args.front) {
+        session.apply(Command::NewGame)?;
+    }
+    run(session, &args.front, FirstScreen::Round)
 }
 
 pub fn puzzles(args: &PuzzleArgs, store: &Store, out: &mut impl Write) -> Result<()> {
@@ -62,12 +65,12 @@ pub fn puzzles(args: &PuzzleArgs, store: &Store, out: &mut impl Write) -> Result
     let view = session.view();
     let board = board.map_or_else(|| view.board().clone(), Arc::new);
     // A seed repeats a puzzle whatever has been solved since.
-    let tally = if args.front.seed.is_some() { PuzzleTally::default() } else { view.puzzles() };
-    let puzzles = PuzzleRun::new(board, args.length, tally, view.seed());
+    let tally = if args.front.seed.is_some() { PuzzleTally::default() } else { view.puzzles };
+    let puzzles = PuzzleRun::new(board, args.length, tally, view.seed);
     if args.json {
         puzzle::print(puzzles, out)
     } else {
-        run(session, &args.front, Activity::Puzzles(puzzles))
+        run(session, &args.front, FirstScreen::Puzzles(puzzles.into()))
     }
 }
 
@@ -91,36 +94,50 @@ fn open(front: &FrontArgs, store: &Store, scope: Scope) -> Session {
     Session::open(store, scope, front.seed.unwrap_or_else(|| fastrand::u64(..)))
 }
 
-fn run(mut session: Session, front: &FrontArgs, activity: Activity) -> Result<()> {
+fn run(mut session: Session, front: &FrontArgs, first: FirstScreen) -> Result<()> {
     let think = Duration::from_millis(front.think);
     let played;
     if is_plain(front) {
         let mut plain = Plain::new(&mut session, think);
-        let ended = match activity {
-            Activity::Games => plain.run(),
-            Activity::Tournament => plain.run_tournament(),
-            Activity::Puzzles(run) => plain.run_puzzles(run),
+        let ended = match first {
+            FirstScreen::Game => plain.run(),
+            FirstScreen::Round => plain.run_tournament(),
+            FirstScreen::Puzzles(run) => plain.run_puzzles(*run),
         };
         played = ended.map(|()| tui::Exit::Quit);
     } else {
-        let puzzles = if let Activity::Puzzles(run) = activity { Some(run) } else { None };
         let options = tui::Options::new(think, tui::Theme::from_environment(front.ascii));
-        (session, played) = tui::run(session, options, puzzles);
+        (session, played) = tui::run(session, options, first);
     }
     // However play has ended, what was played is saved first.
-    if let Err(error) = session.close() {
-        warn(&format!("not saved: {error:#}"));
-    }
+    let closed = session.close().map_err(|unsaved| print_unsaved(&unsaved));
     match played? {
         // So that whoever sent the signal sees the program die of it.
         #[cfg(unix)]
         tui::Exit::Signal(signal) => Ok(signal_hook::low_level::emulate_default_handler(signal)?),
-        _ => Ok(()),
+        _ => closed,
     }
 }
 
-/// A wrong call changes nothing, so everything is checked before the first command.
-fn set_up(session: &mut Session, start: Option<Position>, args: &PlayArgs) -> Result<()> {
+/// Prints each game as a list that `--moves` takes, and any tournament's results. Returns the error to end with.
+fn print_unsaved(unsaved: &Unsaved) -> anyhow::Error {
+    for game in &unsaved.games {
+        let (board, moves) = (tables::board_name(game.board()), Square::list(game.position.moves()));
+        warn(&format!(
+            "unsaved game of {board}, {} v {}: --moves \"{moves}\"",
+            game.opener(),
+            game.replier()
+        ));
+    }
+    if let Some(tournament) = &unsaved.tournament {
+        let _ = writeln!(io::stderr(), "{}", words::results(tournament).lines(usize::MAX).join("\n"));
+    }
+    anyhow!("not saved: {}", unsaved.reason)
+}
+
+/// A wrong call changes nothing, so everything is checked before the first command. Returns whether
+/// the arguments ask for anything.
+fn set_up(session: &mut Session, start: Option<Position>, args: &PlayArgs) -> Result<bool> {
     let current = session.view().board();
     let start = match (start, args.k) {
         (Some(start), _) => start,
@@ -129,11 +146,16 @@ fn set_up(session: &mut Session, start: Option<Position>, args: &PlayArgs) -> Re
     };
     let start = start.play_list(args.moves.as_deref().unwrap_or_default())?;
 
-    let choices =
-        Choices { names: args.names.clone(), opponent: args.vs, level: args.level, second: args.second };
+    let options =
+        PlayOptions { names: args.names.clone(), opponent: args.vs, level: args.level, second: args.second };
+    let mut commands = Vec::new();
     if args.moves.is_some() || !start.moves().is_empty() {
-        return Ok(session.apply(Command::Study(Box::new(start), choices))?);
+        commands.push(Command::Study(Box::new(start), options));
+    } else {
+        commands.extend((start.board() != current).then(|| Command::Open(start.board().clone())));
+        commands.extend((options != PlayOptions::default()).then_some(Command::ApplyOptions(options)));
     }
-    session.apply(Command::Open(start.board().clone()))?;
-    Ok(session.apply(Command::Arrange(choices))?)
+    let has_options = !commands.is_empty() || args.board.is_some();
+    commands.into_iter().try_for_each(|command| session.apply(command))?;
+    Ok(has_options)
 }

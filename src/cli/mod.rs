@@ -57,8 +57,7 @@ fn run(words: &[String]) -> Result<()> {
         Tool::Tournament(args) => launch::tournament(&args, &store)?,
         Tool::Puzzle(args) => launch::puzzles(&args, &store, &mut out)?,
         Tool::Solve(args) => solve::run(&args, &store, &mut out)?,
-        Tool::Scores { json, tournament: true } => scores::latest_tournament(json, &store, &mut out)?,
-        Tool::Scores { json, .. } => scores::run(json, &store, &mut out)?,
+        Tool::Scores { json, tournament } => scores::run(json, tournament, &store, &mut out)?,
         Tool::Boards { json } => boards::run(json, &store, &mut out)?,
         Tool::Completions { shell } => {
             // Into memory first, because the generator panics if it cannot write.

@@ -1,89 +1,78 @@
-//! The `scores` command. Past games are written as they are read, and only tournaments are held in memory.
+//! The `scores` command. It reads a copy of the record, so that a slow reader of its output holds no lock.
 
 use std::io::{self, Write};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 use jiff::Timestamp;
 use serde::Serialize;
 
 use super::warn;
 use crate::engine::{Board, ByMark, Mark, Outcome, Square};
-use crate::play::{GameKind, Player, Record, Scores, System, Tally, Tournament};
-use crate::store::{Database, Store};
+use crate::play::{Game, GameKind, Player, Scores, System, Tally, Tournament};
+use crate::store::{Database, RecordFile, Store};
 use crate::wording::tables::{self, Clock};
-use crate::wording::{self, Grid};
+use crate::wording::{self, Grid, tournament as words};
 
-pub fn run(json: bool, store: &Store, out: &mut impl Write) -> Result<()> {
-    let database = open(store)?;
-    database.as_of_now(|| if json { write_json(out, &database) } else { write_text(out, &database) })
+/// Prints everything that can be read. Anything that cannot is named, and makes it an error.
+pub fn run(json: bool, only_tournament: bool, store: &Store, out: &mut impl Write) -> Result<()> {
+    let database = RecordFile::new(store).snapshot()?;
+    let written = match (only_tournament, json) {
+        (true, _) => write_latest_tournament(out, &database, json),
+        (false, true) => write_json(out, &database),
+        (false, false) => write_text(out, &database),
+    };
+    out.flush()?;
+    let mut problems = database.take_problems();
+    let last = problems.pop_if(|_| written.is_ok());
+    problems.iter().for_each(|problem| warn(problem));
+    last.map_or(written, |last| bail!(last))
 }
 
-pub fn latest_tournament(json: bool, store: &Store, out: &mut impl Write) -> Result<()> {
-    let tournament = open(store)?.latest_tournament()?.context("no tournament has been played yet")?;
+fn write_latest_tournament(out: &mut impl Write, database: &Database, json: bool) -> Result<()> {
+    let tournament = database.latest_tournament()?.context("no tournament has been played yet")?;
     if json {
         return Ok(super::write_json(out, &TournamentRow::from(&tournament))?);
     }
     let progress = format!("{} of {} games played", tournament.played(), tournament.scheduled());
-    let state = wording::champions(&tournament.champions()).unwrap_or(progress);
-    writeln!(
-        out,
-        "{}\n{}. {state}.\n",
-        tables::tournament_title(&tournament),
-        Clock::local().show(tournament.time())
-    )?;
-    writeln!(out, "{}\n", wording::printed_table(&tournament).join("\n"))?;
-    Ok(write_section(out, "Results", &wording::results(&tournament))?)
-}
-
-fn open(store: &Store) -> Result<Database> {
-    let mut database = Database::open_existing(store)?.map_or_else(Database::empty, Ok)?;
-    let problems = database.import_problems()?;
-    // No games at all is not the truth about a record of which nothing could be read.
-    ensure!(problems.is_empty() || database.game_count()? > 0, problems.join("; "));
-    database.take_problems().iter().for_each(|problem| warn(problem));
-    database.check(u64::MAX)?;
-    Ok(database)
+    let state = words::champions(&tournament).unwrap_or(progress);
+    let (title, time) = (tables::tournament_title(&tournament), Clock::local().show(tournament.time()));
+    writeln!(out, "{title}\n{time}. {state}.\n")?;
+    writeln!(out, "{}\n", words::printed_table(&tournament).join("\n"))?;
+    write_section(out, "To play", &words::open_pairings(&tournament))?;
+    Ok(write_section(out, "Results", &words::results(&tournament))?)
 }
 
 /// Oldest first.
 fn tournaments(database: &Database) -> Result<Vec<Tournament>> {
-    let mut tournaments = database.tournaments(0..database.tournament_count()?)?;
-    tournaments.reverse();
-    Ok(tournaments)
-}
-
-fn is_unfinished(record: &Record) -> bool {
-    record.outcome.is_none() && record.has_begun()
+    Ok(database.tournaments(0..database.tournament_count()?)?.into_iter().flatten().rev().collect())
 }
 
 /// The long lists come first, so that the totals are what stays on the screen.
 fn write_text(out: &mut impl Write, database: &Database) -> Result<()> {
-    let (scores, clock) = (database.scores()?, Clock::local());
+    let clock = Clock::local();
     write_past_games(out, database, &clock)?;
-    let mut unfinished = tables::games(&[], &clock);
-    database.each_uncounted(|record| {
-        unfinished.extend(is_unfinished(&record).then(|| tables::game_row(&record, &clock)));
+    let mut unfinished = tables::games([], &clock);
+    database.each_unfinished_game(|game| {
+        unfinished.extend([tables::game_row(&game, &clock)]);
         Ok(())
     })?;
-    let tournaments = tournaments(database)?;
-    let mut sections =
-        vec![("Unfinished games", unfinished), ("Tournaments", tables::tournaments(&tournaments, &clock))];
-    sections.extend(
-        tournaments
-            .last()
-            .map(|latest| ("Latest tournament", wording::cross_table(latest, 0..latest.entrants.len(), 0))),
-    );
-    sections.push(("By board", tables::boards(&scores.by_board())));
-    sections.push(("By player", tables::players(&scores.by_player())));
-    sections.iter().try_for_each(|(title, grid)| write_section(out, title, grid))?;
-    Ok(writeln!(out, "{} on record.", wording::count(scores.games() as u64, "game"))?)
+    write_section(out, "Unfinished games", &unfinished)?;
+
+    let (scores, tournaments) = (database.scores()?, tournaments(database)?);
+    write_section(out, "Tournaments", &tables::tournaments(tournaments.iter().map(Some), &clock))?;
+    if let Some(latest) = tournaments.last() {
+        write_section(out, "Latest tournament", &words::cross_table(latest, 0..latest.entrants.len(), 0))?;
+    }
+    write_section(out, "By board", &tables::boards(&scores.by_board))?;
+    write_section(out, "By player", &tables::players(&scores.by_player))?;
+    Ok(writeln!(out, "{} on record.", wording::count(scores.games as u64, "game"))?)
 }
 
 /// Reads the games twice: for the widths of the columns, and then to write them.
 fn write_past_games(out: &mut impl Write, database: &Database, clock: &Clock) -> Result<()> {
-    let (mut grid, mut has_games) = (tables::games(&[], clock), false);
-    database.each_result(|record| {
-        grid.make_room_for(&tables::game_row(&record, clock));
+    let (mut grid, mut has_games) = (tables::games([], clock), false);
+    database.each_past_game(|game| {
+        grid.make_room_for(&tables::game_row(&game, clock));
         has_games = true;
         Ok(())
     })?;
@@ -91,7 +80,7 @@ fn write_past_games(out: &mut impl Write, database: &Database, clock: &Clock) ->
         let fit = grid.fit(usize::MAX);
         writeln!(out, "Past games\n{}", fit.line(grid.headings()))?;
         database
-            .each_result(|record| Ok(writeln!(out, "{}", fit.line(&tables::game_row(&record, clock)))?))?;
+            .each_past_game(|game| Ok(writeln!(out, "{}", fit.line(&tables::game_row(&game, clock)))?))?;
         writeln!(out)?;
     }
     Ok(())
@@ -101,23 +90,22 @@ fn write_section(out: &mut impl Write, title: &str, grid: &Grid) -> io::Result<(
     if grid.is_empty() { Ok(()) } else { writeln!(out, "{title}\n{}\n", grid.lines(usize::MAX).join("\n")) }
 }
 
+/// The games come first, so that any that cannot be read are known, and left out of the totals.
 fn write_json(out: &mut impl Write, database: &Database) -> Result<()> {
-    let (scores, tournaments) = (database.scores()?, tournaments(database)?);
-    let standings = serde_json::to_string(&Standings::new(&scores, &tournaments))?;
-    write!(out, r#"{{"games":{},"standings":{standings},"past_games":["#, scores.games())?;
+    write!(out, r#"{{"past_games":["#)?;
     let mut comma = "";
-    database.each_result(|record| write_item(out, &mut comma, &record))?;
+    database.each_past_game(|game| write_item(out, &mut comma, &game))?;
     write!(out, r#"],"unfinished_games":["#)?;
     comma = "";
-    database.each_uncounted(|record| {
-        if is_unfinished(&record) { write_item(out, &mut comma, &record) } else { Ok(()) }
-    })?;
-    Ok(writeln!(out, "]}}")?)
+    database.each_unfinished_game(|game| write_item(out, &mut comma, &game))?;
+    let (scores, tournaments) = (database.scores()?, tournaments(database)?);
+    let standings = serde_json::to_string(&Standings::new(&scores, &tournaments))?;
+    Ok(writeln!(out, r#"],"games":{},"standings":{standings}}}"#, scores.games)?)
 }
 
-fn write_item(out: &mut impl Write, comma: &mut &str, record: &Record) -> Result<()> {
+fn write_item(out: &mut impl Write, comma: &mut &str, game: &Game) -> Result<()> {
     out.write_all(std::mem::replace(comma, ",").as_bytes())?;
-    Ok(serde_json::to_writer(out, &GameRow::from(record)).map_err(io::Error::from)?)
+    Ok(serde_json::to_writer(out, &GameRow::from(game)).map_err(io::Error::from)?)
 }
 
 #[derive(Serialize)]
@@ -138,7 +126,7 @@ struct Row<'a> {
     #[serde(flatten)]
     board: Option<BoardName<'a>>,
     #[serde(flatten)]
-    standing: Option<Standing>,
+    standing: Option<Placing>,
     player: String,
     computer: bool,
     wins: u32,
@@ -150,7 +138,7 @@ struct Row<'a> {
 }
 
 #[derive(Serialize)]
-struct Standing {
+struct Placing {
     place: usize,
     tiebreak: f64,
     byes: usize,
@@ -188,18 +176,18 @@ struct GameRow<'a> {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum GameState {
-    Finished { winner: Option<Mark>, resigned: bool },
+    Finished { winner: Option<Mark>, resigned: bool, reopened: bool },
     Unfinished { practice: bool },
 }
 
 impl<'a> Standings<'a> {
     fn new(scores: &'a Scores, tournaments: &'a [Tournament]) -> Standings<'a> {
-        let boards = scores.by_board().into_iter().map(|(board, player, tally)| Row {
-            board: Some(BoardName { board: board.name.as_str(), k: board.k }),
-            ..Row::new(player, tally)
-        });
+        let boards = scores
+            .by_board
+            .iter()
+            .map(|(board, player, tally)| Row { board: Some((&**board).into()), ..Row::new(player, *tally) });
         Standings {
-            players: scores.by_player().into_iter().map(|(player, tally)| Row::new(player, tally)).collect(),
+            players: scores.by_player.iter().map(|(player, tally)| Row::new(player, *tally)).collect(),
             boards: boards.collect(),
             tournaments: tournaments.iter().map(Into::into).collect(),
         }
@@ -222,7 +210,7 @@ impl Row<'_> {
 impl<'a> From<&'a Tournament> for TournamentRow<'a> {
     fn from(tournament: &'a Tournament) -> Self {
         let table = tournament.standings().into_iter().map(|row| Row {
-            standing: Some(Standing {
+            standing: Some(Placing {
                 place: row.rank,
                 tiebreak: row.tiebreak.as_f64(),
                 byes: row.byes,
@@ -244,23 +232,23 @@ impl<'a> From<&'a Tournament> for TournamentRow<'a> {
     }
 }
 
-impl<'a> From<&'a Record> for GameRow<'a> {
-    fn from(record: &'a Record) -> Self {
+impl<'a> From<&'a Game> for GameRow<'a> {
+    fn from(game: &'a Game) -> Self {
         let finished = |outcome: Outcome| GameState::Finished {
             winner: outcome.winner(),
-            resigned: record.resigned.is_some(),
+            resigned: game.resigned.is_some(),
+            reopened: matches!(game.kind, GameKind::Reopened(_)),
         };
+        let unfinished = GameState::Unfinished { practice: game.kind == GameKind::Practice };
         GameRow {
-            id: record.id.to_string(),
-            tournament: record.kind.tournament().map(|id| id.to_string()),
-            board: (&*record.board).into(),
-            time: record.time,
-            players: ByMark::from_fn(|mark| record.players[mark].to_string()),
-            moves: Square::list(&record.moves),
-            assisted: record.assisted,
-            state: record
-                .outcome
-                .map_or(GameState::Unfinished { practice: record.kind == GameKind::Practice }, finished),
+            id: game.id.to_string(),
+            tournament: game.kind.tournament().map(|id| id.to_string()),
+            board: (&**game.board()).into(),
+            time: game.time,
+            players: ByMark::from_fn(|mark| game.players[mark].to_string()),
+            moves: Square::list(game.position.moves()),
+            assisted: game.assisted,
+            state: game.outcome().map_or(unfinished, finished),
         }
     }
 }

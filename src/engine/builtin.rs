@@ -63,7 +63,10 @@ pub fn find(name: &str) -> Option<&'static Builtin> {
     ALL.iter().find(|builtin| builtin.name.eq_ignore_ascii_case(name))
 }
 
+/// How many of the built-in boards always have a tab.
+pub const STANDARD: usize = 3;
+
 /// Classic, 4x4 and shaped: the variants that one key cycles through.
-pub fn standard() -> [Arc<Board>; 3] {
+pub fn standard() -> [Arc<Board>; STANDARD] {
     std::array::from_fn(|place| Arc::new(ALL[place].board()))
 }

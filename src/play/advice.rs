@@ -19,21 +19,21 @@ pub enum Advice {
 
 impl Advice {
     /// `series` is that of the game's two players, and ends with the game.
-    pub(super) fn after(game: &Game, series: &Series) -> Option<Advice> {
+    pub fn after(game: &Game, series: &Series) -> Option<Advice> {
         let winner = game.outcome()?.winner()?;
-        let run = |length: usize, is_alike: &dyn Fn(&super::Finish) -> bool| {
-            series.latest.iter().take_while(|finish| is_alike(finish)).count() >= length
+        let run = |length: usize, is_alike: &dyn Fn(&super::GameResult) -> bool| {
+            series.latest.iter().take_while(|result| is_alike(result)).count() >= length
         };
         let (person, level) = match (game.players[winner].id(), game.players[winner.other()].id()) {
             (PlayerId::Human(person), PlayerId::Computer(level))
             | (PlayerId::Computer(level), PlayerId::Human(person)) => (person, level),
             _ => {
                 let by_opener = Outcome::Won(game.board().opener());
-                let is_run = run(RUN_OF_OPENERS, &|finish| finish.outcome == by_opener);
+                let is_run = run(RUN_OF_OPENERS, &|result| result.outcome == by_opener);
                 return is_run.then(|| Advice::OpenerWins(game.board().name().clone()));
             }
         };
-        if !run(RUN_AGAINST_COMPUTER, &|finish| finish.winner() == Some(game.players[winner].id())) {
+        if !run(RUN_AGAINST_COMPUTER, &|result| result.winner() == Some(game.players[winner].id())) {
             return None;
         }
         if game.players[winner].is_human() {
@@ -44,7 +44,7 @@ impl Advice {
     }
 
     /// How it is remembered.
-    pub(super) fn key(&self) -> String {
+    pub fn key(&self) -> String {
         match self {
             Advice::Easier(person, level) => format!("easier {level} {person}"),
             Advice::Harder(person, level) => format!("harder {level} {person}"),

@@ -1,9 +1,12 @@
+//! One game between two players.
+
 use std::sync::Arc;
 
-use super::{Id, Person, Player, PlayerId, Refusal};
+use jiff::Timestamp;
+
+use super::{Id, Player, PlayerId, Refusal};
 use crate::engine::{Board, ByMark, Mark, MoveError, Outcome, Position, Square};
 
-/// One game between two players.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
     pub id: Id,
@@ -13,6 +16,10 @@ pub struct Game {
     pub resigned: Option<Mark>,
     /// Whether the coach or undo was used.
     pub assisted: bool,
+    /// When it was last played in. It is only shown: the clock can be wrong, so nothing is ordered by it.
+    pub time: Timestamp,
+    /// Its place in the order in which games were finished, once the record has given it one.
+    pub finish_number: Option<i64>,
 }
 
 /// What a game counts towards.
@@ -22,6 +29,8 @@ pub enum GameKind {
     Casual,
     /// Those, and this tournament.
     Tournament(Id),
+    /// Nothing any more: the organiser of this tournament has reopened its result.
+    Reopened(Id),
     /// Nothing.
     Practice,
 }
@@ -29,7 +38,7 @@ pub enum GameKind {
 impl GameKind {
     pub fn tournament(self) -> Option<Id> {
         match self {
-            GameKind::Tournament(id) => Some(id),
+            GameKind::Tournament(id) | GameKind::Reopened(id) => Some(id),
             GameKind::Casual | GameKind::Practice => None,
         }
     }
@@ -39,8 +48,16 @@ impl Game {
     pub fn new(board: Arc<Board>, [opener, replier]: [Player; 2], kind: GameKind) -> Game {
         let players =
             ByMark::from_fn(|mark| if mark == board.opener() { opener.clone() } else { replier.clone() });
-        let position = Position::new(board);
-        Game { id: Id::random(), kind, position, players, resigned: None, assisted: false }
+        Game {
+            id: Id::random(),
+            kind,
+            position: Position::new(board),
+            players,
+            resigned: None,
+            assisted: false,
+            time: Timestamp::now(),
+            finish_number: None,
+        }
     }
 
     pub fn board(&self) -> &Arc<Board> {
@@ -92,14 +109,43 @@ impl Game {
         !self.is_over() && self.last_human_ply().is_some()
     }
 
-    pub(super) fn place(&mut self, square: Square, by_human: bool) -> Result<(), Refusal> {
+    /// Whether it is over, and is part of the scores.
+    pub fn counts(&self) -> bool {
+        self.is_over() && matches!(self.kind, GameKind::Casual | GameKind::Tournament(_))
+    }
+
+    /// Whether this is the same game as another, and has got exactly as far.
+    pub fn is_level_with(&self, other: &Game) -> bool {
+        self.id == other.id
+            && self.position.moves() == other.position.moves()
+            && self.resigned == other.resigned
+    }
+
+    /// An unscored copy.
+    pub fn to_practice(&self, id: Id) -> Game {
+        Game { id, kind: GameKind::Practice, finish_number: None, time: Timestamp::now(), ..self.clone() }
+    }
+
+    pub fn place(&mut self, square: Square, by_human: bool) -> Result<(), Refusal> {
         if self.mover().ok_or(MoveError::GameOver)?.is_human() != by_human {
             return Err(Refusal::OutOfTurn);
         }
-        Ok(self.position.play(square)?)
+        self.position.play(square)?;
+        self.time = Timestamp::now();
+        Ok(())
     }
 
-    pub(super) fn check_undo(&self) -> Result<usize, Refusal> {
+    pub fn resign(&mut self, mark: Mark) -> Result<(), Refusal> {
+        if !self.players[mark].is_human() {
+            return Err(Refusal::NobodyToResign);
+        }
+        self.resigned = Some(mark);
+        self.time = Timestamp::now();
+        Ok(())
+    }
+
+    /// How many moves an undo would leave.
+    pub fn check_undo(&self) -> Result<usize, Refusal> {
         if self.is_over() {
             return Err(Refusal::Final);
         }
@@ -107,23 +153,10 @@ impl Game {
     }
 
     /// Goes back to before the last move that a person made.
-    pub(super) fn undo(&mut self) -> Result<(), Refusal> {
+    pub fn undo(&mut self) -> Result<(), Refusal> {
         self.position = self.position.rewound(self.check_undo()?);
         self.assisted = true;
         Ok(())
-    }
-
-    pub(super) fn follow(&mut self, old: Id, new: &Person) {
-        for mark in Mark::BOTH {
-            self.players[mark].follow(old, new);
-        }
-    }
-
-    /// Carries the game over to a board that differs only in its name.
-    pub(super) fn move_to(&mut self, board: &Arc<Board>) {
-        if let Ok(position) = Position::replay(board.clone(), self.position.moves()) {
-            self.position = position;
-        }
     }
 
     fn last_human_ply(&self) -> Option<usize> {

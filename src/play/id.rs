@@ -3,7 +3,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::num::ParseIntError;
 use std::str::FromStr;
 
-/// Tells games, people and tournaments apart, whichever copy of the program made them.
+/// Tells games, people and tournaments apart, whichever window made them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Id(pub u64);
 
@@ -11,6 +11,12 @@ impl Id {
     pub fn random() -> Id {
         // Keyed by the operating system, so `--seed` cannot make two ids alike.
         Id(RandomState::new().hash_one(()))
+    }
+
+    /// An id that depends on this one and some numbers alone, so that every window comes to the same one.
+    pub fn derive(self, numbers: impl IntoIterator<Item = usize>) -> Id {
+        let scramble = |bits: u64| fastrand::Rng::with_seed(bits).u64(..);
+        Id(numbers.into_iter().fold(scramble(self.0), |bits, number| scramble(bits ^ number as u64)))
     }
 }
 

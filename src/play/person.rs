@@ -91,13 +91,6 @@ impl Player {
     pub fn is_you(&self) -> bool {
         self.person().is_some_and(Person::is_you)
     }
-
-    /// Follows a change of name, or a merger: whoever had the id `old` is now `new`.
-    pub(super) fn follow(&mut self, old: Id, new: &Person) {
-        if self.id() == PlayerId::Human(old) {
-            *self = Player::Human(new.clone());
-        }
-    }
 }
 
 impl fmt::Display for Player {
@@ -109,8 +102,52 @@ impl fmt::Display for Player {
     }
 }
 
-/// The two people at the keyboard. The first is the one who plays the computer.
-pub type Seats = [Person; 2];
+/// The people at the keyboard.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Seats {
+    pub people: [Person; 2],
+    /// Plays the computer until the first seat has a name.
+    pub you: Person,
+}
+
+impl Default for Seats {
+    fn default() -> Seats {
+        let [first, second, you] = Person::placeholder_names().map(Person::new);
+        Seats { people: [first, second], you }
+    }
+}
+
+impl Seats {
+    /// Whoever plays the computer.
+    pub fn solo(&self) -> &Person {
+        if self.people[0].unnamed_seat() == Some(0) { &self.you } else { &self.people[0] }
+    }
+
+    /// Without a `second`, that seat stays as it is, unless the two are changing places.
+    pub fn seat(&mut self, first: Person, second: Option<Person>) {
+        let [was_first, was_second] = self.people.clone();
+        let are_swapping = was_second == first && was_first.unnamed_seat().is_none();
+        self.people = [first, second.unwrap_or(if are_swapping { was_first } else { was_second })];
+    }
+
+    /// Puts the seats right after people have been renamed or merged. `person_called` gives whoever has a name.
+    pub fn repair<E>(&mut self, person_called: impl Fn(&Name) -> Result<Person, E>) -> Result<(), E> {
+        let [first_name, second_name, you_name] = Person::placeholder_names();
+        if !self.you.is_you() {
+            // Whoever was "You" has a name now, and goes on playing the computer under it.
+            if self.people[0].unnamed_seat() == Some(0) {
+                self.people[0] = self.you.clone();
+            }
+            self.you = person_called(&you_name)?;
+        }
+        for name in [second_name, first_name] {
+            if self.people[0].id == self.people[1].id {
+                self.people[1] = person_called(&name)?;
+            }
+        }
+        Ok(())
+    }
+}
 
 /// Who is to sit down. Without a second name, that seat stays as it is.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,8 +1,8 @@
-//! Who plays the next casual game.
+//! The settings of a board, which say who plays the next casual game on it.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Names, Person, Player, Seats};
+use super::{Id, Names, Player, Seats};
 use crate::engine::{Board, builtin};
 use crate::solver::Level;
 
@@ -62,28 +62,47 @@ impl Setup {
         }
     }
 
-    /// The opener, then the other. `solo` is whoever plays the computer.
-    pub(super) fn players(&self, seats: &Seats, solo: &Person) -> [Player; 2] {
+    /// The opener, then the other.
+    pub fn players(&self, seats: &Seats) -> [Player; 2] {
         let [first, second] = match self.opponent {
-            Opponent::Computer => [Player::Human(solo.clone()), Player::Computer(self.level)],
-            Opponent::Human => seats.clone().map(Player::Human),
+            Opponent::Computer => [Player::Human(seats.solo().clone()), Player::Computer(self.level)],
+            Opponent::Human => seats.people.clone().map(Player::Human),
         };
         if self.second() { [second, first] } else { [first, second] }
     }
 }
 
+/// A board's settings, and the games to come back to on it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BoardState {
+    pub setup: Setup,
+    pub casual: Option<Id>,
+    pub practice: Option<Id>,
+    /// Casual games that other players have displaced, oldest first.
+    pub waiting: Vec<Id>,
+}
+
+impl BoardState {
+    /// How many games are kept waiting. Older ones are still among the past games.
+    pub const MOST_WAITING: usize = 8;
+
+    pub fn default_for(board: &Board) -> BoardState {
+        BoardState { setup: Setup::default_for(board), casual: None, practice: None, waiting: Vec::new() }
+    }
+}
+
 /// The options of a command line that say who plays. Whatever is not given stays as it is.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Choices {
+pub struct PlayOptions {
     pub names: Option<Names>,
     pub opponent: Option<Opponent>,
     pub level: Option<Level>,
     pub second: bool,
 }
 
-impl Choices {
+impl PlayOptions {
     /// A level asks for the computer, unless the opponent is given too.
-    pub(super) fn opponent(&self) -> Option<Opponent> {
+    pub fn opponent(&self) -> Option<Opponent> {
         self.opponent.or(self.level.and(Some(Opponent::Computer)))
     }
 }

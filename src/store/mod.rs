@@ -1,23 +1,35 @@
-//! What lasts from one run to the next: the database of games, and saved boards.
+//! What lasts from one run to the next: the record of games, and saved boards.
 //!
-//! Both front ends play through a [`Session`], which keeps a session and the [`Database`] in step.
+//! The record is the only truth. A [`Session`] opens it for each command, applies a rule from `play`, commits, and
+//! only then has a new view to draw.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `session` | One window's way to the record, and playing on while the file cannot be used |
+//! | `execute` | What each command loads and writes |
+//! | `database`, `columns`, `schema.sql` | Rows to values, and values to rows |
+//! | `file`, `version_1`, `version_2.sql` | Opening the file, upgrading it and saving what can be saved of a damaged one |
+//! | `claims` | Which tournament games other windows are playing |
+//! | `boards` | Board files |
 
 mod boards;
+mod claims;
+mod columns;
 mod database;
-mod filing;
-mod import;
-mod saver;
+mod execute;
+mod file;
 mod session;
+mod version_1;
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use anyhow::{Context, Result};
 
-pub use boards::{Listed, WrongBoard, board_of_size};
-pub use database::{Database, Recent};
-pub use filing::{COMMANDS, Filing};
-pub use session::{Scope, Session};
+pub use boards::{COMMANDS, Listed, WrongBoard, board_of_size};
+pub use database::{Database, RecentBoard};
+pub use file::RecordFile;
+pub use session::{Scope, Session, Unsaved};
 
 /// The data folder. Nothing is created in it until there is something to save.
 #[derive(Clone, Debug)]

@@ -1,18 +1,18 @@
-//! A session that is kept in step with the database.
+//! One window's way to the record. Both front ends play through a [`Session`].
 //!
-//! A command takes effect at once and is saved behind the player's back. What the command needs from the
-//! record is looked up first, and whatever another copy turns out to have changed is taken in afterwards.
+//! While the file cannot be used, commands go to a copy in memory and are kept. As soon as it can, they are all
+//! carried out again on the file, and the copy is dropped.
 
-use std::collections::VecDeque;
+use std::cell::RefCell;
+use std::collections::HashSet;
 
 use anyhow::Result;
 
-use super::boards::saved_name;
-use super::database::{Stale, Untouchable};
-use super::saver::{Job, Report, Saver};
-use super::{Database, Filing, Store};
-use crate::engine::Name;
-use crate::play::{Change, Command, Memory, Person, Refusal, View};
+use super::claims::{self, Claim};
+use super::execute::{self, Request};
+use super::file::{Stamp, is_damage};
+use super::{Database, RecordFile, Store};
+use crate::play::{Command, Game, Id, Refusal, Tournament, View};
 
 /// How much is read and saved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,353 +25,319 @@ pub enum Scope {
 
 pub struct Session {
     view: View,
-    store: Store,
     scope: Scope,
-    /// For reading. `None` while there is nothing to read.
-    database: Option<Database>,
-    saver: Saver,
-    /// What has gone to the saver, and is not yet known to be saved.
-    unsaved: VecDeque<Change>,
-    stale: Vec<Stale>,
-    /// Why saving does not work, if it does not.
-    failure: Option<String>,
-    has_scores: bool,
-    revision: u64,
-    news: Vec<String>,
-    /// How many filings have gone to the saver, and how those that it has done turned out.
-    filings_due: usize,
-    filed: Vec<Result<Filing>>,
-    /// The problems that have been reported, so that none is reported twice.
-    reported: Vec<String>,
+    file: RecordFile,
+    /// Stands in for the file, if nothing is to be saved or nothing can be.
+    memory: Option<Database>,
+    /// Why the file cannot be used, and what is waiting for it.
+    backlog: Option<Backlog>,
+    claim: Option<Claim>,
+    /// The file's stamps at the last two refreshes.
+    stamps: [Stamp; 2],
+    news: RefCell<News>,
+}
+
+#[derive(Default)]
+struct Backlog {
+    reason: String,
+    requests: Vec<Request>,
+    /// The games that those have changed, as they now stand.
+    games: Vec<Game>,
+}
+
+/// What the player has yet to be told, and has been told already.
+#[derive(Default)]
+struct News {
+    untold: Vec<String>,
+    told: HashSet<String>,
+}
+
+/// What could not be saved by the end.
+#[derive(Debug)]
+pub struct Unsaved {
+    pub reason: String,
+    pub games: Vec<Game>,
+    pub tournament: Option<Tournament>,
 }
 
 impl Session {
-    /// Picks up where the last run left off. The scores wait for [`Session::count`].
+    /// Picks up where the last run left off, as far as the scope allows.
     pub fn open(store: &Store, scope: Scope, seed: u64) -> Session {
         let mut session = Session {
             view: View::new(seed),
-            store: store.clone(),
             scope,
-            database: None,
-            saver: Saver::start(store.clone()),
-            unsaved: VecDeque::new(),
-            stale: Vec::new(),
-            failure: None,
-            has_scores: scope == Scope::Nothing,
-            revision: 0,
-            news: Vec::new(),
-            filings_due: 0,
-            filed: Vec::new(),
-            reported: Vec::new(),
+            file: RecordFile::new(store),
+            memory: if scope == Scope::Nothing { Database::empty().ok() } else { None },
+            backlog: None,
+            claim: None,
+            stamps: [None; 2],
+            news: RefCell::default(),
         };
-        if scope != Scope::Nothing {
-            session.connect();
-            session.restore();
+        if scope != Scope::Nothing && !session.file.is_absent() {
+            session.view.claimed_elsewhere = claims::claimed_elsewhere(store, None);
+            let read_view = if scope == Scope::Games { execute::refresh } else { execute::resume_place };
+            let resume = |session: &mut Session| {
+                let view = session.read_raw(|database| {
+                    session.file.check(database).and_then(|()| read_view(database, &session.view))
+                })?;
+                session.show(view);
+                Ok(())
+            };
+            // If even an empty record cannot be read, the first command will say so.
+            let _ = session.persevere(resume);
         }
         session
     }
 
+    /// What the record held after the last command or refresh.
     pub fn view(&self) -> &View {
         &self.view
     }
 
     pub fn store(&self) -> &Store {
-        &self.store
-    }
-
-    /// Whether the record has been counted. Until then the scores are incomplete.
-    pub fn has_scores(&self) -> bool {
-        self.has_scores
+        self.file.store()
     }
 
     pub fn is_saving(&self) -> bool {
-        self.failure.is_none()
+        self.backlog.is_none()
     }
 
-    /// Whether there are changes that the saver has yet to try.
-    pub fn is_busy(&self) -> bool {
-        self.filings_due > 0 || !self.unsaved.is_empty() && self.is_saving()
+    /// Whatever the player should be told about the record. Each thing is told once.
+    pub fn take_news(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.news.get_mut().untold)
     }
 
-    /// Rises with every command, save and count, so that whatever was read before can be read again.
-    pub fn revision(&self) -> u64 {
-        self.revision
+    /// Asks the record a question.
+    pub fn read<T>(&self, question: impl FnOnce(&Database) -> Result<T>) -> Result<T> {
+        self.read_raw(question).map_err(|error| self.file.explain(error, "read"))
     }
 
-    /// `wake` is called from another thread whenever [`Session::catch_up`] has something to do.
-    pub fn set_waker(&self, wake: impl Fn() + Send + Sync + 'static) {
-        self.saver.set_waker(wake);
-    }
-
-    /// Asks the database a question. With nothing saved, the answer is the empty one.
-    pub fn read<T: Default>(&self, question: impl FnOnce(&Database) -> Result<T>) -> Result<T> {
-        let Some(database) = self.database.as_ref().filter(|database| !database.has_moved()) else {
-            return Ok(T::default());
-        };
-        question(database).inspect_err(|error| {
-            if let Some(Untouchable::Damaged(path)) = error.downcast_ref() {
-                self.saver.send(Job::Spare(path.clone()));
-            }
-        })
-    }
-
-    /// Works the scores out afresh in the background, with the games of any other copy.
-    pub fn count(&self) {
-        if self.scope != Scope::Nothing {
-            self.saver.send(Job::Count);
-        }
-    }
-
+    /// Carries a command out and saves it. A refused command changes nothing, but brings the view up to date.
     pub fn apply(&mut self, command: Command) -> Result<(), Refusal> {
-        self.look_up(&command)?;
-        let regroups =
-            matches!(command, Command::Merge { .. } | Command::Replace(..) | Command::RenameBoard { .. });
-        let mut changes = self.view.apply(command)?;
-        self.revision += 1;
-        let is_about_place = |change: &Change| {
-            matches!(change, Change::Opened(_) | Change::Setup(..) | Change::Bookmarks(..) | Change::Seats(_))
-        };
-        changes.retain(|change| match self.scope {
-            Scope::Everything => true,
-            Scope::Games => !is_about_place(change),
-            Scope::Nothing => false,
-        });
-        if !changes.is_empty() {
-            self.unsaved.extend(changes.iter().cloned());
-            self.saver.send(Job::Save(changes));
+        let mut request = Request { command, shown: self.view.clone(), new_id: Id::random() };
+        self.save_backlog();
+        let applied = self.persevere(|session| session.execute(&mut request));
+        if let Err(error) = applied {
+            self.reread();
+            return Err(error.downcast().unwrap_or_else(|error| Refusal::Failed(format!("{error:#}"))));
         }
-        if regroups {
-            self.count();
+        if let Some(backlog) = &mut self.backlog {
+            backlog.push(request, &self.view.game);
         }
         Ok(())
     }
 
-    /// Changes a board's file in the background. [`Session::take_filed`] says how that went.
-    pub fn file(&mut self, filing: Filing) {
-        self.filings_due += 1;
-        self.saver.send(Job::File(filing));
-    }
-
-    pub fn take_filed(&mut self) -> Vec<Result<Filing>> {
-        // A renamed board is not done until its games have followed it.
-        if self.is_busy() { Vec::new() } else { std::mem::take(&mut self.filed) }
-    }
-
-    /// Whoever goes by a name, in any case or form.
-    pub fn person_called(&self, name: &Name) -> Option<Person> {
-        let recorded = || self.read(|database| database.person_called(name)).ok().flatten();
-        let unknown = || recorded().filter(|person| !self.view.knows(person));
-        self.view.person_called(name).cloned().or_else(unknown)
-    }
-
-    /// Whether two people could be one: not if they have met.
-    pub fn allows_merger(&self, person: &Person, into: &Person) -> Result<(), Refusal> {
-        if self.read(|database| database.have_met(person.id, into.id)).unwrap_or(true) {
-            return Err(Refusal::TwoPeople(person.name.clone(), into.name.clone()));
+    /// Follows other windows, and saves any backlog. It is cheap enough to call every second. Returns whether
+    /// anything that is read from the record may have changed.
+    pub fn refresh(&mut self) -> bool {
+        if self.memory.is_some() {
+            return self.save_backlog() && self.reread();
         }
-        Ok(())
-    }
-
-    /// Takes in what the saver has done, and returns whatever the player should be told.
-    pub fn catch_up(&mut self) -> Vec<String> {
-        while let Ok(report) = self.saver.reports.try_recv() {
-            self.receive(report);
-        }
-        std::mem::take(&mut self.news)
-    }
-
-    /// Waits until everything has been saved, or tried, and then catches up.
-    pub fn settle(&mut self) -> Vec<String> {
-        if self.scope == Scope::Nothing && self.filings_due == 0 {
-            return self.catch_up();
-        }
-        self.saver.send(Job::Answer);
-        while let Ok(report) = self.saver.reports.recv() {
-            if matches!(report, Report::Answered) {
-                break;
+        // A change is read twice, since a second one soon after it may leave the file's time the same.
+        let stamp = self.file.stamp();
+        let has_changed = self.stamps != [stamp; 2];
+        self.stamps = [stamp, self.stamps[0]];
+        let has_other_claims =
+            self.view.tournament.is_some() && self.claimed_elsewhere() != self.view.claimed_elsewhere;
+        // While the file is away, what is on show stays as it is.
+        if (has_changed || has_other_claims) && stamp.is_some_and(|(_, length)| length > 0) {
+            if self.reread() {
+                return true;
             }
-            self.receive(report);
+            self.stamps = [None; 2];
         }
-        self.catch_up()
+        false
     }
 
-    /// Waits for the last save. An error means that something was not saved.
-    pub fn close(mut self) -> Result<()> {
-        if self.filings_due > 0 {
-            // A board that is being renamed has its games to take along.
-            self.settle();
+    /// Saves whatever is on show and not in the file, and any backlog.
+    pub fn close(mut self) -> Result<(), Box<Unsaved>> {
+        let (game, tournament) = (&self.view.game, &self.view.tournament);
+        let is_missing = |database: &Database| {
+            let lacks_tournament = match tournament {
+                Some(tournament) => database.tournament(tournament.id)?.is_none(),
+                None => false,
+            };
+            Ok(lacks_tournament || game.has_begun() && !database.has_game(game.id)?)
+        };
+        if self.read_raw(is_missing).unwrap_or_else(|error| is_damage(&error)) {
+            // It asks for nothing that could be refused.
+            let _ = self.apply(Command::Save);
         }
-        drop(self.database);
-        self.saver.finish()?;
-        self.filed.into_iter().try_for_each(|filed| filed.map(drop))
-    }
-
-    fn connect(&mut self) {
-        self.database = None;
-        self.database = Database::open_existing(&self.store).unwrap_or_else(|error| {
-            self.note_failure(format!("{error:#}"));
-            None
-        });
-        for problem in self.database.as_mut().map(Database::take_problems).unwrap_or_default() {
-            self.note_problem(problem);
-        }
-    }
-
-    fn restore(&mut self) {
-        Person::placeholder_names().iter().for_each(|name| self.look_up_person(name));
-        self.recall(Database::progress);
-        if self.scope == Scope::Games {
-            return;
-        }
-        self.recall(Database::seats);
-        // Enough of them to include one that is not a standard variant, which then has the last tab.
-        let enough = self.view.variants().len() + 1;
-        let recent = self.ask(|database| database.recent(enough));
-        let boards: Vec<_> =
-            recent.map(|recent| recent.into_iter().map(|recent| recent.board).collect()).unwrap_or_default();
-        let current = boards.first().unwrap_or(self.view.board()).clone();
-        self.view.recall(Memory::Opened(boards));
-        self.recall(|database| database.venue(&current));
-    }
-
-    /// Brings the session up to date on whatever a command is about.
-    fn look_up(&mut self, command: &Command) -> Result<(), Refusal> {
-        command.names().into_iter().for_each(|name| self.look_up_person(name));
-        if let Some(board) = command.board().filter(|&board| board != self.view.board())
-            && self.scope == Scope::Everything
-            && (self.unsaved.is_empty() || self.view.venue_on(board).is_none())
-        {
-            self.recall(|database| database.venue(board));
-        }
-        // So that a remedy is not refused for a game that another copy has finished meanwhile.
-        if let Some(contest) = self.view.contest()
-            && matches!(
-                command,
-                Command::Withdraw(_) | Command::Enter(_) | Command::Replace(..) | Command::Postpone
-            )
-            && self.unsaved.is_empty()
-        {
-            self.refresh(Stale::Tournament(contest.tournament.id));
-        }
-        match command {
-            Command::Merge { person, into } => self.allows_merger(person, into),
+        self.save_backlog();
+        match self.backlog {
+            Some(backlog) if backlog.is_a_loss() => {
+                let is_changed = |request: &Request| request.shown.tournament != self.view.tournament;
+                let has_changed = backlog.requests.iter().any(is_changed);
+                let tournament = self.view.tournament.filter(|_| has_changed);
+                Err(Box::new(Unsaved { reason: backlog.reason, games: backlog.games, tournament }))
+            }
             _ => Ok(()),
         }
     }
 
-    fn look_up_person(&mut self, name: &Name) {
-        // Another copy may have renamed the one who is known here, and given the name to someone else.
-        if let Some(known) = self.view.person_called(name).map(|person| person.id)
-            && self.unsaved.is_empty()
-        {
-            self.refresh(Stale::Person(known));
+    fn read_raw<T>(&self, question: impl FnOnce(&Database) -> Result<T>) -> Result<T> {
+        let read = |database: &Database| self.with_problems_told(database, question);
+        match &self.memory {
+            Some(memory) => read(memory),
+            None => self.file.read(read),
         }
-        let recorded = self.ask(|database| database.person_called(name)).flatten();
-        // With a change still on its way, the session knows better about anyone that it knows at all.
-        let is_news = |person: &Person| {
-            self.unsaved.is_empty() || !self.view.knows(person) && self.view.person_called(name).is_none()
+    }
+
+    fn with_problems_told<T>(
+        &self,
+        database: &Database,
+        work: impl FnOnce(&Database) -> Result<T>,
+    ) -> Result<T> {
+        let outcome = work(database);
+        let mut news = self.news.borrow_mut();
+        let problems: Vec<_> =
+            database.take_problems().into_iter().filter(|each| news.told.insert(each.clone())).collect();
+        news.untold.extend(problems.first().map(|first| match problems.len() - 1 {
+            0 => first.clone(),
+            more => format!("{first}; `tictactoe scores` names {more} more"),
+        }));
+        outcome
+    }
+
+    /// Reads the view again, and says whether that worked. A failure is left for the next command to deal with: the
+    /// file may be in the middle of being copied into place.
+    fn reread(&mut self) -> bool {
+        self.view.claimed_elsewhere = self.claimed_elsewhere();
+        let view = self.read_raw(|database| execute::refresh(database, &self.view));
+        view.map(|view| self.show(view)).is_ok()
+    }
+
+    fn execute(&mut self, request: &mut Request) -> Result<()> {
+        let mut new_claim = None;
+        let mut execute = |database: &Database| {
+            // Claims are looked at and taken within the transaction, so that two windows cannot take one game.
+            request.shown.claimed_elsewhere = self.claimed_elsewhere();
+            let saves_place = self.scope == Scope::Everything;
+            let view = self
+                .with_problems_told(database, |database| execute::execute(database, request, saves_place))?;
+            new_claim = self.claim_for(&view);
+            Ok(view)
         };
-        if let Some(person) = recorded.filter(is_news) {
-            self.view.recall(Memory::Person(person));
+        let view = match &self.memory {
+            Some(memory) => {
+                memory.connection.execute_batch("BEGIN")?;
+                memory.commit_after(&mut execute)?
+            }
+            None => self.file.write(&mut execute)?,
+        };
+        self.claim = new_claim.or(self.claim.take());
+        self.show(view);
+        Ok(())
+    }
+
+    fn show(&mut self, view: View) {
+        self.claim.take_if(|claim| Some(claim.fixture) != view.claimed);
+        self.claim = self.claim_for(&view).or(self.claim.take());
+        self.view = view;
+    }
+
+    /// A claim on the view's fixture, unless this window holds one already. The game is played even without it.
+    fn claim_for(&self, view: &View) -> Option<Claim> {
+        let is_held = |&fixture: &Id| self.claim.as_ref().is_some_and(|claim| claim.fixture == fixture);
+        let fixture = view.claimed.filter(|fixture| !is_held(fixture) && self.scope != Scope::Nothing)?;
+        Claim::take(self.store(), fixture).ok()
+    }
+
+    fn claimed_elsewhere(&self) -> Vec<Id> {
+        claims::claimed_elsewhere(self.store(), self.claim.as_ref())
+    }
+
+    /// Does some work on the file. If that fails, it tries a repaired file, then a copy in memory, and then an
+    /// empty record in memory.
+    fn persevere(&mut self, mut work: impl FnMut(&mut Session) -> Result<()>) -> Result<()> {
+        let has_failed = |outcome: &Result<()>| outcome.as_ref().is_err_and(|error| !error.is::<Refusal>());
+        let mut outcome = work(self);
+        if self.memory.is_none() && outcome.as_ref().is_err_and(is_damage) {
+            outcome = self.file.set_aside().and_then(|news| {
+                self.news.get_mut().untold.push(news);
+                work(self)
+            });
+        }
+        if self.memory.is_none() && has_failed(&outcome) {
+            let reason = outcome
+                .err()
+                .map(|error| format!("{:#}", self.file.explain(error, "write")))
+                .unwrap_or_default();
+            self.news.get_mut().untold.push(format!("not saving: {reason}"));
+            self.backlog = Some(Backlog { reason, ..Backlog::default() });
+            self.memory = Some(self.file.copy().or_else(|_| Database::empty())?);
+            outcome = work(self);
+        }
+        if has_failed(&outcome) {
+            self.memory = Some(Database::empty()?);
+            outcome = work(self);
+        }
+        outcome
+    }
+
+    /// Tries the file again. Returns whether there was a backlog that is now saved.
+    fn save_backlog(&mut self) -> bool {
+        let Some(backlog) = &self.backlog else { return false };
+        let save = || self.file.write(|database| backlog.replay(database, self.scope == Scope::Everything));
+        let saved = match save() {
+            Err(error) if is_damage(&error) => self.file.set_aside().and_then(|news| {
+                self.news.borrow_mut().untold.push(news);
+                save()
+            }),
+            saved => saved,
+        };
+        match saved {
+            Ok(has_conflicts) => {
+                (self.memory, self.backlog) = (None, None);
+                let conflict =
+                    "a game moved on in another window meanwhile, so your moves are kept as practice";
+                self.news.get_mut().untold.extend(has_conflicts.then(|| conflict.to_owned()));
+                true
+            }
+            Err(_) => false,
         }
     }
+}
 
-    fn receive(&mut self, report: Report) {
-        self.revision += 1;
-        match report {
-            Report::Saved { changes, stale } => {
-                self.unsaved.drain(..changes);
-                self.stale.extend(stale);
-                if self.failure.take().is_some() || self.database.as_ref().is_none_or(Database::has_moved) {
-                    self.reported.clear();
-                    self.connect();
-                }
-                if self.unsaved.is_empty() && !self.stale.is_empty() {
-                    self.take_in_stale();
-                }
-            }
-            Report::NotSaved(reason) => self.note_failure(reason),
-            Report::Counted(mut scores) => {
-                if self.database.is_none() && scores.games() > 0 {
-                    // Another copy has begun the record.
-                    self.connect();
-                }
-                self.unsaved.iter().for_each(|change| scores.apply(change));
-                self.view.recall(Memory::Scores(scores));
-                self.has_scores = true;
-            }
-            Report::NotCounted(reason) => {
-                self.has_scores = true;
-                self.note_failure(reason);
-            }
-            Report::Filed(filed) => {
-                if let Ok(Filing::Rename { file, name }) = &filed {
-                    // No session refuses this.
-                    let _ = self.apply(Command::RenameBoard {
-                        from: Name::shortened(&saved_name(file)),
-                        to: name.clone(),
-                    });
-                }
-                self.filings_due -= 1;
-                self.filed.push(filed);
-            }
-            Report::Problem(problem) => self.note_problem(problem),
-            Report::Answered => {}
+impl Backlog {
+    /// `game` is the one on the board after the request.
+    fn push(&mut self, request: Request, game: &Game) {
+        let is_played = request.command.answers_position() && request.shown.game.id == game.id;
+        if is_played || game.id == request.new_id || matches!(request.command, Command::Save) {
+            self.games.retain(|earlier| earlier.id != game.id);
+            self.games.extend(game.has_begun().then(|| game.clone()));
         }
+        self.requests.push(request);
     }
 
-    fn take_in_stale(&mut self) {
-        let stale = std::mem::take(&mut self.stale);
-        stale.iter().for_each(|&stale| self.refresh(stale));
-        let noun = stale.iter().find_map(|stale| match stale {
-            Stale::Game(_) => Some("game"),
-            Stale::Tournament(_) => Some("tournament"),
-            Stale::Person(_) => None,
-        });
-        self.news.extend(
-            noun.map(|noun| format!("this {noun} has moved on in another window; here it is as it stands")),
-        );
-        self.count();
+    /// Whether it holds more than a choice of board and players.
+    fn is_a_loss(&self) -> bool {
+        use Command::{
+            ApplyOptions, LeaveTournament, NewGame, Open, OpenTournament, PlayFixture, Save, Seat, SetUp,
+        };
+        let is_choice = |request: &Request| {
+            matches!(request.command, Open(_) | ApplyOptions(_) | SetUp(_) | Seat(_) | NewGame | Save)
+                || matches!(request.command, OpenTournament(_) | LeaveTournament | PlayFixture { .. })
+        };
+        !self.games.is_empty() || !self.requests.iter().all(is_choice)
     }
 
-    fn refresh(&mut self, stale: Stale) {
-        match stale {
-            Stale::Game(id) => self.recall(|database| Ok(database.game(id)?.map(Box::new).map(Memory::Game))),
-            Stale::Tournament(id) => {
-                self.recall(|database| Ok(database.tournament(id)?.map(Box::new).map(Memory::Tournament)));
-            }
-            Stale::Person(id) => {
-                if let Some(person) = self.ask(|database| database.person(id)).flatten() {
-                    self.view.follow(id, &person);
-                }
+    /// Carries the requests out on the file. Returns whether another window had changed one of their games first.
+    fn replay(&self, database: &Database, saves_place: bool) -> Result<bool> {
+        for request in &self.requests {
+            match execute::execute(database, request, saves_place) {
+                Err(error) if !error.is::<Refusal>() => return Err(error),
+                _ => {}
             }
         }
-    }
-
-    fn recall<T: Default + IntoIterator<Item = Memory>>(
-        &mut self,
-        question: impl FnOnce(&Database) -> Result<T>,
-    ) {
-        self.ask(question).into_iter().flatten().for_each(|memory| self.view.recall(memory));
-    }
-
-    /// Reads, and reports any error.
-    fn ask<T: Default>(&mut self, question: impl FnOnce(&Database) -> Result<T>) -> Option<T> {
-        self.read(question).map_err(|error| self.note_problem(format!("{error:#}"))).ok()
-    }
-
-    fn note_failure(&mut self, reason: String) {
-        if self.failure.is_none() {
-            self.news.push(format!("not saving: {reason}"));
-            self.reported.push(reason.clone());
+        let mut has_conflicts = false;
+        for game in &self.games {
+            let stored = database.game(game.id)?;
+            if !stored.is_some_and(|stored| stored.position.moves().starts_with(game.position.moves())) {
+                database.write_game(&game.to_practice(Id::random()))?;
+                has_conflicts = true;
+            }
         }
-        self.failure = Some(reason);
-    }
-
-    fn note_problem(&mut self, problem: String) {
-        if !self.reported.contains(&problem) {
-            self.news.push(problem.clone());
-            self.reported.push(problem);
-        }
+        Ok(has_conflicts)
     }
 }

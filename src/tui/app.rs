@@ -15,7 +15,7 @@ use super::jobs::{Jobs, Request, Update};
 use super::keyboard::{self, Keyboard, Meaning};
 use super::keys::{Action, Context};
 use super::notice::Notice;
-use super::screens::{Effect, Help, Page, Play, Puzzles, Screen};
+use super::screens::{Effect, Help, Page, Play, Puzzles, RoundScreen, Screen};
 use super::theme::{SELECTED, Theme};
 use super::widgets::{Footer, StatusLine, TooSmall, spread_clusters};
 use crate::engine::Direction;
@@ -41,13 +41,19 @@ impl Options {
     }
 }
 
+/// What a launch opens on.
+pub enum FirstScreen {
+    Game,
+    /// The current round of the session's tournament.
+    Round,
+    Puzzles(Box<PuzzleRun>),
+}
+
 #[derive(Debug)]
 pub enum Message {
     Terminal(Event),
     /// From the job with this id.
     Update(u64, Update),
-    /// The session has something to catch up on.
-    Session,
     Resumed,
     Exit(Exit),
 }
@@ -80,10 +86,8 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(session: Session, options: Options, sender: Sender<Message>) -> App {
-        let waker = sender.clone();
-        session.set_waker(move || drop(waker.send(Message::Session)));
-        App {
+    pub fn new(session: Session, options: Options, first: FirstScreen, sender: Sender<Message>) -> App {
+        let mut app = App {
             session,
             play: Play::new(options.pause),
             screens: Vec::new(),
@@ -95,11 +99,15 @@ impl App {
             clicks: Clicks::default(),
             is_cramped: false,
             theme: options.theme,
-        }
-    }
-
-    pub fn open_puzzles(&mut self, run: PuzzleRun) {
-        self.apply(vec![Puzzles::open(run, self.view())]);
+        };
+        let effect = match first {
+            FirstScreen::Game => None,
+            FirstScreen::Round => Some(Effect::open(RoundScreen::default())),
+            FirstScreen::Puzzles(run) => Some(Puzzles::open(*run, app.view())),
+        };
+        app.apply(Vec::from_iter(effect));
+        app.take_news();
+        app
     }
 
     pub fn view(&self) -> &View {
@@ -110,15 +118,29 @@ impl App {
         self.session
     }
 
-    /// Has the scores worked out in the background. It comes after the first frame, which a long record
-    /// must not delay.
-    pub fn read_record(&mut self) {
-        self.session.count();
+    /// Whether a search has more to say.
+    pub fn is_waiting(&self) -> bool {
+        self.request().is_some()
     }
 
-    /// Whether the record is being read or saved, or a search has more to say.
-    pub fn is_waiting(&self) -> bool {
-        !self.session.has_scores() || self.session.is_busy() || self.request().is_some()
+    /// Takes in what other windows have done. Returns whether there is anything new to draw.
+    pub fn refresh(&mut self) -> bool {
+        // The game stands still while a question waits, so that a yes applies to what was asked about.
+        if self.question.is_some() {
+            return false;
+        }
+        let (before, was_saving) = (self.view().clone(), self.session.is_saving());
+        if !self.session.refresh() {
+            return false;
+        }
+        let (screen, session) = self.screen_mut();
+        let has_changed =
+            screen.refresh(session) || *self.view() != before || was_saving != self.session.is_saving();
+        if self.view().game != before.game {
+            self.notice = None;
+        }
+        self.settle_after_change();
+        self.take_news() || has_changed
     }
 
     pub fn handle(&mut self, message: Message) -> Option<Exit> {
@@ -129,17 +151,21 @@ impl App {
                 let effects = screen.receive(update, session);
                 self.apply(effects)
             }
-            Message::Session => self.catch_up(),
             Message::Exit(exit) => Some(exit),
             Message::Update(..) | Message::Resumed => None,
         };
+        self.settle_after_change();
+        self.take_news();
+        exit
+    }
+
+    fn settle_after_change(&mut self) {
         if self.screens.is_empty() {
             let effects = self.play.observe(&self.session);
             self.apply(effects);
         }
         // Whatever has changed, an update on an older question must now go unheard.
         self.jobs.keep_only(self.request().as_ref());
-        exit
     }
 
     /// Starts the search that the screen needs, if it is not running.
@@ -199,21 +225,13 @@ impl App {
         (notice.unwrap_or_else(|| self.screen().status(&self.session)), self.screen().footer(&self.session))
     }
 
-    /// A new alert joins any that is still on show.
-    fn catch_up(&mut self) -> Option<Exit> {
-        let news = self.session.catch_up().into_iter().map(sentence);
-        self.alert = self.alert.take().into_iter().chain(news).reduce(|all, next| format!("{all} {next}"));
-        let mut effects = Vec::new();
-        for filed in self.session.take_filed() {
-            let (screen, session) = self.screen_mut();
-            effects.extend(
-                filed.map_or_else(
-                    |error| vec![Effect::refuse(error)],
-                    |filing| screen.filed(&filing, session),
-                ),
-            );
-        }
-        self.apply(effects)
+    /// A new alert joins any that is still on show. Returns whether there was one.
+    fn take_news(&mut self) -> bool {
+        let news = self.session.take_news();
+        let has_news = !news.is_empty();
+        let alerts = self.alert.take().into_iter().chain(news.into_iter().map(sentence));
+        self.alert = alerts.reduce(|all, next| format!("{all} {next}"));
+        has_news
     }
 
     fn screen(&self) -> &dyn Screen {
@@ -317,18 +335,24 @@ impl App {
         self.apply(effects)
     }
 
-    /// Carries effects out in order, and stops at a command that is refused.
+    /// Carries effects out in order, and stops at one that fails.
     fn apply(&mut self, effects: Vec<Effect>) -> Option<Exit> {
+        let mut needs_refresh = false;
         for effect in effects {
+            needs_refresh |= !matches!(effect, Effect::Say(_) | Effect::Ask(..));
+            let mut outcome = Ok(());
             match effect {
-                Effect::Do(command) => match self.session.apply(command) {
-                    Ok(()) => self.notice = None,
-                    Err(refusal) => {
-                        self.notice = Some(Notice::warning(sentence(refusal)));
-                        break;
+                Effect::Do(command) => {
+                    self.notice = None;
+                    outcome = self.session.apply(command).map_err(anyhow::Error::from);
+                }
+                Effect::SaveBoard(board) => {
+                    outcome = self.session.store().save_board(&board);
+                    if outcome.is_ok() {
+                        self.notice = self.screen_mut().0.board_saved(board);
                     }
-                },
-                Effect::File(filing) => self.session.file(filing),
+                }
+                Effect::DeleteBoard(file) => outcome = self.session.store().delete_board(&file),
                 Effect::Say(notice) => self.notice = Some(notice),
                 Effect::Ask(question, effects) => self.question = Some((question, effects)),
                 Effect::Open(screen) => self.screens.push(screen),
@@ -337,6 +361,14 @@ impl App {
                 Effect::Forward(input) => return self.input(input),
                 Effect::Quit => return Some(Exit::Quit),
             }
+            if let Err(error) = outcome {
+                self.notice = Some(Notice::warning(sentence(format!("{error:#}"))));
+                break;
+            }
+        }
+        if needs_refresh {
+            let (screen, session) = self.screen_mut();
+            screen.refresh(session);
         }
         None
     }

@@ -20,8 +20,8 @@ pub enum Action {
     NewGame,
     /// What Enter does once a game is over.
     NextGame,
-    /// What `n` does in a tournament game.
-    Mishap,
+    /// What Enter does once two entrants have played all their games of a round.
+    ToRound,
     Undo,
     Opponent,
     Difficulty,
@@ -41,9 +41,10 @@ pub enum Action {
     NextTab,
     Withdraw,
     AddEntrant,
-    Postpone,
-    Resign,
-    Resume,
+    /// Enters a win for the first or the second of a pairing, or with `None` a tie.
+    Result(Option<usize>),
+    Reopen,
+    EndTournament,
     Rename,
     Remove,
     Play,
@@ -61,7 +62,7 @@ pub enum Context {
     Form,
     Prompt,
     Menu,
-    Standings,
+    Round,
     Scores,
     Review,
     Puzzles,
@@ -122,8 +123,8 @@ const PLAY: &[Binding] = &[
     key(ENTER, Action::Select, "Enter", "place", "Place (or Space, or a click)"),
     key(&[], Action::Back, DIGITS, "", "A 3x3 square, or row,col"),
     key(&[Char('n')], Action::NewGame, "n", "new game", "New game"),
-    key(&[], Action::Mishap, "n", "resign or put off", ""),
     key(&[], Action::NextGame, "Enter", "next game", ""),
+    key(&[], Action::ToRound, "Enter", "back to the round", ""),
     key(&[Char('u')], Action::Undo, "u", "undo", "Undo a move, or n"),
     key(&[Char('v')], Action::NextVariant, "v", "variant", "Next variant"),
     key(&[Char('b')], Action::Boards, "b", "boards", "Choose a board"),
@@ -138,7 +139,6 @@ const PLAY: &[Binding] = &[
     key(&[Char('z')], Action::Puzzles, "z", "puzzles", "Puzzles on this board"),
     key(&[Char('s')], Action::Scores, "s", "scores", "All scores and past games"),
     key(&[Char('t')], Action::Tournament, "t", "tournament", "Set up or see a tournament"),
-    key(&[Char('m')], Action::Rematch, "m", "rematch", "Rematch, after a tournament"),
     key(&[Char('e')], Action::Edit, "e", "edit", "Board editor"),
 ];
 
@@ -161,20 +161,21 @@ const PROMPT: &[Binding] = &[key(&[KeyCode::Enter], Action::Select, "Enter", "ok
 
 const MENU: &[Binding] = &[key(ENTER, Action::Select, "Enter", "choose", "Choose this row")];
 
-const STANDINGS: &[Binding] = &[
-    key(&[KeyCode::Tab], Action::NextTab, "Tab", "to play", "The table, or who plays"),
-    key(RIGHT, Action::Move(Direction::RIGHT), "Right", "more", "Scroll results (or Left)"),
-    key(ENTER, Action::Select, "Enter", "choose", "Choices for this entrant"),
-    key(&[], Action::Resume, "Enter", "resume", ""),
-    key(&[Char('e')], Action::Rename, "e", "rename", "Correct this entrant's name"),
-    key(&[Char('w')], Action::Withdraw, "w", "withdraw", "Withdraw, or bring back"),
-    key(&[Char('a')], Action::AddEntrant, "a", "add", "Add a late entrant"),
-    key(&[Char('p')], Action::Postpone, "p", "put off", "Put the next pairing off"),
-    key(&[Char('r')], Action::Resign, "r", "resign", "Resign for either player"),
-    key(&[Char('u')], Action::Undo, "u", "take back", "Take back a wrong click"),
-    key(&[Char('x'), Char('n')], Action::Remove, "x", "leave", "Leave it; it is kept"),
+const ROUND: &[Binding] = &[
+    key(ENTER, Action::Select, "Enter", "play", "Play this pairing here"),
+    key(&[Char('1')], Action::Result(Some(0)), "1", "first won", "Enter a win for the first"),
+    key(&[Char('2')], Action::Result(Some(1)), "2", "second won", "Enter a win for the second"),
+    key(&[Char('3'), Char('='), Char('0')], Action::Result(None), "3", "tied", "Enter a tie (or = or 0)"),
+    key(&[Char('u')], Action::Undo, "u", "undo", "Undo the last result entered"),
+    key(&[Char('o')], Action::Reopen, "o", "reopen", "Reopen a result of this row"),
+    key(&[KeyCode::Tab], Action::NextTab, "Tab", "round/table", "Show the round or the table"),
+    key(RIGHT, Action::Move(Direction::RIGHT), "Right", "next round", "Next round (Left: earlier)"),
+    key(&[Char('e')], Action::Rename, "e", "edit name", "Correct a name in this row"),
+    key(&[Char('+')], Action::AddEntrant, "+", "add", "Add a late entrant"),
+    key(&[Char('-')], Action::Withdraw, "-", "withdraw", "Withdraw, or bring back"),
+    key(&[Char('x')], Action::EndTournament, "x", "end", "End at the last whole round"),
     key(&[Char('m')], Action::Rematch, "m", "rematch", "Play the tournament again"),
-    key(&[Char('t')], Action::Tournament, "t", "new", "Set up another tournament"),
+    key(&[Char('n')], Action::NewGame, "n", "new", "Set up a new tournament"),
 ];
 
 const SCORES: &[Binding] = &[
@@ -231,7 +232,7 @@ impl Context {
             Context::Form => FORM,
             Context::Prompt => PROMPT,
             Context::Menu => MENU,
-            Context::Standings => STANDINGS,
+            Context::Round => ROUND,
             Context::Scores => SCORES,
             Context::Review => REVIEW,
             Context::Puzzles => PUZZLES,
@@ -267,7 +268,7 @@ mod tests {
     fn the_help_fits_the_smallest_window() {
         /// What is left of 40 columns beside the pointer, the scroll bar and the gaps.
         const ROOM: usize = 35;
-        for context in [Play, Picker, Form, Prompt, Menu, Standings, Scores, Review, Puzzles, Editor] {
+        for context in [Play, Picker, Form, Prompt, Menu, Round, Scores, Review, Puzzles, Editor] {
             let label = context.listed().map(|binding| binding.label.len()).max().unwrap();
             for binding in context.listed() {
                 assert!(label + binding.help.len() <= ROOM, "{}", binding.help);

@@ -18,7 +18,7 @@ mod terminal;
 mod theme;
 mod widgets;
 
-pub use app::{App, Exit, Message, Options};
+pub use app::{App, Exit, FirstScreen, Message, Options};
 pub use jobs::Update;
 pub use run::run;
 pub use terminal::has_size;

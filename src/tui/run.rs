@@ -11,22 +11,20 @@ use anyhow::{Result, bail};
 use crossterm::event::Event;
 
 use super::terminal::FullScreen;
-use super::{App, Exit, Message, Options, burst};
-use crate::play::PuzzleRun;
+use super::{App, Exit, FirstScreen, Message, Options, burst};
 use crate::store::Session;
 
-/// How often an idle game checks that its terminal is still there.
-const PULSE: Duration = Duration::from_secs(1);
+/// How often the game looks for what other windows have done, and checks that its terminal is still there.
+const REFRESH_INTERVAL: Duration = Duration::from_secs(1);
 /// During a flood of input, a frame is still drawn this often.
 const LONGEST_BATCH: Duration = Duration::from_millis(30);
 /// The keys of a paste follow each other more closely than this.
 const BURST_GAP: Duration = Duration::from_millis(2);
 
 /// Plays until the player quits, or a signal ends it. The session comes back however it ends.
-pub fn run(session: Session, options: Options, puzzles: Option<PuzzleRun>) -> (Session, Result<Exit>) {
+pub fn run(session: Session, options: Options, first: FirstScreen) -> (Session, Result<Exit>) {
     let (sender, inbox) = mpsc::channel();
-    let mut app = App::new(session, options, sender.clone());
-    puzzles.into_iter().for_each(|run| app.open_puzzles(run));
+    let mut app = App::new(session, options, first, sender.clone());
     let ending = take_over(&mut app, sender, &inbox);
     (app.into_session(), ending)
 }
@@ -52,9 +50,22 @@ fn take_over(app: &mut App, sender: Sender<Message>, inbox: &Receiver<Message>) 
 
 fn render_loop(app: &mut App, screen: &mut FullScreen, inbox: &Receiver<Message>) -> io::Result<Exit> {
     draw(app, screen)?;
-    app.read_record();
+    let mut refreshed = Instant::now();
     loop {
-        let mut next = Some(wait(inbox));
+        if refreshed.elapsed() >= REFRESH_INTERVAL {
+            // A terminal that closes without a signal leaves the input thread spinning, and silent.
+            if !io::stdin().is_terminal() {
+                return Ok(Exit::Quit);
+            }
+            if app.refresh() {
+                draw(app, screen)?;
+            }
+            refreshed = Instant::now();
+        }
+        let Ok(first) = inbox.recv_timeout(REFRESH_INTERVAL.saturating_sub(refreshed.elapsed())) else {
+            continue;
+        };
+        let mut next = Some(first);
         let started = Instant::now();
         let mut is_stale = false;
         while let Some(message) = next {
@@ -87,17 +98,6 @@ fn draw(app: &mut App, screen: &mut FullScreen) -> io::Result<()> {
     // Only now, so that the frame does not compete with a search that is setting itself up.
     app.start_search();
     Ok(())
-}
-
-fn wait(inbox: &Receiver<Message>) -> Message {
-    loop {
-        match inbox.recv_timeout(PULSE) {
-            Ok(message) => return message,
-            // A terminal that closes without a signal leaves the input thread spinning, and silent.
-            Err(_) if !io::stdin().is_terminal() => return Message::Exit(Exit::Quit),
-            Err(_) => {}
-        }
-    }
 }
 
 fn listen_to_terminal(sender: Sender<Message>) {

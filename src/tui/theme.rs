@@ -72,6 +72,11 @@ impl Theme {
         self.accent().patch(STRONG)
     }
 
+    /// The champion's trophy.
+    pub fn gold(self) -> Style {
+        self.colour(Color::Yellow, 172)
+    }
+
     pub fn warning(self) -> Style {
         self.colour(Color::Red, 166)
     }

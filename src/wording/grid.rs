@@ -1,5 +1,7 @@
 //! Text in columns that line up in any script.
 
+use std::ops::Range;
+
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::engine;
@@ -90,6 +92,12 @@ impl Grid {
         for (width, cell) in self.widths.iter_mut().zip(row) {
             *width = engine::width(cell).max(*width);
         }
+    }
+
+    /// Only some of its rows, with the columns as wide as for all of them.
+    pub fn slice(mut self, rows: Range<usize>) -> Grid {
+        self.rows = self.rows.drain(rows).collect();
+        self
     }
 
     pub fn headings(&self) -> &[String] {

@@ -1,16 +1,15 @@
 //! The sentences and tables that the screen and the commands have in common.
 
 mod coach;
-mod cross_table;
 mod grid;
 pub mod tables;
+pub mod tournament;
 
 pub use coach::*;
-pub use cross_table::{cross_table, printed_table, results};
 pub use grid::{Column, Fit, Grid, fit};
 
 use crate::engine::{Board, ByMark, Mark, Numbering, Outcome, Position, clean};
-use crate::play::{Fixture, GameKind, Player, Tournament};
+use crate::play::{GameKind, Player};
 
 /// A reason or an error as a sentence of its own.
 pub fn sentence(reason: impl ToString) -> String {
@@ -54,20 +53,6 @@ pub fn past_result(players: &ByMark<Player>, kind: GameKind, outcome: Outcome) -
 /// Who to credit with a side's moves. In practice they may have come from a list, so it is only the mark.
 pub fn side(players: &ByMark<Player>, kind: GameKind, mark: Mark) -> String {
     if kind == GameKind::Practice { mark.to_string() } else { players[mark].to_string() }
-}
-
-/// `Ada v Ben`, with the opener first.
-pub fn pairing(tournament: &Tournament, fixture: &Fixture) -> String {
-    let [opener, replier] = tournament.players(fixture);
-    format!("{opener} v {replier}")
-}
-
-pub fn champions(champions: &[&Player]) -> Option<String> {
-    match champions {
-        [] => None,
-        [champion] => Some(format!("Champion: {champion}")),
-        _ => Some(format!("Joint champions: {}", list(champions, "and"))),
-    }
 }
 
 /// In fifteen, the numbers that a player has taken, in order.

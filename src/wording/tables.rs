@@ -1,11 +1,13 @@
 //! The tables of scores.
 
+use std::sync::Arc;
+
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use super::{Column, Grid, champions, count, past_result};
-use crate::engine::{Board, DEFAULT_K, Name};
-use crate::play::{BoardTag, GameKind, Player, Record, System, Tally, Tournament};
+use super::{Column, Grid, count, past_result, tournament};
+use crate::engine::{Board, DEFAULT_K};
+use crate::play::{Game, GameKind, Player, System, Tally, Tournament};
 
 /// Writes times as the player's own clock shows them.
 pub struct Clock(TimeZone);
@@ -20,31 +22,29 @@ impl Clock {
     }
 }
 
-pub fn players(rows: &[(&Player, Tally)]) -> Grid {
-    let row = |(player, tally): &(&Player, Tally)| {
+pub fn players(rows: &[(Player, Tally)]) -> Grid {
+    let row = |(player, tally): &(Player, Tally)| {
         [player.to_string()].into_iter().chain(tally_cells(tally)).collect()
     };
     Grid::new([Column::text("Player")].into_iter().chain(tally_columns()), rows.iter().map(row))
 }
 
-pub fn boards(rows: &[(&BoardTag, &Player, Tally)]) -> Grid {
-    let row = |(board, player, tally): &(&BoardTag, &Player, Tally)| {
-        [name_with_k(&board.name, board.k), player.to_string()]
-            .into_iter()
-            .chain(tally_cells(tally))
-            .collect()
+pub fn boards(rows: &[(Arc<Board>, Player, Tally)]) -> Grid {
+    let row = |(board, player, tally): &(Arc<Board>, Player, Tally)| {
+        [board_name(board), player.to_string()].into_iter().chain(tally_cells(tally)).collect()
     };
     Grid::new(["Board", "Player"].map(Column::text).into_iter().chain(tally_columns()), rows.iter().map(row))
 }
 
-pub fn tournaments(rows: &[Tournament], clock: &Clock) -> Grid {
+/// `None` stands for one that cannot be read.
+pub fn tournaments<'a>(rows: impl IntoIterator<Item = Option<&'a Tournament>>, clock: &Clock) -> Grid {
     let row = |tournament: &Tournament| {
         vec![
             clock.show(tournament.time()),
             board_name(&tournament.board),
             tournament.entrants.len().to_string(),
             format!("{}/{}", tournament.played(), tournament.scheduled()),
-            champions(&tournament.champions()).unwrap_or_else(|| "Unfinished".to_owned()),
+            tournament::champions(tournament).unwrap_or_else(|| "Unfinished".to_owned()),
         ]
     };
     let columns = [
@@ -54,32 +54,45 @@ pub fn tournaments(rows: &[Tournament], clock: &Clock) -> Grid {
         Column::number("Games"),
         Column::text("Result"),
     ];
-    Grid::new(columns, rows.iter().map(row))
+    Grid::new(columns, rows.into_iter().map(|tournament| tournament.map_or_else(unreadable_row, row)))
 }
 
-pub fn games(rows: &[Record], clock: &Clock) -> Grid {
+/// `None` stands for one that cannot be read.
+pub fn games<'a>(rows: impl IntoIterator<Item = Option<&'a Game>>, clock: &Clock) -> Grid {
     let [when, board, first, second, result] =
         ["When", "Board", "First", "Second", "Result"].map(Column::text);
     let columns = [when.extra(), board, first.extra(), second.extra(), result];
-    Grid::new(columns, rows.iter().map(|record| game_row(record, clock)))
+    Grid::new(
+        columns,
+        rows.into_iter().map(|game| game.map_or_else(unreadable_row, |game| game_row(game, clock))),
+    )
 }
 
-pub fn game_row(record: &Record, clock: &Clock) -> Vec<String> {
-    let mut result = match record.outcome {
-        Some(outcome) => past_result(&record.players, record.kind, outcome),
-        None => format!("Unfinished, {}", count(record.moves.len() as u64, "move")),
+pub fn game_row(game: &Game, clock: &Clock) -> Vec<String> {
+    let mut result = match game.outcome() {
+        Some(outcome) => past_result(&game.players, game.kind, outcome),
+        None => format!("Unfinished, {}", count(game.position.moves().len() as u64, "move")),
     };
-    if record.resigned.is_some() {
+    if game.resigned.is_some() {
         result += " by resignation";
     }
-    if record.kind == GameKind::Practice {
-        result += ", practice";
-    } else if record.assisted {
-        result += ", assisted";
-    }
-    let opener = record.board.opener();
-    let [first, second] = [opener, opener.other()].map(|mark| record.players[mark].to_string());
-    vec![clock.show(record.time), board_name(&record.board), first, second, result]
+    result += match game.kind {
+        GameKind::Practice => ", practice",
+        GameKind::Reopened(_) => ", reopened",
+        _ if game.assisted => ", assisted",
+        _ => "",
+    };
+    vec![
+        clock.show(game.time),
+        board_name(game.board()),
+        game.opener().to_string(),
+        game.replier().to_string(),
+        result,
+    ]
+}
+
+fn unreadable_row() -> Vec<String> {
+    ["", "", "", "", "Cannot be read"].map(String::from).to_vec()
 }
 
 pub fn system(system: System) -> String {
@@ -96,10 +109,7 @@ pub fn tournament_title(tournament: &Tournament) -> String {
 
 /// A board's name, with `k` unless that is three.
 pub fn board_name(board: &Board) -> String {
-    name_with_k(board.name(), board.k())
-}
-
-fn name_with_k(name: &Name, k: u8) -> String {
+    let (name, k) = (board.name(), board.k());
     if k == DEFAULT_K { name.to_string() } else { format!("{name} k={k}") }
 }
 

@@ -14,11 +14,12 @@ use tempfile::TempDir;
 use tictactoe::engine::{Board, Square, width};
 use tictactoe::play::{Command, Game};
 use tictactoe::store::{Scope, Session, Store};
-use tictactoe::tui::{App, Exit, Message, Options, Palette, Theme};
+use tictactoe::tui::{App, Exit, FirstScreen, Message, Options, Palette, Theme};
 
 use crate::text::squeezed;
 
 pub const COLOURED: Theme = Theme { palette: Palette::Full, ascii: false };
+const PATIENT: Options = Options { think: Duration::from_secs(30), pause: Duration::ZERO, theme: COLOURED };
 
 pub struct Driver {
     pub app: App,
@@ -26,26 +27,51 @@ pub struct Driver {
     pub terminal: Terminal<TestBackend>,
     /// The last frame.
     pub buffer: Buffer,
-    pub data: TempDir,
+    pub data: Arc<TempDir>,
     pub exit: Option<Exit>,
 }
 
 impl Driver {
     pub fn new(board: Arc<Board>, width: u16, height: u16) -> Driver {
-        Driver::with(
-            board,
-            width,
-            height,
-            Options { think: Duration::from_secs(30), pause: Duration::ZERO, theme: COLOURED },
-        )
+        Driver::with(board, width, height, PATIENT)
     }
 
     pub fn with(board: Arc<Board>, width: u16, height: u16, options: Options) -> Driver {
-        let (data, (sender, inbox)) = (tempfile::tempdir().unwrap(), mpsc::channel());
+        let data = Arc::new(tempfile::tempdir().unwrap());
         let mut session = Session::open(&Store::at(data.path()), Scope::Everything, 1);
         session.apply(Command::Open(board)).unwrap();
-        let mut app = App::new(session, options, sender);
-        app.read_record();
+        Driver::on(session, data, Rect::new(0, 0, width, height), options)
+    }
+
+    /// One that keeps its record in memory, for a test that makes very many moves.
+    pub fn unsaved(board: Arc<Board>, width: u16, height: u16) -> Driver {
+        let data = Arc::new(tempfile::tempdir().unwrap());
+        let mut session = Session::open(&Store::at(data.path()), Scope::Nothing, 1);
+        session.apply(Command::Open(board)).unwrap();
+        Driver::on(session, data, Rect::new(0, 0, width, height), PATIENT)
+    }
+
+    /// Another window on the same data folder.
+    pub fn second_window(&self) -> Driver {
+        let session = Session::open(&Store::at(self.data.path()), Scope::Everything, 1);
+        Driver::on(session, self.data.clone(), self.buffer.area, PATIENT)
+    }
+
+    /// Does what the render loop does once a second.
+    pub fn refresh(&mut self) -> &mut Driver {
+        self.app.refresh();
+        self.settle();
+        self
+    }
+
+    fn on(
+        session: Session,
+        data: Arc<TempDir>,
+        Rect { width, height, .. }: Rect,
+        options: Options,
+    ) -> Driver {
+        let (sender, inbox) = mpsc::channel();
+        let app = App::new(session, options, FirstScreen::Game, sender);
         let terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
         let mut driver = Driver {
             app,
@@ -60,7 +86,7 @@ impl Driver {
     }
 
     pub fn game(&self) -> &Game {
-        self.app.view().game()
+        &self.app.view().game
     }
 
     pub fn moves(&self) -> String {

@@ -10,7 +10,7 @@ use tictactoe::engine::Outcome;
 use tictactoe::tui::{Message, Options};
 
 use crate::driver::{COLOURED, Driver};
-use crate::playing::stored_games;
+use crate::playing::{scores, stored_games};
 use crate::support::{board, cases};
 
 const EVENTS_A_RUN: u64 = 2_500;
@@ -22,7 +22,7 @@ fn act(driver: &mut Driver, rng: &mut Rng) {
     match rng.u8(..100) {
         0..45 => press("←→↑↓\n\n123456789", rng),
         45..52 => press("\x1b\x1b\x1b\x08\x7f⇟", rng),
-        52..72 => press("vbnnnucdfpstiarezww\t?qmxyy+-<>[],0 名\u{301}", rng),
+        52..72 => press("vbnnnucdfpsttiarezwwo\t?qmxyy+-<>[],0 名\u{301}", rng),
         72..97 => driver.click_at(rng.u16(..=area.width), rng.u16(..=area.height)),
         97 => driver.send(Message::Terminal(Event::Paste(
             (0..rng.usize(..40)).map(|_| rng.char(..'\u{3100}')).collect(),
@@ -71,7 +71,7 @@ fn nothing_panics_and_the_scores_match_the_games_played() {
                         "on record",
                         "larger",
                         "Puzzles",
-                        "To play",
+                        "Round 1 of",
                     ],
                 );
                 titles.extend(screens.into_iter().filter(|title| text.contains(title)));
@@ -79,23 +79,19 @@ fn nothing_panics_and_the_scores_match_the_games_played() {
         }
 
         let mut session = driver.app.into_session();
-        // A merger has the scores counted again, once it is saved.
-        assert_eq!([session.settle(), session.settle()].concat(), [""; 0], "seed {seed}");
-        let (scores, mut finished) = (session.view().scores(), stored_games(session.store()));
-        finished.retain(|record| record.finish().is_some());
-        assert_eq!(scores.games(), finished.len(), "seed {seed}");
-        for (player, tally) in scores.by_player() {
+        assert_eq!(session.take_news(), [""; 0], "seed {seed}");
+        let (scores, mut finished) = (scores(&session), stored_games(session.store()));
+        finished.retain(|game| game.counts());
+        assert_eq!(scores.games, finished.len(), "seed {seed}");
+        for (player, tally) in &scores.by_player {
             let theirs =
-                || finished.iter().filter(|record| [&record.players.x, &record.players.o].contains(&player));
+                || finished.iter().filter(|game| [&game.players.x, &game.players.o].contains(&player));
             let wins = theirs()
-                .filter(|record| {
-                    record
-                        .outcome
-                        .and_then(Outcome::winner)
-                        .is_some_and(|mark| record.players[mark] == *player)
+                .filter(|game| {
+                    game.outcome().and_then(Outcome::winner).is_some_and(|mark| game.players[mark] == *player)
                 })
                 .count();
-            let ties = theirs().filter(|record| record.outcome == Some(Outcome::Tied)).count();
+            let ties = theirs().filter(|game| game.outcome() == Some(Outcome::Tied)).count();
             assert_eq!(
                 [tally.wins, tally.ties, tally.losses].map(|count| count as usize),
                 [wins, ties, theirs().count() - wins - ties]

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use tempfile::{TempDir, tempdir};
-use tictactoe::play::{Command, Names, Plan, Record, View};
-use tictactoe::store::{Database, Scope, Session, Store};
+use tictactoe::play::{Command, Game, Names, Plan, Scores, System, Tournament, TournamentChange, View};
+use tictactoe::store::{Database, RecordFile, Scope, Session, Store};
 
 use crate::support::board;
 
@@ -24,24 +24,27 @@ pub trait Playing {
         self
     }
 
+    /// Puts the first game of the tournament that is free to play on the board.
+    fn next_fixture(&mut self) -> &mut Self {
+        let id = self.view().free_fixtures().next().unwrap().id;
+        self.run(Command::PlayFixture { id, is_forced: false })
+    }
+
+    fn organise(&mut self, change: TournamentChange) -> &mut Self {
+        self.run(Command::Organise(change))
+    }
+
+    fn tournament(&self) -> &Tournament {
+        self.view().tournament.as_ref().unwrap()
+    }
+
     /// The opener and the other, as `Ada v Ben`.
     fn players(&self) -> String {
-        format!("{} v {}", self.view().game().opener(), self.view().game().replier())
+        format!("{} v {}", self.view().game.opener(), self.view().game.replier())
     }
 
     fn plies(&self) -> usize {
-        self.view().game().position.moves().len()
-    }
-}
-
-impl Playing for View {
-    fn view(&self) -> &View {
-        self
-    }
-
-    fn run(&mut self, command: Command) -> &mut View {
-        self.apply(command).unwrap();
-        self
+        self.view().game.position.moves().len()
     }
 }
 
@@ -52,23 +55,27 @@ impl Playing for Session {
 
     fn run(&mut self, command: Command) -> &mut Session {
         self.apply(command).unwrap();
-        assert_eq!(self.settle(), [""; 0]);
+        assert_eq!(self.take_news(), [""; 0]);
         self
     }
 }
 
-pub fn new_view(board_name: &str) -> View {
-    let mut view = View::new(1);
-    view.run(Command::Open(board(board_name)));
-    view
+/// A session that saves nothing.
+pub fn new_session(board_name: &str) -> Session {
+    let mut session = Session::open(&Store::at(""), Scope::Nothing, 1);
+    session.run(Command::Open(board(board_name)));
+    session
 }
 
-/// As a launch of the screen would have it, with the scores counted.
+/// As a launch of the screen would have it.
 pub fn launch(store: &Store) -> Session {
     let mut session = Session::open(store, Scope::Everything, 1);
-    session.count();
-    assert_eq!(session.settle(), [""; 0]);
+    assert_eq!(session.take_news(), [""; 0]);
     session
+}
+
+pub fn scores(session: &Session) -> Scores {
+    session.read(Database::scores).unwrap()
 }
 
 pub fn names(text: &str) -> Names {
@@ -77,7 +84,12 @@ pub fn names(text: &str) -> Names {
 
 /// Two games a pairing, among entrants with spaces between them.
 pub fn plan(entrants: &str, rounds: Option<usize>) -> Plan {
-    Plan::new(entrants.split(' ').map(|name| name.parse().unwrap()).collect(), 2, rounds).unwrap()
+    Plan::new(
+        entrants.split(' ').map(|name| name.parse().unwrap()).collect(),
+        2,
+        rounds.map(|rounds| System::Swiss { rounds }),
+    )
+    .unwrap()
 }
 
 /// The store of a program that is run with this as its data folder.
@@ -86,9 +98,9 @@ pub fn store_in(data: &Path) -> Store {
 }
 
 /// Every game, in the order in which they were begun.
-pub fn stored_games(store: &Store) -> Vec<Record> {
-    let Some(database) = Database::open_existing(store).unwrap() else { return Vec::new() };
-    database.games(0..1_000_000).unwrap().into_iter().rev().collect()
+pub fn stored_games(store: &Store) -> Vec<Game> {
+    let games = RecordFile::new(store).snapshot().unwrap().games(0..usize::MAX).unwrap();
+    games.into_iter().flatten().rev().collect()
 }
 
 /// A copy of a sample of saved data, since opening one can change it.

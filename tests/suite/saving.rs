@@ -3,12 +3,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use rusqlite::Connection;
 use serde_json::Value;
 use tempfile::{TempDir, tempdir};
-use tictactoe::play::{Command, Mode};
-use tictactoe::store::{Database, Filing, Scope, Session, Store};
+use tictactoe::engine::Square;
+use tictactoe::play::{Command, GameKind, TournamentChange};
+use tictactoe::store::{Database, Scope, Session, Store};
 
-use crate::playing::{Playing, launch, sample, store_in, stored_games};
+use crate::playing::{Playing, launch, plan, sample, scores, store_in, stored_games};
 use crate::support::{OPENER_WINS, board, output, tictactoe};
 
 fn file(data: &TempDir, name: &str) -> PathBuf {
@@ -20,19 +22,37 @@ fn edit(path: &Path, change: impl FnOnce(String) -> String) {
 }
 
 fn results(store: &Store) -> usize {
-    stored_games(store).iter().filter(|record| record.finish().is_some()).count()
+    stored_games(store).iter().filter(|game| game.counts()).count()
 }
 
-/// Plays a game without waiting for it to be saved, and then returns all that the player is told.
+fn sql(data: &TempDir, statements: &str) -> Connection {
+    let connection = Connection::open(file(data, "games.db")).unwrap();
+    connection.execute_batch(statements).unwrap();
+    connection
+}
+
+fn patch(path: &Path, at: usize, bytes: &[u8]) {
+    let mut content = fs::read(path).unwrap();
+    content[at..at + bytes.len()].copy_from_slice(bytes);
+    fs::write(path, content).unwrap();
+}
+
+/// The exit status, the JSON and the errors of `scores --json`.
+fn json_scores(data: &TempDir) -> (i32, Value, String) {
+    let output = tictactoe(data.path(), &["scores", "--json"]).output().unwrap();
+    let json = serde_json::from_slice(&output.stdout).unwrap();
+    (output.status.code().unwrap(), json, String::from_utf8(output.stderr).unwrap())
+}
+
+/// Plays a casual game whether or not it can be saved, and returns all that the player is told.
 fn play_regardless(session: &mut Session) -> String {
-    session.count();
     for command in [Command::Open(board("4x4")), Command::LeaveTournament, Command::NewGame] {
         session.apply(command).unwrap();
     }
     for square in OPENER_WINS.split(' ') {
         session.apply(Command::Place(square.parse().unwrap())).unwrap();
     }
-    session.settle().join("\n")
+    session.take_news().join("\n")
 }
 
 /// What each board comes back to, and then the scores.
@@ -40,17 +60,17 @@ fn describe(data: &TempDir) -> String {
     let scores = output(&mut tictactoe(data.path(), &["scores"]));
     let mut session = launch(&store_in(data.path()));
     let mut lines = Vec::new();
-    for recent in session.read(|database| database.recent(10)).unwrap() {
-        session.run(Command::Open(recent.board.clone()));
-        let mode = match session.view().mode() {
-            Mode::Casual => "casual".to_owned(),
-            Mode::Practice { .. } => "practice".to_owned(),
-            Mode::Tournament(contest) => {
-                let next = contest
-                    .upcoming()
-                    .next()
-                    .map(|next| contest.tournament.players(next).map(ToString::to_string));
-                format!("tournament game {}, then {next:?}", contest.game_number())
+    for recent in session.read(|database| database.recent_boards(10)).unwrap() {
+        let view = session.run(Command::Open(recent.board.clone())).view();
+        let mode = match view.tournament_in_play() {
+            None if view.game.kind == GameKind::Practice => "practice".to_owned(),
+            None => "casual".to_owned(),
+            Some(tournament) => {
+                let next = tournament
+                    .open_fixtures()
+                    .nth(1)
+                    .map(|next| tournament.players(next).map(ToString::to_string));
+                format!("tournament game {}, then {next:?}", tournament.played() + 1)
             }
         };
         lines.push(format!(
@@ -63,7 +83,7 @@ fn describe(data: &TempDir) -> String {
     assert!(
         store_in(data.path()).boards().iter().any(|listed| listed.name == "Steps" && listed.start.is_ok())
     );
-    format!("{}\n{:?}\n\n{scores}", lines.join("\n"), session.view().puzzles())
+    format!("{}\n{:?}\n\n{scores}", lines.join("\n"), session.view().puzzles)
 }
 
 #[test]
@@ -83,11 +103,7 @@ fn the_version_1_sample_opens_whole_and_its_files_are_kept() {
     assert_eq!([&game["id"], &game["time"]], ["0b7c4546ce90695c", "2027-01-02T09:23:35.542370283Z"]);
     assert_eq!([&game["tournament"], &json["standings"]["tournaments"][0]["id"]], ["8609b6d67fba236e"; 2]);
     let mut session = launch(&store_in(data.path()));
-    assert_eq!(
-        session.run(Command::Open(board("classic"))).view().series().latest.len(),
-        1,
-        "the fresh start"
-    );
+    assert_eq!(session.run(Command::Open(board("classic"))).view().series.latest.len(), 1, "the fresh start");
 }
 
 #[test]
@@ -96,29 +112,70 @@ fn the_version_2_sample_opens_whole() {
 }
 
 #[test]
-fn an_import_happens_once_though_it_is_killed_or_started_twice() {
+fn the_version_3_sample_opens_whole() {
+    let data = sample("saved-v3");
+    insta::assert_snapshot!(
+        "version_3",
+        describe(&data) + &output(&mut tictactoe(data.path(), &["scores", "--tournament"]))
+    );
+}
+
+/// Version 2 as a kill leaves it: with a thousand more games, which are only in its log.
+fn version_2_with_a_log() -> TempDir {
+    let (running, killed) = (sample("saved-v2"), sample("saved-v2"));
+    let _open = sql(
+        &running,
+        "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1000)
+         INSERT INTO game SELECT NULL, i, board, x, o, moves, NULL, 0, time, 0, NULL, 13 + i, winner, NULL
+         FROM n, game WHERE number = 12",
+    );
+    for name in ["games.db", "games.db-wal", "games.db-shm"] {
+        fs::copy(file(&running, name), file(&killed, name)).unwrap();
+    }
+    killed
+}
+
+#[test]
+fn an_upgrade_happens_once_and_whole_though_it_is_killed_or_started_twice() {
     let data = sample("saved-v1");
     edit(&file(&data, "games.jsonl"), |text| {
         let game = text.lines().next().unwrap().to_owned();
         (1..=1_000)
             .fold(text, |all, id| all + &game.replace("b45939010ff592cc", &format!("f{id:015x}")) + "\n")
     });
-    let start = || {
-        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_tictactoe"));
-        command
-            .env(Store::VARIABLE, data.path())
-            .arg("scores")
-            .stdout(std::process::Stdio::null())
-            .spawn()
-            .unwrap()
-    };
-    for delay in [0, 2, 4, 8, 12] {
-        let mut doomed = start();
-        std::thread::sleep(std::time::Duration::from_millis(delay));
-        doomed.kill().and_then(|()| doomed.wait()).unwrap();
+    for (data, games) in [(data, 1_008), (version_2_with_a_log(), 1_013)] {
+        let start = || {
+            let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_tictactoe"));
+            command
+                .env(Store::VARIABLE, data.path())
+                .arg("scores")
+                .stdout(std::process::Stdio::null())
+                .spawn()
+                .unwrap()
+        };
+        for delay in [0, 2, 4, 8, 12, 20] {
+            let mut doomed = start();
+            std::thread::sleep(std::time::Duration::from_millis(delay));
+            doomed.kill().and_then(|()| doomed.wait()).unwrap();
+        }
+        assert!([start(), start(), start()].iter_mut().all(|copy| copy.wait().unwrap().success()));
+        assert_eq!(results(&store_in(data.path())), games);
+        assert!(!file(&data, "games.db-wal").exists());
     }
-    assert!([start(), start(), start()].iter_mut().all(|copy| copy.wait().unwrap().success()));
-    assert_eq!(results(&store_in(data.path())), 1_008);
+}
+
+#[test]
+fn files_of_version_1_that_arrive_late_are_imported_and_only_once() {
+    let (old, data) = (sample("saved-v1"), tempdir().unwrap());
+    let store = store_in(data.path());
+    play_regardless(&mut launch(&store));
+    for name in ["games.jsonl", "state.jsonl"] {
+        fs::copy(file(&old, name), file(&data, name)).unwrap();
+    }
+    let games = stored_games(&store);
+    assert_eq!((results(&store), games.len()), (9, 12));
+    edit(&file(&data, "games.jsonl"), |text| text + "\n");
+    assert_eq!(stored_games(&store), games);
 }
 
 #[test]
@@ -141,7 +198,7 @@ fn damaged_lines_of_version_1_cost_only_themselves_and_repeated_ones_count_once(
     // A kill could leave a finished game in the state, on its way to the record.
     edit(&file(&data, "state.jsonl"), |state| format!("{state}{}\n{}\n", lines[0], lines[4]));
 
-    let news = Session::open(&store_in(data.path()), Scope::Everything, 0).settle();
+    let news = Session::open(&store_in(data.path()), Scope::Everything, 0).take_news();
     assert_eq!(news, ["4 lines of games.jsonl are damaged, from line 2; they are kept, but not used"]);
     assert_eq!(results(&store_in(data.path())), 2);
 }
@@ -157,76 +214,187 @@ fn two_who_met_in_version_1_stay_two_though_their_names_now_count_as_one() {
 }
 
 #[test]
-fn newer_or_damaged_data_is_reported_and_never_written_to() {
-    type Spoil = fn(&Path);
-    let cases: [(&str, &str, Spoil); 5] = [
-        ("games.jsonl", "newer version", |path| {
-            fs::write(path, "{\"version\":2,\"hologram\":[]}\n").unwrap()
-        }),
-        ("games.db", "newer version", |path| patch(path, 63, &[3])),
-        ("games.db", "damaged", |path| fs::write(path, "scribble").unwrap()),
-        ("games.db", "damaged", |path| patch(path, 4096 * 6, &[0xa5; 4096])),
-        ("games.db", "damaged", |path| fs::write(path, &fs::read(path).unwrap()[..9_000]).unwrap()),
-    ];
-    fn patch(path: &Path, at: usize, bytes: &[u8]) {
-        let mut content = fs::read(path).unwrap();
-        content[at..at + bytes.len()].copy_from_slice(bytes);
-        fs::write(path, content).unwrap();
-    }
-    for (name, reason, spoil) in cases {
-        let data = sample("saved-v1");
-        if name == "games.db" {
-            drop(Database::open(&store_in(data.path())).unwrap());
-        }
-        spoil(&file(&data, name));
-        let before = fs::read(file(&data, name)).unwrap();
-
+fn a_file_that_is_newer_or_not_ours_is_never_written_to_and_is_not_called_damaged() {
+    for (spoil, reason) in
+        [("PRAGMA user_version = 4", "newer version"), ("DROP TABLE board_state", "no such table")]
+    {
+        let data = sample("saved-v3");
+        sql(&data, spoil);
+        let before = fs::read(file(&data, "games.db")).unwrap();
         let mut session = Session::open(&store_in(data.path()), Scope::Everything, 0);
         let news = play_regardless(&mut session);
-        assert!(news.contains("not saving") && news.contains(reason), "{news}");
-        assert!(session.view().scores().games() == 1 && session.close().is_err());
-        let failed = tictactoe(data.path(), &["scores", "--json"]).assert().code(1).stdout("");
-        assert!(String::from_utf8_lossy(&failed.get_output().stderr).contains(reason));
-        assert!(fs::read(file(&data, name)).unwrap() == before, "{name}: {reason}");
+        assert!(news.contains("not saving") && news.contains(reason) && !news.contains("damaged"), "{news}");
+        assert_eq!(session.view().series.wins, [1, 0]);
+        let unsaved = session.close().unwrap_err();
+        assert_eq!(
+            Vec::from_iter(unsaved.games.iter().map(|game| Square::list(game.position.moves()))),
+            [OPENER_WINS]
+        );
+        assert!(fs::read(file(&data, "games.db")).unwrap() == before, "{reason}");
     }
 }
 
-#[cfg(unix)]
 #[test]
-fn a_bad_row_stops_all_saving_until_the_file_is_moved_away() {
-    let data = sample("saved-v2");
-    let (path, store) = (file(&data, "games.db"), store_in(data.path()));
-    let spoil = "UPDATE game SET moves = '1,1 1,1' WHERE finished IS NULL";
-    rusqlite::Connection::open(&path).unwrap().execute(spoil, []).unwrap();
-    let before = fs::read(&path).unwrap();
+fn a_damaged_file_is_set_aside_untouched_and_whatever_can_be_read_goes_into_a_new_one() {
+    type Spoil = fn(&Path, &[usize]);
+    let cases: [(Spoil, _); 4] = [
+        (|path, _| fs::write(path, "scribble").unwrap(), 0..=0),
+        (|path, pages| patch(path, pages[3], &[0xa5; 4096]), 900..=1_012),
+        (|path, pages| [1, 9].into_iter().for_each(|page| patch(path, pages[page], &[0; 4096])), 800..=1_012),
+        (|path, pages| fs::write(path, &fs::read(path).unwrap()[..pages[9] + 99]).unwrap(), 300..=1_012),
+    ];
+    for ((spoil, kept), is_upgraded) in
+        cases.into_iter().flat_map(|case| [(case.clone(), false), (case, true)])
+    {
+        let data = version_2_with_a_log();
+        let (store, path) = (store_in(data.path()), file(&data, "games.db"));
+        if is_upgraded {
+            launch(&store);
+        }
+        let connection = sql(&data, "");
+        let leaves = "SELECT (pageno - 1) * 4096 FROM dbstat WHERE name = 'game' AND pagetype = 'leaf'";
+        let pages = connection
+            .prepare(leaves)
+            .unwrap()
+            .query_map([], |row| row.get::<_, u32>(0))
+            .unwrap()
+            .map(|page| page.unwrap() as usize)
+            .collect::<Vec<_>>();
+        drop(connection);
+        spoil(&path, &pages);
+        let before = fs::read(&path).unwrap();
 
-    let mut session = Session::open(&store, Scope::Everything, 0);
-    assert!(play_regardless(&mut session).contains("not saving"));
-    fs::rename(&path, file(&data, "old.db")).unwrap();
-    play_regardless(&mut session);
-    session.close().unwrap();
-    assert!(results(&store) == 2 && fs::read(file(&data, "old.db")).unwrap() == before);
+        let mut session = Session::open(&store, Scope::Everything, 0);
+        let news = play_regardless(&mut session);
+        assert!(news.matches("was damaged").count() == 1 && session.is_saving(), "{news}");
+        let name = news.lines().find_map(|line| line.split_once("the old file is ")).unwrap().1;
+        assert!(name.contains("games-damaged-20") && fs::read(name).unwrap() == before);
+        assert!(
+            kept.contains(&(results(&store) - 1)),
+            "{} games are left, not {kept:?}",
+            results(&store) - 1
+        );
+        assert!(!Session::open(&store, Scope::Everything, 0).take_news().concat().contains("damaged"));
+    }
 }
 
-#[cfg(unix)]
 #[test]
-fn a_record_that_is_moved_during_play_keeps_its_games_and_a_new_one_takes_the_rest() {
+fn a_bad_row_is_skipped_and_named_and_saving_goes_on() {
+    for spoil in [
+        "moves = '1,1 1,1'",
+        "moves = '1,1'",
+        "moves = 'x'",
+        "x = 99",
+        "o = 'grandmaster'",
+        "board = 99",
+        "winner = '?', resigned = '?'",
+    ] {
+        let data = sample("saved-v2");
+        sql(&data, &format!("UPDATE game SET {spoil} WHERE number = 12"));
+        let mut session = Session::open(&store_in(data.path()), Scope::Everything, 0);
+        play_regardless(&mut session);
+        let games = session.read(|database| database.games(0..99)).unwrap();
+        assert_eq!(games.iter().filter(|game| game.is_none()).count(), 1, "{spoil}");
+        assert!(session.take_news().concat().contains("game 12 cannot be read"), "{spoil}");
+        session.close().unwrap();
+
+        let (status, json, errors) = json_scores(&data);
+        assert_eq!(
+            (status, &json["games"], json["past_games"].as_array().unwrap().len()),
+            (1, &13.into(), 13),
+            "{spoil}"
+        );
+        assert!(errors.contains("game 12") && errors.lines().count() == 1, "{errors}");
+    }
+}
+
+#[test]
+fn a_lock_is_waited_for_once_and_then_everything_is_saved() {
+    let data = sample("saved-v3");
+    let store = store_in(data.path());
+    let (before, mut session) = (results(&store), launch(&store));
+    let lock = sql(&data, "BEGIN EXCLUSIVE");
+    let news = play_regardless(&mut session);
+    assert!(news.contains("locked") && news.lines().count() == 1 && !session.is_saving(), "{news}");
+    session
+        .run(Command::StartTournament(board("4x4"), plan("Ada Zed", None)))
+        .next_fixture()
+        .play(OPENER_WINS);
+    let open = session.tournament().open_fixtures().next().unwrap().clone();
+    session.organise(TournamentChange::Decide(open.id, open.decision_for(None)));
+
+    drop(lock);
+    assert!(session.refresh() && session.is_saving());
+    let tournament = launch(&store).read(Database::latest_tournament).unwrap().unwrap();
+    assert_eq!((results(&store), tournament.champions()[0].to_string()), (before + 2, "Ada".to_owned()));
+    assert_eq!(
+        scores(&session).by_player.iter().filter(|(player, _)| player.to_string() == "Ada").count(),
+        1
+    );
+}
+
+#[test]
+fn a_slow_reader_of_the_scores_holds_no_lock() {
+    use std::io::Read;
+    let data = version_2_with_a_log();
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_tictactoe"));
+    command.env(Store::VARIABLE, data.path()).args(["scores", "--json"]).stdout(std::process::Stdio::piped());
+    let mut reader = command.spawn().unwrap();
+    reader.stdout.as_mut().unwrap().read_exact(&mut [0; 10]).unwrap();
+    assert_eq!(play_regardless(&mut launch(&store_in(data.path()))), "");
+    assert!(reader.try_wait().unwrap().is_none());
+    reader.kill().and_then(|()| reader.wait()).unwrap();
+}
+
+#[test]
+fn a_record_that_is_moved_during_play_keeps_its_games_and_a_new_one_takes_what_is_on_show() {
     let (data, elsewhere) = (tempdir().unwrap(), tempdir().unwrap());
     let mut session = launch(&store_in(data.path()));
-    play_regardless(&mut session);
+    (0..2).for_each(|_| drop(play_regardless(&mut session)));
     fs::rename(file(&data, "games.db"), elsewhere.path().join("games.db")).unwrap();
-    play_regardless(&mut session);
+    assert!(!session.refresh() && !file(&data, "games.db").exists());
     session.close().unwrap();
-    assert_eq!([results(&store_in(data.path())), results(&Store::at(elsewhere.path()))], [1, 1]);
+    assert_eq!([results(&store_in(data.path())), results(&Store::at(elsewhere.path()))], [1, 2]);
+}
+
+#[test]
+fn a_tournament_that_the_file_lacks_is_written_whole_with_its_people() {
+    let (data, other) = (tempdir().unwrap(), sample("saved-v3"));
+    let (store, before) = (store_in(data.path()), results(&store_in(other.path())));
+    let mut session = launch(&store);
+    session.run(Command::StartTournament(board("4x4"), plan("Ada Ben Yan Zed", Some(2))));
+    (0..5).for_each(|_| _ = session.next_fixture().play(OPENER_WINS));
+    fs::copy(file(&other, "games.db"), file(&data, "games.db")).unwrap();
+    session.refresh();
+    (0..3).for_each(|_| _ = session.next_fixture().play(OPENER_WINS));
+
+    let stored = launch(&store).read(Database::latest_tournament).unwrap().unwrap();
+    assert_eq!((stored.played(), stored.champions().len(), results(&store)), (8, 4, before + 8));
+}
+
+#[test]
+fn the_tournament_that_was_played_in_last_resumes_whatever_the_clock_says() {
+    let data = tempdir().unwrap();
+    let mut session = launch(&store_in(data.path()));
+    session.run(Command::StartTournament(board("4x4"), plan("A B", None)));
+    // Version 2 noted a time here, and this one is in the year 2100.
+    sql(&data, "UPDATE tournament SET touched = 4102444800000000000, started = 4102444800000000000");
+    let latest = session.run(Command::StartTournament(board("4x4"), plan("C D", None))).tournament().id;
+    assert_eq!(
+        session.read(|database| database.unfinished_tournament(|_| true)).unwrap().unwrap().id,
+        latest
+    );
 }
 
 #[test]
 fn a_record_that_cannot_be_read_is_status_1_and_not_an_empty_one() {
-    let spoils: [fn(PathBuf) -> std::io::Result<()>; 2] =
-        [fs::create_dir, |path| fs::write(path, "scribble")];
-    for (name, spoil) in
-        ["games.jsonl", "games.db"].into_iter().flat_map(|name| spoils.map(|spoil| (name, spoil)))
-    {
+    type Spoil = fn(PathBuf) -> std::io::Result<()>;
+    let spoils: [(&str, Spoil); 3] = [
+        ("games.jsonl", fs::create_dir),
+        ("games.jsonl", |path| fs::write(path, "scribble")),
+        ("games.db", fs::create_dir),
+    ];
+    for (name, spoil) in spoils {
         let data = tempdir().unwrap();
         fs::create_dir(data.path().join("tictactoe")).unwrap();
         spoil(file(&data, name)).unwrap();
@@ -251,7 +419,7 @@ fn games_wait_through_an_unwritable_folder_and_are_saved_once_it_works() {
         fs::remove_file(&obstacle).unwrap();
         if plays_on {
             assert!(play_regardless(&mut session).is_empty() && session.is_saving());
-            assert_eq!(session.view().scores().games(), 2);
+            assert_eq!(scores(&session).games, 2);
         }
         session.close().unwrap();
         assert_eq!(results(&store), 1 + usize::from(plays_on));
@@ -261,25 +429,19 @@ fn games_wait_through_an_unwritable_folder_and_are_saved_once_it_works() {
 /// `ulimit -f 0` makes every write fail, as a full or read-only disk does.
 #[cfg(unix)]
 #[test]
-fn saved_games_of_either_version_can_be_read_where_nothing_can_be_written() {
-    let data = sample("saved-v1");
-    let scores = |data: &TempDir| {
-        let mut limited = assert_cmd::Command::new("sh");
-        limited.args(["-c", "ulimit -f 0; exec \"$0\" scores", env!("CARGO_BIN_EXE_tictactoe")]);
-        output(limited.env(Store::VARIABLE, data.path()))
-    };
-    for _ in ["before the import", "after it"] {
-        assert!(scores(&data).ends_with("8 games on record.\n"));
-        drop(Database::open(&store_in(data.path())).unwrap());
+fn saved_games_of_every_version_can_be_read_where_nothing_can_be_written() {
+    for (data, games) in [(sample("saved-v1"), 8), (sample("saved-v2"), 13), (version_2_with_a_log(), 1_013)]
+    {
+        for _ in ["before the upgrade", "after it"] {
+            let mut limited = assert_cmd::Command::new("sh");
+            limited.args(["-c", "ulimit -f 0; exec \"$0\" scores", env!("CARGO_BIN_EXE_tictactoe")]);
+            assert!(
+                output(limited.env(Store::VARIABLE, data.path()))
+                    .ends_with(&format!("\n{games} games on record.\n"))
+            );
+            launch(&store_in(data.path()));
+        }
     }
-
-    // The files of a running game are those that a kill would leave.
-    let (mut session, killed) = (launch(&store_in(data.path())), sample("saved-v1"));
-    play_regardless(&mut session);
-    for name in ["games.db", "games.db-wal", "games.db-shm"] {
-        fs::copy(file(&data, name), file(&killed, name)).unwrap();
-    }
-    assert!(scores(&killed).ends_with("9 games on record.\n"));
 }
 
 #[test]
@@ -305,10 +467,10 @@ fn renaming_a_file_that_has_a_built_in_name_leaves_the_built_in_its_games() {
     fs::write(&path, ".....\n.....\n").unwrap();
     let mut session = launch(&store);
     session.run(Command::Open(store.find_board("4x4.txt".as_ref(), None).unwrap().into())).play(OPENER_WINS);
-    session.file(Filing::Rename { file: path, name: "mine".parse().unwrap() });
-    session.close().unwrap();
-    let renamed = stored_games(&store).into_iter().filter(|game| game.board.name().as_str() == "mine");
-    assert_eq!(Vec::from_iter(renamed.map(|game| game.board.shape().size())), ["2x5"]);
+    let [from, to] = store.rename_board(&path, "mine").unwrap();
+    session.run(Command::RenameBoard { from, to });
+    let renamed = stored_games(&store).into_iter().filter(|game| game.board().name().as_str() == "mine");
+    assert_eq!(Vec::from_iter(renamed.map(|game| game.board().shape().size())), ["2x5"]);
 }
 
 #[test]
@@ -321,8 +483,5 @@ fn a_game_outlives_the_file_of_its_board() {
     session.play(OPENER_WINS).run(Command::NewGame).play("1,4");
     fs::remove_file(file).unwrap();
     let later = launch(&store);
-    assert_eq!(
-        (later.view().game(), later.view().series()),
-        (session.view().game(), session.view().series())
-    );
+    assert_eq!((&later.view().game, &later.view().series), (&session.view().game, &session.view().series));
 }

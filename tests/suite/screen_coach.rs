@@ -8,6 +8,9 @@ use tictactoe::play::{GameKind, PuzzleRun, PuzzleTally};
 use tictactoe::solver::{Budget, Puzzle};
 use tictactoe::tui::{Options, Palette, Theme};
 
+use tictactoe::play::Command;
+use tictactoe::store::{Scope, Session, Store};
+
 use crate::driver::Driver;
 use crate::support::{OPENER_WINS, board, position};
 
@@ -92,7 +95,11 @@ fn a_review_of_an_unfinished_game_marks_it_and_one_of_a_resigned_game_says_so() 
     let mut driver = Driver::new(board("classic"), 40, 12);
     assert!(driver.keys("c12r").shows("2 allowed a").game().assisted);
     let mut driver = Driver::new(board("classic"), 80, 24);
-    driver.keys("t").paste("Ada,Ben").keys("\n5n").click("Resign for Ben").keys("r");
+    driver.keys("t").paste("Ada,Ben").keys("\n\n5");
+    let mut plain = Session::open(&Store::at(driver.data.path()), Scope::Everything, 1);
+    plain.apply(Command::PlayFixture { id: driver.game().id, is_forced: true }).unwrap();
+    plain.apply(Command::Resign(driver.game().position.to_move())).unwrap();
+    driver.refresh().keys("r");
     driver.shows("resigned too soon").shows("Ada won by resignation").hides("No mistakes");
 }
 
@@ -118,7 +125,7 @@ fn a_saved_position_opens_as_practice() {
 #[test]
 fn a_wrong_move_in_a_puzzle_is_answered_and_can_be_tried_again() {
     let mut driver = Driver::new(board("4x4"), 80, 24);
-    let mut run = PuzzleRun::new(board("4x4"), None, PuzzleTally::default(), driver.app.view().seed());
+    let mut run = PuzzleRun::new(board("4x4"), None, PuzzleTally::default(), driver.app.view().seed);
     let Puzzle { position: start, answer, .. } =
         Puzzle::clone(&run.next_puzzle(&Budget::unlimited()).unwrap());
     let wrong = start.legal_moves().find(|&square| square != answer).unwrap();

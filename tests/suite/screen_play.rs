@@ -50,7 +50,7 @@ fn every_visible_square_takes_its_own_clicks_at_every_size() {
         .into_iter()
         .flat_map(|case| [(40, 12), (56, 16), (80, 24), (150, 42)].map(|size| (case.clone(), size)))
     {
-        let mut driver = Driver::new(board.clone(), width, height);
+        let mut driver = Driver::unsaved(board.clone(), width, height);
         driver.keys(if driver.game().humans() == 1 { "c" } else { "" });
         let (pane, top) = driver.find("╭").map_or((width, 2), |(left, _)| (left, 1));
         let (scale, mut hit) = (1 + height / 20, BTreeSet::new());
@@ -100,7 +100,7 @@ fn a_refused_move_says_why() {
         .shows("such as 2,3");
     driver.keys("9,9\x1b").shows("Player 2 to move").keys("2 9\x081").shows("2 1_").keys("\n");
     assert_eq!(driver.moves(), "1,1 2,1");
-    driver.squares("1,2 2,2 1,3 3,3").shows("The game is over").keys("u").shows("final");
+    driver.squares("1,2 2,2 1,3 3,3").shows("Player 1 wins").keys("u").shows("final");
 }
 
 #[test]

@@ -33,7 +33,9 @@ fn the_mouse_alone_reaches_everything() {
         .click("Add the computer")
         .click(" x")
         .click("Start")
-        .shows("Game 1 of 2")
+        .click("first won")
+        .click("play")
+        .shows("Round 2 of 2")
         .click("quit");
     assert_eq!(driver.exit, Some(Exit::Quit));
 }

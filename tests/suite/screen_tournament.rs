@@ -20,27 +20,38 @@ fn a_tournament_runs_from_the_form_to_a_champion_and_a_rematch() {
     let mut driver = Driver::new(board("4x4"), 80, 24);
     driver.keys("tAda\nBen\nada\n\n\n").shows("entered twice").keys("\x08\x08\x08Cy");
     assert_snapshot!("form", driver.text());
-    driver.click("Start").shows("Game 1 of 6").squares("1,1").keys("ia").shows("No help in a tournament");
-    driver.keys("vvv").shows("Game 1 of 6").keys("n\n").shows("Cy to move");
-    driver.keys("n").click("Resign for Cy").shows("Ben wins by resignation. Next: Cy v Ada.");
+    driver
+        .click("Start")
+        .shows("[Round 1 of 6]")
+        .keys("\n")
+        .squares("1,1")
+        .keys("ia")
+        .shows("No help in a tournament");
+    driver.keys("vvv").shows("Round 1 of 6").shows("Cy to move");
+    driver
+        .keys("n")
+        .shows("begun")
+        .keys("1")
+        .shows("That game has been started. Enter that Ben beat Cy?")
+        .keys("y");
     for game in [REPLIER_WINS, OPENER_WINS] {
-        driver.keys("\n").squares(game);
+        driver.keys("\n").squares(game).shows("Enter back to the round");
+        if game == OPENER_WINS {
+            assert_snapshot!("pane", driver.text());
+        }
+        driver.keys("\n");
     }
-    assert_snapshot!("pane", driver.text());
-    assert_snapshot!("cross_table", driver.keys("t").text());
-    driver.keys("\x1b");
-    for game in [OPENER_WINS, OPENER_WINS, REPLIER_WINS] {
-        driver.keys("n").squares(game);
-    }
-    driver.shows("Champion:").keys("\nm").shows("Game 1 of 6").keys("tx").shows("t resumes it");
+    assert_snapshot!("cross_table", driver.keys("\t").text());
+    assert_snapshot!("champion", driver.keys("\t113").text());
+    driver.keys("m").shows("[Round 1 of 6]").keys("\x1b").shows("t opens it");
     driver
         .keys("s")
-        .shows("6 games on record")
+        .shows("2 games on record")
         .click("Tournaments")
         .shows("6/6")
         .keys("↓\n")
-        .shows("Champion:");
-    driver.keys("\x1b\x1bt").shows("1. Ada").keys("\n").shows("Game 1 of 6");
+        .shows("C H A M P I O N");
+    driver.keys("\x1b\x1bt").shows("[Round 1 of 6]");
 }
 
 #[test]
@@ -53,8 +64,8 @@ fn a_pasted_column_fills_the_form_and_its_faults_are_pointed_out() {
         .shows("3. ADA twice")
         .shows("too long")
         .shows("ADA is entered twice");
-    driver.keys("m↓\x15Cy").paste("Di,Ed").shows("6 entrants").keys("\n").shows("Game 1 of 30");
-    driver.keys("tt").shows("3. ADAm").paste(&class(65)).keys("↓\n").shows("2 to 64 entrants");
+    driver.keys("m↓\x15Cy").paste("Di,Ed").shows("6 entrants").keys("\n").shows("Round 1 of 10");
+    driver.keys("n").shows("3. ADAm").paste(&class(65)).keys("↓\n").shows("2 to 64 entrants");
 }
 
 #[test]
@@ -72,49 +83,72 @@ fn a_list_that_arrives_as_keys_runs_no_command() {
 }
 
 #[test]
-fn every_mishap_has_a_remedy() {
+fn every_mishap_has_a_remedy_on_the_highlighted_row() {
     let mut driver = started("Adda,Ben,Cy,Di", 80, 24);
+    driver.keys("e").click("Rename Adda").keys("Ada\n").hides("Adda").shows("Ada v Di");
     driver
-        .shows("Adda to move")
-        .keys("n")
-        .click("Play this pairing later")
-        .shows("is put off")
-        .shows("> X 1 Ben");
-    driver
+        .keys("↓\n")
+        .shows("> X 1 Ben")
         .squares("4,4")
         .keys("u")
         .shows("both agree")
         .keys("n")
-        .shows("Cy to move")
-        .keys("uy")
-        .shows("Ben to move");
-    driver.squares(OPENER_WINS).keys("t↓eAda\n").hides("Adda").shows("Ada");
+        .shows("Cy to move");
+    driver.keys("uy").shows("Ben to move").squares(OPENER_WINS).keys("\n").shows("Ben 1 - 0 Cy");
+    driver.keys("+ben\n").shows("Ben is entered twice").keys("\x15Ed\n").shows("Ed is in");
+    driver.keys("\t-").shows("Withdraw Ben?").keys("y").shows("Ben has withdrawn").shows("(Ben)").shows("2f");
     driver
-        .keys("aben\n")
-        .shows("Ben is entered twice")
-        .keys("\x15Ed\n")
-        .shows("Ed is in")
-        .keys("\x1b")
-        .shows("Game 1 of 20");
-    driver.keys("\nt\n").shows("Withdraw Ben").keys("\n\x1b");
-    driver.keys("twy").shows("Ben has withdrawn").shows("(Ben)").shows("2f").keys("↑").shows("of 13");
-    driver.keys("\x1bs").shows("1 game on record");
+        .keys("-")
+        .shows("Ben is in")
+        .keys("\no")
+        .click("Game 1: Ben beat Cy")
+        .shows("Reopened")
+        .shows("Ben v Cy");
+    driver.keys("\x1bs").shows("0 games on record").click("Games").shows("Ben won, reopened");
 }
 
 #[test]
-fn a_large_field_scrolls_and_shows_who_plays_now_and_next() {
+fn a_round_is_entered_with_one_key_a_game_and_a_wrong_one_is_undone() {
     let mut driver = started(&class(23), 80, 24);
-    for _ in 0..24 {
-        driver.squares(OPENER_WINS).keys("\n");
-    }
-    assert_snapshot!("swiss", driver.shows("Game 25 of 110, round 2").keys("t").text());
-    driver.keys("⇟").shows("Pupil 22").keys("\t⇟").shows("Bye Pupil");
+    assert_snapshot!(
+        "swiss",
+        driver.keys(&"1232".repeat(5)).keys("11").shows("[Round 2 of 5]").keys("21=").text()
+    );
+    driver.keys("uuuu").shows("[Round 1 of 5]").shows("1 to play").keys("2").shows("[Round 2 of 5]");
+    driver.keys("⇟").shows("A bye scores").keys("1").shows("no game left").keys("←1").shows("no game left");
+    driver
+        .keys("→1x")
+        .shows("after round 1, for good, without 1 later result?")
+        .keys("y")
+        .shows("C H A M P I O N");
+}
 
+#[test]
+fn each_window_plays_its_own_pairing_and_the_table_keeps_up() {
+    let mut table = started("Ada,Ben,Cy,Di", 80, 24);
+    let [mut first, mut second] = [0; 2].map(|_| table.second_window());
+    first.keys("t\n").shows("Ada to move");
+    second
+        .refresh()
+        .keys("t")
+        .shows("playing")
+        .keys("↑\n")
+        .shows("Another window has Ada v Di")
+        .keys("n↓\n")
+        .shows("Ben to move");
+    first.squares(OPENER_WINS);
+    table.refresh().shows("Ada 1 - 0 Di").shows("Cy playing").keys("↓2y");
+    second.refresh().shows("Decided: Cy beat Ben.").keys("\n").shows("[Round 2 of 6]");
+}
+
+#[test]
+fn the_smallest_window_shows_a_round_and_scrolls_the_table() {
     let mut driver = started(&class(8), 40, 12);
-    for _ in 0..4 {
-        driver.shows("> X ").shows("  O ").squares(OPENER_WINS).keys("n");
+    assert_snapshot!("round_smallest", driver.keys("12").text());
+    for _ in 0..2 {
+        driver.keys("\n").shows("> X ").shows("  O ").squares(OPENER_WINS).keys("n");
     }
-    assert_snapshot!("cross_table_smallest", driver.keys("t").text());
+    assert_snapshot!("cross_table_smallest", driver.keys("\t").text());
     driver.hides("W L T").keys(&"→".repeat(12)).shows("W L T");
     assert_snapshot!("scores_smallest", driver.keys("\x1bs→").text());
 }
@@ -122,7 +156,7 @@ fn a_large_field_scrolls_and_shows_who_plays_now_and_next() {
 #[test]
 fn a_key_skips_a_game_between_computers() {
     let mut driver = Driver::new(board("classic"), 80, 24);
-    driver.keys("t").paste("Computer (easy),Computer (hard)").press('\n');
+    driver.keys("t").paste("Computer (easy),Computer (hard)").keys("\n").press('\n');
     driver.shows("Enter skips ahead").keys("\n");
     assert!(driver.game().is_over());
 }

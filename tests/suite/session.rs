@@ -3,80 +3,85 @@
 use tempfile::tempdir;
 use tictactoe::engine::{MoveError, Name, Square};
 use tictactoe::play::{
-    Choices, Command, GameKind, Names, Opponent, PuzzleCommand, PuzzleRun, PuzzleTally, Refusal, Setup, View,
+    Command, GameKind, Names, Opponent, PlayOptions, PuzzleCommand, PuzzleRun, PuzzleTally, Refusal, Setup,
 };
 use tictactoe::solver::{self, Budget, Level};
 use tictactoe::store::{Session, Store};
 
-use crate::playing::{Playing, launch, names, new_view, stored_games};
+use crate::playing::{Playing, launch, names, new_session, scores, stored_games};
 use crate::support::{OPENER_WINS, REPLIER_WINS, TIE, board, rectangle};
 
-fn running(view: &View) -> [u32; 3] {
-    let tally = view.series().tallies[0];
+fn running(session: &Session) -> [u32; 3] {
+    let tally = session.view().series.tally(0);
     [tally.wins, tally.losses, tally.ties]
 }
 
-fn wins(view: &View) -> Vec<String> {
-    view.scores().by_player().iter().map(|(player, tally)| format!("{player} {}", tally.wins)).collect()
+fn wins(session: &Session) -> Vec<String> {
+    scores(session).by_player.iter().map(|(player, tally)| format!("{player} {}", tally.wins)).collect()
 }
 
 /// A launch with a board and options.
-fn relaunch(store: &Store, board_name: &str, choices: &Choices) -> Session {
+fn relaunch(store: &Store, board_name: &str, choices: &PlayOptions) -> Session {
     let mut session = launch(store);
-    session.run(Command::Open(board(board_name))).run(Command::Arrange(choices.clone()));
+    session.run(Command::Open(board(board_name))).run(Command::ApplyOptions(choices.clone()));
     session
 }
 
-fn named(text: &str) -> Choices {
-    Choices { names: Some(names(text)), ..Choices::default() }
+fn named(text: &str) -> PlayOptions {
+    PlayOptions { names: Some(names(text)), ..PlayOptions::default() }
 }
 
 #[test]
 fn two_humans_swap_marks_after_each_finished_game_and_the_score_follows_the_person() {
-    let mut view = new_view("4x4");
+    let mut session = new_session("4x4");
     for (opener, score) in [("Player 1", [1, 0, 0]), ("Player 2", [1, 1, 0]), ("Player 1", [2, 1, 0])] {
         // A game that is left changes neither.
-        view.play("4,4").run(Command::NewGame);
-        assert_eq!(view.game().opener().to_string(), opener);
-        assert_eq!(running(view.play(OPENER_WINS)), score);
-        view.run(Command::NewGame);
+        session.play("4,4").run(Command::NewGame);
+        assert_eq!(session.view().game.opener().to_string(), opener);
+        assert_eq!(running(session.play(OPENER_WINS)), score);
+        session.run(Command::NewGame);
     }
 }
 
 #[test]
 fn against_the_computer_the_human_opens_every_game_and_undo_goes_back_to_their_turn() {
-    let mut view = new_view("classic");
-    view.play(TIE);
-    assert_eq!(view.apply(Command::Undo), Err(Refusal::Final));
-    assert_eq!(view.apply(Command::Place(Square::new(2, 0))), Err(MoveError::GameOver.into()));
-    assert!(!view.game().assisted);
-    view.run(Command::NewGame);
-    assert_eq!(view.apply(Command::Undo), Err(Refusal::NothingToUndo));
-    assert_eq!(view.apply(Command::Reply(Square::new(0, 0))), Err(Refusal::OutOfTurn));
+    let mut session = new_session("classic");
+    session.play(TIE);
+    assert_eq!(session.apply(Command::Undo), Err(Refusal::Final));
+    assert_eq!(session.apply(Command::Place(Square::new(2, 0))), Err(MoveError::GameOver.into()));
+    assert!(!session.view().game.assisted);
+    session.run(Command::NewGame);
+    assert_eq!(session.apply(Command::Undo), Err(Refusal::NothingToUndo));
+    assert_eq!(session.apply(Command::Reply(Square::new(0, 0))), Err(Refusal::OutOfTurn));
 
-    view.play("1 2 3");
-    assert_eq!(view.apply(Command::Place(Square::new(2, 2))), Err(Refusal::OutOfTurn));
-    assert_eq!(view.run(Command::Undo).plies(), 2);
-    assert!(view.run(Command::Undo).play(OPENER_WINS).game().assisted);
+    session.play("1 2 3");
+    assert_eq!(session.apply(Command::Place(Square::new(2, 2))), Err(Refusal::OutOfTurn));
+    assert_eq!(session.run(Command::Undo).plies(), 2);
+    assert!(session.run(Command::Undo).play(OPENER_WINS).view().game.assisted);
 }
 
 #[test]
 fn undo_brings_back_the_game_that_was_left() {
-    let mut view = new_view("classic");
-    let left = view.run(Command::SetUp(view.setup().with_second(true))).play("5 1 9").game().clone();
+    let mut session = new_session("classic");
+    let left = session
+        .run(Command::SetUp(session.view().setup().with_second(true)))
+        .play("5 1 9")
+        .view()
+        .game
+        .clone();
     // Neither the computer's opening, a second new game, nor a stray move stands in the way.
-    view.run(Command::NewGame).play("5").run(Command::NewGame).play("5 8").run(Command::Undo);
-    assert_eq!(*view.run(Command::Undo).game(), left);
+    session.run(Command::NewGame).play("5").run(Command::NewGame).play("5 8").run(Command::Undo);
+    assert_eq!(session.run(Command::Undo).view().game, left);
 }
 
 #[test]
 fn a_game_is_credited_to_the_level_that_played_it() {
-    let mut view = new_view("classic");
-    view.play("1 4 2 5");
-    view.run(Command::SetUp(Setup { level: Level::Easy, ..view.setup() })).play("3");
-    assert_eq!(wins(&view), ["You 1", "Computer (hard) 0"]);
-    assert_eq!(view.run(Command::NewGame).players(), "You v Computer (easy)");
-    assert_eq!(running(&view), [0, 0, 0]);
+    let mut session = new_session("classic");
+    session.play("1 4 2 5");
+    session.run(Command::SetUp(Setup { level: Level::Easy, ..session.view().setup() })).play("3");
+    assert_eq!(wins(&session), ["You 1", "Computer (hard) 0"]);
+    assert_eq!(session.run(Command::NewGame).players(), "You v Computer (easy)");
+    assert_eq!(running(&session), [0, 0, 0]);
 }
 
 #[test]
@@ -87,7 +92,7 @@ fn each_board_keeps_its_game_even_without_a_tab() {
     session.run(Command::Open(board("gomoku"))).play("8,8");
     session.run(Command::Open(rectangle(5, 5, 3))).run(Command::Open(board("4x4")));
     for mut session in [launch(&store), session] {
-        let tabs: Vec<_> = session.view().variants().iter().map(|board| board.name().to_string()).collect();
+        let tabs: Vec<_> = session.view().variants.iter().map(|board| board.name().to_string()).collect();
         assert_eq!(tabs, ["classic", "4x4", "shaped", "custom"]);
         assert_eq!(session.run(Command::Open(board("gomoku"))).plies(), 1);
     }
@@ -97,25 +102,25 @@ fn each_board_keeps_its_game_even_without_a_tab() {
 fn options_that_change_the_players_start_a_new_game_and_the_same_ones_resume() {
     let folder = tempdir().unwrap();
     let store = Store::at(folder.path());
-    let level = |level| Choices { level: Some(level), ..Choices::default() };
-    let second = Choices { second: true, ..Choices::default() };
-    let humans = Choices { opponent: Some(Opponent::Human), ..named("Ada,Ben") };
+    let level = |level| PlayOptions { level: Some(level), ..PlayOptions::default() };
+    let second = PlayOptions { second: true, ..PlayOptions::default() };
+    let humans = PlayOptions { opponent: Some(Opponent::Human), ..named("Ada,Ben") };
     let commands = [level(Level::Hard), level(Level::Easy), second, humans, named("Cy,Di")];
     let mut begun = Vec::new();
     for choices in &commands {
         let mut session = relaunch(&store, "classic", choices);
         assert_eq!(session.plies(), 0, "{choices:?}");
-        begun.push(session.play("5 1").view().game().clone());
-        assert_eq!(relaunch(&store, "classic", choices).view().game(), session.view().game());
+        begun.push(session.play("5 1").view().game.clone());
+        assert_eq!(relaunch(&store, "classic", choices).view().game, session.view().game);
     }
-    assert_eq!(*relaunch(&store, "classic", &commands[3]).view().game(), begun[3]);
-    assert_eq!(stored_games(&store).iter().map(|record| record.replay().unwrap()).collect::<Vec<_>>(), begun);
+    assert_eq!(relaunch(&store, "classic", &commands[3]).view().game, begun[3]);
+    assert_eq!(stored_games(&store), begun);
 }
 
 #[test]
 fn going_second_resumes_after_the_marks_have_swapped() {
     let folder = tempdir().unwrap();
-    let (store, second) = (Store::at(folder.path()), Choices { second: true, ..Choices::default() });
+    let (store, second) = (Store::at(folder.path()), PlayOptions { second: true, ..PlayOptions::default() });
     let mut session = relaunch(&store, "4x4", &second);
     assert_eq!(session.players(), "Player 2 v Player 1");
     session.play(OPENER_WINS).run(Command::NewGame).play("2,2");
@@ -130,19 +135,19 @@ fn a_game_under_way_keeps_its_people_and_one_name_changes_one_seat() {
     relaunch(&store, "4x4", &named("Ada,Ben")).play("1,1 2,1 1,2 2,2");
     relaunch(&store, "classic", &named("ben,ADA"));
     let mut session = relaunch(&store, "classic", &named("Ada"));
-    assert_eq!(session.view().seats().each_ref().map(|person| person.name.as_str()), ["Ada", "Ben"]);
+    assert_eq!(session.view().seats.people.each_ref().map(|person| person.name.as_str()), ["Ada", "Ben"]);
     session.run(Command::Open(board("4x4"))).run(Command::Seat(names("Cy,Ada"))).play("1,3");
-    assert_eq!(wins(session.view()), ["Ada 1", "Ben 0"]);
+    assert_eq!(wins(&session), ["Ada 1", "Ben 0"]);
     assert_eq!(session.run(Command::NewGame).players(), "Cy v Ada");
 }
 
 #[test]
 fn naming_the_unnamed_gives_their_game_the_name() {
-    let mut view = new_view("4x4");
-    view.run(Command::SetUp(view.setup().with_second(true))).play("1,1");
-    assert_eq!(view.run(Command::Seat(names("Ada,Ben"))).players(), "Ben v Ada");
-    let mut solo = new_view("classic");
-    assert_eq!(solo.play("5").run(Command::Arrange(named("Ada"))).players(), "Ada v Computer (hard)");
+    let mut session = new_session("4x4");
+    session.run(Command::SetUp(session.view().setup().with_second(true))).play("1,1");
+    assert_eq!(session.run(Command::Seat(names("Ada,Ben"))).players(), "Ben v Ada");
+    let mut solo = new_session("classic");
+    assert_eq!(solo.play("5").run(Command::ApplyOptions(named("Ada"))).players(), "Ada v Computer (hard)");
     assert_eq!(solo.plies(), 1);
     for (text, reason) in [
         ("Ada,ada", "both be called"),
@@ -161,11 +166,12 @@ fn the_history_follows_a_new_name_and_a_merger_but_two_who_have_met_stay_two() {
     for pair in ["Adda,Ben", "Ada,Ben"] {
         relaunch(&store, "4x4", &named(pair)).play(OPENER_WINS);
     }
-    let mut session = relaunch(&store, "classic", &Choices::default());
-    let [adda, ada, ben] =
-        ["adda", "ada", "ben"].map(|name| session.person_called(&Name::shortened(name)).unwrap());
+    let mut session = relaunch(&store, "classic", &PlayOptions::default());
+    let [adda, ada, ben] = ["adda", "ada", "ben"].map(|name| {
+        session.read(|database| database.person_called(&Name::shortened(name))).unwrap().unwrap()
+    });
     session.run(Command::Rename(ben.clone(), Name::shortened("Benjamin")));
-    assert_eq!(wins(session.view()), ["Ada 1", "Adda 1", "Benjamin 0"]);
+    assert_eq!(wins(&session), ["Ada 1", "Adda 1", "Benjamin 0"]);
 
     assert_eq!(
         session.apply(Command::Rename(adda.clone(), ada.name.clone())),
@@ -177,17 +183,17 @@ fn the_history_follows_a_new_name_and_a_merger_but_two_who_have_met_stay_two() {
     ));
     session.run(Command::Merge { person: adda, into: ada });
     for mut session in [launch(&store), session] {
-        assert_eq!(wins(session.view()), ["Ada 2", "Benjamin 0"]);
-        assert_eq!(running(session.run(Command::Open(board("4x4"))).view()), [2, 0, 0]);
+        assert_eq!(wins(&session), ["Ada 2", "Benjamin 0"]);
+        assert_eq!(running(session.run(Command::Open(board("4x4")))), [2, 0, 0]);
     }
 }
 
 #[test]
 fn whoever_was_you_keeps_their_score_under_their_name() {
-    let mut view = new_view("classic");
-    let you = view.play(OPENER_WINS).game().opener().person().unwrap().clone();
-    view.run(Command::Rename(you, Name::shortened("Ada"))).run(Command::NewGame);
-    assert_eq!((view.players().as_str(), running(&view)), ("Ada v Computer (hard)", [1, 0, 0]));
+    let mut session = new_session("classic");
+    let you = session.play(OPENER_WINS).view().game.opener().person().unwrap().clone();
+    session.run(Command::Rename(you, Name::shortened("Ada"))).run(Command::NewGame);
+    assert_eq!((session.players().as_str(), running(&session)), ("Ada v Computer (hard)", [1, 0, 0]));
 }
 
 #[test]
@@ -197,17 +203,17 @@ fn a_fresh_start_clears_the_running_score_and_keeps_the_games() {
     let mut session = launch(&store);
     session.play(OPENER_WINS).run(Command::FreshStart).run(Command::NewGame).play(TIE);
     for session in [launch(&store), session] {
-        assert_eq!((running(session.view()), wins(session.view())[0].as_str()), ([0, 0, 1], "You 1"));
+        assert_eq!((running(&session), wins(&session)[0].as_str()), ([0, 0, 1], "You 1"));
     }
 }
 
 #[test]
 fn streaks_count_wins_in_a_row() {
-    let mut view = new_view("classic");
+    let mut session = new_session("classic");
     for game in [OPENER_WINS, OPENER_WINS, OPENER_WINS, TIE, REPLIER_WINS, OPENER_WINS] {
-        view.play(game).run(Command::NewGame);
+        session.play(game).run(Command::NewGame);
     }
-    let (_, you) = view.scores().by_player()[0];
+    let (_, you) = scores(&session).by_player[0];
     assert_eq!((you.streak, you.best_streak, you.points.to_string()), (1, 3, "4.5".to_owned()));
 }
 
@@ -216,19 +222,19 @@ fn practice_is_not_scored_sets_the_real_game_aside_and_is_never_erased() {
     let folder = tempdir().unwrap();
     let store = Store::at(folder.path());
     let mut session = launch(&store);
-    let real = session.play("9 8").view().game().clone();
-    let practice = session.run(Command::Practise(Box::new(real.clone()))).play("1 4").view().game().clone();
+    let real = session.play("9 8").view().game.clone();
+    let practice = session.run(Command::Practise(Box::new(real.clone()))).play("1 4").view().game.clone();
     session.run(Command::SetUp(Setup { level: Level::Easy, ..session.view().setup() }));
     session
         .run(Command::Open(board("ring")))
         .run(Command::Open(board("wheel")))
         .run(Command::Open(board("classic")));
-    assert_eq!((launch(&store).view().game(), practice.kind), (&practice, GameKind::Practice));
+    assert_eq!((&launch(&store).view().game, practice.kind), (&practice, GameKind::Practice));
 
-    assert_eq!(*session.run(Command::NewGame).view().game(), real);
-    assert_eq!(*session.run(Command::Undo).view().game(), practice);
-    assert!(session.play("5").view().game().is_over());
-    assert_eq!(launch(&store).view().scores().games(), 0);
+    assert_eq!(session.run(Command::NewGame).view().game, real);
+    assert_eq!(session.run(Command::Undo).view().game, practice);
+    assert!(session.play("5").view().game.is_over());
+    assert_eq!(scores(&launch(&store)).games, 0);
 }
 
 #[test]
@@ -251,7 +257,7 @@ fn puzzles_get_longer_with_success_and_their_tally_is_saved_apart_from_the_score
     assert_eq!(lengths, [2, 2, 2, 3, 3, 2]);
     let later = launch(session.store());
     assert_eq!(
-        (later.view().puzzles(), later.view().scores().games()),
+        (later.view().puzzles, scores(&later).games),
         (PuzzleTally { solved: 5, run: 1, best_run: 4 }, 0)
     );
 }

@@ -3,9 +3,11 @@
 use fastrand::Rng;
 use tempfile::tempdir;
 use tictactoe::engine::Mark;
-use tictactoe::play::{Command, Entry, Fixture, Plan, Points, System, Tournament, swiss};
+use tictactoe::play::TournamentChange::{Decide, End, Enter, Postpone, Reopen, Withdraw};
+use tictactoe::play::{Command, Decision, Entry, Plan, Points, System, Tournament, swiss};
 use tictactoe::store::{Scope, Session, Store};
 
+use crate::playing::{Playing, launch, scores};
 use crate::support::{TIE, board, cases};
 
 /// Every way to pair a field, the ones that pair the top with the nearest coming first.
@@ -66,10 +68,6 @@ fn a_small_field_that_plays_every_round_repeats_no_pairing() {
     }
 }
 
-fn tournament(session: &Session) -> &Tournament {
-    &session.view().contest().unwrap().tournament
-}
-
 /// Checks a Swiss round that has just been paired.
 fn check_round(tournament: &Tournament) {
     let round = tournament.rounds_paired();
@@ -104,12 +102,9 @@ fn check_round(tournament: &Tournament) {
 
 fn check_table(tournament: &Tournament) {
     let standings = tournament.standings();
-    let is_claimed = |game: &&Fixture| {
-        let is_there =
-            |&entrant: &usize| Some(entrant) != game.forfeited_by && !tournament.entrants[entrant].withdrawn;
-        game.forfeited_by.is_some() && game.entrants.iter().any(is_there)
-    };
-    let forfeits = tournament.fixtures.iter().filter(is_claimed).count();
+    let is_claimed = |decision| decision != Some(Decision::BothForfeited);
+    let forfeits =
+        tournament.fixtures.iter().filter(|game| game.is_forfeit() && is_claimed(game.decision)).count();
     let total = Points::level(
         2 * (tournament.played() + forfeits) + tournament.byes.len() * tournament.games_a_pairing,
     );
@@ -138,53 +133,74 @@ fn every_tournament_ends_with_points_that_add_up_whatever_happens_in_it() {
         let (folder, mut rng, entrants) = (tempdir().unwrap(), Rng::with_seed(seed), 2 + seed as usize % 63);
         println!("seed {seed}");
         let store = Store::at(folder.path());
-        let rounds = (entrants < 12 && rng.bool()).then(|| rng.usize(1..entrants));
+        let system = (entrants < 12 && rng.bool()).then(|| System::Swiss { rounds: rng.usize(1..entrants) });
         let games = if entrants < 12 && rng.bool() { 4 } else { 2 };
-        let mut session = Session::open(&store, Scope::Everything, 0);
-        let plan = Plan::new((0..entrants).map(pupil).collect(), games, rounds).unwrap();
-        session.apply(Command::StartTournament(board("classic"), plan)).unwrap();
-        assert_eq!(tournament(&session).system == System::RoundRobin, entrants <= 8 && rounds.is_none());
+        // Small fields are run from three windows. Large ones have no file, to keep the test quick.
+        let has_file = entrants < 12;
+        let mut windows =
+            vec![Session::open(&store, if has_file { Scope::Everything } else { Scope::Nothing }, seed)];
+        let plan = Plan::new((0..entrants).map(pupil).collect(), games, system).unwrap();
+        let started = windows[0].run(Command::StartTournament(board("classic"), plan)).tournament();
+        assert_eq!(started.system == System::RoundRobin, entrants <= 8 && system.is_none());
+        windows.extend((0..2).filter(|_| has_file).map(|_| launch(&store)));
 
-        let (mut round, mut results) = (0, 0);
+        // The results that count in the table, and those of them that were played on a board.
+        let (mut round, mut results, mut on_boards, mut was_ended) = (0, 0, 0, false);
+        let mut now = windows[0].tournament().clone();
         for step in 0.. {
             assert!(step < 5_000);
-            let now = tournament(&session);
             if now.system != System::RoundRobin && std::mem::replace(&mut round, now.rounds_paired()) < round
             {
-                check_round(now);
+                check_round(&now);
             }
             if now.is_over() {
                 break;
             }
+            // The window may not have seen what the others have done.
+            let window = rng.choice(&mut windows).unwrap();
+            let open = (*rng.choice(Vec::from_iter(now.open_fixtures())).unwrap()).clone();
+            let any = rng.choice(&now.fixtures).unwrap();
+            let mut organise = |change| window.apply(Command::Organise(change));
             // A mishap may be refused, but never changes a result.
             match rng.u8(..120) {
-                0 => drop(session.apply(Command::Withdraw(rng.usize(..now.entrants.len())))),
-                1 | 2 => drop(session.apply(Command::Enter(pupil(rng.usize(..entrants + 3))))),
-                3..8 => drop(session.apply(Command::Postpone)),
-                8 if entrants < 20 || rng.bool() => {
-                    let before = now.clone();
-                    session.close().unwrap();
-                    session = Session::open(&store, Scope::Everything, 0);
-                    assert!(*tournament(&session) == before);
+                0 => drop(organise(Withdraw(rng.usize(..now.entrants.len())))),
+                1 | 2 => drop(organise(Enter(pupil(rng.usize(..entrants + 3))))),
+                3..8 => drop(organise(Postpone(open.id))),
+                8..13 if !any.is_open() => {
+                    organise(Reopen(any.id)).unwrap();
+                    results -= usize::from(any.is_played());
+                    on_boards -= usize::from(any.decision.is_none());
                 }
-                _ if session.view().turn().is_none() => session.apply(Command::NewGame).unwrap(),
-                9..25 => {
-                    TIE.split(' ').for_each(|digit| {
-                        session.apply(Command::Place(board("classic").read_square(digit).unwrap())).unwrap()
-                    });
-                    results += 1;
+                13 if rng.bool() && now.last_complete_round().is_ok() => {
+                    let last = now.last_complete_round().unwrap();
+                    organise(End(last)).unwrap();
+                    results -=
+                        now.fixtures.iter().filter(|game| game.round > last && game.is_played()).count();
+                    was_ended = true;
+                }
+                14..40 => {
+                    window.run(Command::PlayFixture { id: open.id, is_forced: true });
+                    match rng.u8(..4) {
+                        0 if has_file => window.play(TIE),
+                        _ => window.run(Command::Resign(rng.choice(Mark::BOTH).unwrap())),
+                    };
+                    (results, on_boards) = (results + 1, on_boards + 1);
                 }
                 _ => {
-                    session.apply(Command::Resign(rng.choice(Mark::BOTH).unwrap())).unwrap();
+                    let winner = rng.choice([None, Some(open.entrants[0]), Some(open.entrants[1])]).unwrap();
+                    organise(Decide(open.id, open.decision_for(winner))).unwrap();
                     results += 1;
                 }
             }
-            assert_eq!(tournament(&session).played(), results);
+            now = window.tournament().clone();
+            assert_eq!(now.played(), results);
         }
-        check_table(tournament(&session));
-        assert!(!tournament(&session).champions().is_empty() && tournament(&session).scheduled() == results);
-        // Forfeits and byes stay out of the records.
-        session.count();
-        assert_eq!((session.settle(), session.view().scores().games()), (Vec::new(), results));
+        check_table(&now);
+        assert!(!now.champions().is_empty() && now.scheduled() == results && now.was_ended == was_ended);
+        for window in &mut windows {
+            window.refresh();
+            // Entered results, forfeits and byes stay out of the records.
+            assert!(*window.tournament() == now && scores(window).games == on_boards);
+        }
     }
 }

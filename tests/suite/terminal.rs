@@ -8,12 +8,13 @@ use portable_pty::native_pty_system;
 use rustix::process::{Pid, Signal, kill_process};
 use tempfile::tempdir;
 use tictactoe::store::{Scope, Session, Store};
-use tictactoe::tui::{self, Options};
+use tictactoe::tui::{self, FirstScreen, Options};
 use vt100::MouseProtocolMode;
 
 use crate::driver::COLOURED;
 use crate::playing::{self, Playing, store_in, stored_games};
 use crate::pty::{GAME, Pty, command, size, wait_for_end};
+use crate::support::OPENER_WINS;
 
 const UP: &str = "\x1b[A";
 const DOWN: &str = "\x1b[B";
@@ -24,12 +25,21 @@ const TYPED_GAME: &str = "1,1\r2,1\r1,2\r2,2\r1,3\rn";
 
 fn launch(data: &Path, args: &[&str]) -> Pty {
     let mut pty = Pty::spawn(command(GAME, args, data), size(80, 24));
-    pty.wait_for("q quit").wait_until(|pty| !pty.text().contains("-  -  -"));
+    pty.wait_for("q quit");
     pty
 }
 
 fn games_counted(data: &Path) -> usize {
-    stored_games(&store_in(data)).iter().filter(|record| record.finish().is_some()).count()
+    stored_games(&store_in(data)).iter().filter(|game| game.counts()).count()
+}
+
+/// The wins of the two unnamed players, as the pane shows them.
+fn games_drawn(pty: &Pty) -> usize {
+    let screen = pty.text();
+    let wins_of = |name| {
+        screen.lines().find_map(|line| line.split_once(name)?.1.split_whitespace().next()?.parse().ok())
+    };
+    ["Player 1  ", "Player 2  "].into_iter().map(|name| wins_of(name).unwrap_or(0)).sum()
 }
 
 fn signal(pty: &Pty, signal: Signal) {
@@ -72,8 +82,8 @@ fn a_whole_game_of_4x4_by_arrows_and_enter_and_the_next_comes_back_after_a_resta
 #[test]
 fn a_tournament_in_progress_comes_back_after_a_restart() {
     let data = tempdir().unwrap();
-    launch(data.path(), &["4x4"]).send(&format!("t\x1bOQ{TYPED_GAME}2,2\rq")).wait_for_exit();
-    launch(data.path(), &[]).wait_for("Game 2 of 2").wait_for("> O 1 Player 1         1  0  0   1");
+    launch(data.path(), &["4x4"]).send(&format!("t\x1bOQ\r{TYPED_GAME}2,2\rq")).wait_for_exit();
+    launch(data.path(), &[]).wait_for("Round 2 of 2").wait_for("> O 1 Player 1         1  0  0   1");
 }
 
 #[test]
@@ -106,7 +116,9 @@ fn a_panic_on_another_thread_restores_the_terminal_and_is_reported() {
         });
         let options = Options::new(Duration::ZERO, COLOURED);
         let error =
-            tui::run(Session::open(&Store::at(data), Scope::Everything, 1), options, None).1.unwrap_err();
+            tui::run(Session::open(&Store::at(data), Scope::Everything, 1), options, FirstScreen::Game)
+                .1
+                .unwrap_err();
         return println!("{error}");
     }
     let data = tempdir().unwrap();
@@ -154,10 +166,12 @@ fn a_burst_of_keys_is_played_to_the_end_with_no_further_key() {
     let data = tempdir().unwrap();
     let games = 10_000 / TYPED_GAME.len() + 1;
     let mut pty = launch(data.path(), &["4x4"]);
-    pty.send(&(TYPED_GAME.repeat(games) + "s"))
-        .wait_for(&format!("{games} games on record"))
-        .send("q")
-        .wait_for_exit();
+    pty.send(&(TYPED_GAME.repeat(games) + "s"));
+    // Each mark is a commit, so on a slow disk the whole burst takes longer than one wait allows.
+    for played in (0..games).step_by(100) {
+        pty.wait_until(|pty| games_drawn(pty) >= played || pty.text().contains("on record"));
+    }
+    pty.wait_for(&format!("{games} games on record")).send("q").wait_for_exit();
     assert_eq!(games_counted(data.path()), games);
 }
 
@@ -168,7 +182,10 @@ fn a_paste_a_broken_mouse_report_and_a_click_at_zero_play_no_move() {
     pty.send("\x1b[200~123q\r\x1b[201~\x1b\x1b[<0;5;7M\x1b[<0;0;0M\x1b[<0;9999;9999M");
     // A real click, then Enter as CRLF.
     pty.send("\x1b[<0;35;18M\x1b[<0;35;18mk\r\nq").wait_for_exit();
-    assert_eq!(tictactoe::engine::Square::list(&stored_games(&store_in(data.path()))[0].moves), "3,3 2,3");
+    assert_eq!(
+        tictactoe::engine::Square::list(stored_games(&store_in(data.path()))[0].position.moves()),
+        "3,3 2,3"
+    );
 }
 
 #[test]
@@ -230,9 +247,12 @@ fn a_long_solve_shows_progress() {
 fn with_nowhere_to_save_the_game_plays_on_and_says_so() {
     let data = tempdir().unwrap();
     std::fs::write(data.path().join("tictactoe"), "").unwrap();
-    let mut pty = Pty::spawn(command(GAME, &["4x4"], data.path()), size(80, 24));
+    let mut pty = Pty::spawn(command(GAME, &["4x4"], data.path()), size(120, 24));
     pty.wait_for("Not saving: ").send(TYPED_GAME).wait_for("not saving").wait_for("Player 1 beat");
-    assert!(pty.send("q").wait_for_exit().success() && pty.text().contains("not saved: cannot write"));
+    assert_eq!(pty.send("4,4\rq").wait_for_exit().exit_code(), 1);
+    pty.wait_for(&format!("--moves \"{OPENER_WINS}\""))
+        .wait_for("--moves \"4,4\"")
+        .wait_for("not saved: cannot write");
 }
 
 #[test]
@@ -246,7 +266,7 @@ fn on_a_full_disk_both_modes_play_on_say_so_and_leave_the_terminal_as_it_was() {
             |pty: &Pty| (pty.text() + &String::from_utf8_lossy(&pty.written)).contains("ot saving");
         pty.wait_for("Player 1").send(TYPED_GAME).wait_until(has_warned);
         assert!(
-            pty.send(last_keys).wait_for_exit().success() && pty.text().contains("not saved"),
+            pty.send(last_keys).wait_for_exit().exit_code() == 1 && pty.text().contains("not saved"),
             "{}",
             pty.text()
         );
@@ -286,24 +306,44 @@ fn two_copies_at_once_lose_none_of_their_games() {
     assert_eq!(games_counted(data.path()), 40);
 }
 
-/// The opener always wins and the two swap after each game, so the settings show whether an odd or an even
-/// number have finished. The record must agree with it after any kill.
 #[test]
-fn a_kill_while_saving_leaves_the_settings_and_the_record_in_step() {
+fn an_open_screen_follows_a_game_that_is_played_in_another_window() {
+    let data = tempdir().unwrap();
+    let mut playing = launch(data.path(), &["4x4"]);
+    playing.send("1,1\r").wait_for("Player 2 to move");
+    let mut watching = launch(data.path(), &[]);
+    playing.send("2,1\r1,2\r2,2\r1,3\r");
+    watching.wait_for("Player 1 wins").wait_for("Player 1 beat");
+}
+
+/// The opener always wins and the two swap after each game, so the settings show whether an odd or an even
+/// number have finished. The record must agree with it after any kill, and hold every mark that was drawn.
+#[test]
+fn after_a_kill_every_mark_that_was_drawn_is_in_the_record_and_the_settings_are_in_step() {
     let data = tempdir().unwrap();
     let (mut rng, mut games) = (fastrand::Rng::with_seed(1), 0);
     for _ in 0..25 {
         let mut pty = launch(data.path(), &["4x4"]);
-        pty.send("n");
-        for _ in 0..rng.u8(1..6) {
-            pty.send(TYPED_GAME);
-            std::thread::sleep(Duration::from_micros(rng.u64(..6_000)));
+        pty.send("n")
+            .send(TYPED_GAME)
+            .wait_until(|pty| games_drawn(pty) > games && !pty.text().contains("Moves"));
+        for key in TYPED_GAME.repeat(4).split_inclusive('\r').take(rng.usize(1..20)) {
+            pty.send(key);
+            std::thread::sleep(Duration::from_micros(rng.u64(..2_000)));
         }
         signal(&pty, Signal::KILL);
         pty.wait_for_exit();
+        // The pane lists the moves of the game on the board, and the games that each has won.
+        let screen = pty.text();
+        let drawn_moves =
+            OPENER_WINS.split(' ').filter(|square| screen.contains(&format!(" {square} "))).count();
+        let drawn_games = games_drawn(&pty);
+
         let later = playing::launch(&store_in(data.path()));
-        assert!(later.view().scores().games() >= games);
-        games = later.view().scores().games();
+        let saved_games = playing::scores(&later).games;
+        assert!(saved_games >= games.max(drawn_games), "{screen}");
+        assert!(saved_games > drawn_games || drawn_moves == 5 || later.plies() >= drawn_moves, "{screen}");
+        games = saved_games;
         assert_eq!(later.view().setup().swapped, games % 2 == 1);
     }
     let files = std::fs::read_dir(data.path().join("tictactoe")).unwrap().flatten();

@@ -2,33 +2,53 @@
 
 use tempfile::tempdir;
 use tictactoe::engine::{Mark, Outcome};
-use tictactoe::play::{Command, Entry, Plan, Refusal, TournamentError, View};
+use tictactoe::play::TournamentChange::{Decide, End, Enter, Reopen, Replace, Withdraw};
+use tictactoe::play::{Command, Entry, GameKind, Plan, Refusal, System, TournamentError};
+use tictactoe::store::Session;
 
-use crate::playing::{Playing, launch, names, new_view, plan, store_in, stored_games};
+use crate::playing::{Playing, launch, names, new_session, plan, scores, store_in, stored_games};
 use crate::support::{OPENER_WINS, REPLIER_WINS, TIE, board, output, tictactoe};
 
 /// Plays a whole round-robin on classic. `wins` lists who beats whom, as `AB`.
 fn final_table(entrants: &str, wins: &[&str]) -> Vec<String> {
-    let mut view = new_view("4x4");
-    view.run(Command::StartTournament(board("classic"), plan(entrants, None)));
-    loop {
-        assert!(view.contest().unwrap().tournament.champions().is_empty());
-        let [opener, replier] = [view.game().opener(), view.game().replier()];
+    let mut session = new_session("4x4");
+    session.run(Command::StartTournament(board("classic"), plan(entrants, None)));
+    while !session.tournament().is_over() {
+        assert!(session.tournament().champions().is_empty());
+        let game = &session.next_fixture().view().game;
         let beats = |winner, loser| wins.contains(&format!("{winner}{loser}").as_str());
-        view.play(match (beats(opener, replier), beats(replier, opener)) {
+        let moves = match (beats(game.opener(), game.replier()), beats(game.replier(), game.opener())) {
             (true, _) => OPENER_WINS,
             (_, true) => REPLIER_WINS,
             _ => TIE,
-        });
-        let tournament = view.contest().unwrap().tournament.clone();
-        if view.run(Command::NewGame).contest().is_none() {
-            let standings = tournament.standings();
-            return standings
-                .iter()
-                .map(|row| format!("{} {} {}", row.rank, row.player, row.tally.points))
-                .collect();
-        }
+        };
+        session.play(moves);
     }
+    let standings = session.tournament().standings();
+    standings.iter().map(|row| format!("{} {} {}", row.rank, row.player, row.tally.points)).collect()
+}
+
+fn table(session: &Session) -> String {
+    let standings = session.tournament().standings();
+    standings.iter().map(|row| format!("{} {}", row.player, row.tally.points)).collect::<Vec<_>>().join(", ")
+}
+
+fn started(entrants: &str, rounds: Option<usize>) -> Session {
+    let mut session = new_session("classic");
+    session.run(Command::StartTournament(board("classic"), plan(entrants, rounds)));
+    session
+}
+
+/// Enters the results of the next games: a win for the entrant with the lower number, or else a tie.
+fn enter_results(session: &mut Session, games: usize, is_tie: bool) -> &mut Session {
+    for _ in 0..games {
+        let next = session.tournament().open_fixtures().next().unwrap().clone();
+        session.organise(Decide(
+            next.id,
+            next.decision_for(next.entrants.into_iter().min().filter(|_| !is_tie)),
+        ));
+    }
+    session
 }
 
 #[test]
@@ -41,24 +61,27 @@ fn head_to_head_breaks_ties_and_then_the_place_is_shared() {
 }
 
 #[test]
-fn a_tournament_game_allows_no_help_and_is_not_dropped_for_a_new_game() {
-    let mut view = new_view("4x4");
+fn a_tournament_game_allows_no_help_and_keeps_its_players() {
+    let mut session = new_session("4x4");
     let entries = ["A", "computer (EASY)"].map(|name| name.parse().unwrap()).to_vec();
-    view.run(Command::StartTournament(board("4x4"), Plan::new(entries, 2, None).unwrap())).play("1,1");
-    for command in [Command::Undo, Command::Assist, Command::Practise(Box::new(view.game().clone()))] {
-        assert_eq!(view.apply(command), Err(Refusal::NoHelp));
+    session
+        .run(Command::StartTournament(board("4x4"), Plan::new(entries, 2, None).unwrap()))
+        .next_fixture()
+        .play("1,1");
+    for command in [Command::Undo, Command::Assist, Command::Practise(Box::new(session.view().game.clone()))]
+    {
+        assert_eq!(session.apply(command), Err(Refusal::NoHelp));
     }
-    assert_eq!(view.apply(Command::NewGame), Err(Refusal::InTournament));
-    assert_eq!(view.apply(Command::Rematch), Err(Refusal::NoRematch));
-    assert_eq!(view.apply(Command::Resign(Mark::O)), Err(Refusal::NobodyToResign));
-    assert_eq!(view.run(Command::Resign(Mark::X)).game().outcome(), Some(Outcome::Won(Mark::O)));
+    assert_eq!(session.apply(Command::SetUp(session.view().setup())), Err(Refusal::InTournament));
+    assert_eq!(session.apply(Command::Resign(Mark::O)), Err(Refusal::NobodyToResign));
+    assert_eq!(session.run(Command::Resign(Mark::X)).view().game.outcome(), Some(Outcome::Won(Mark::O)));
 }
 
 #[test]
 fn a_plan_that_cannot_work_is_refused() {
-    let refusal = |entrants: usize, games, rounds| {
+    let refusal = |entrants: usize, games, rounds: Option<usize>| {
         let entries = (0..entrants).map(|number| format!("Pupil {number}").parse().unwrap());
-        Plan::new(entries.collect(), games, rounds).err()
+        Plan::new(entries.collect(), games, rounds.map(|rounds| System::Swiss { rounds })).err()
     };
     assert_eq!([refusal(1, 2, None), refusal(65, 2, None)], [const { Some(TournamentError::Entrants) }; 2]);
     assert_eq!([refusal(2, 3, None), refusal(2, 0, None)], [const { Some(TournamentError::Games) }; 2]);
@@ -73,45 +96,100 @@ fn a_plan_that_cannot_work_is_refused() {
 
 #[test]
 fn a_latecomer_to_a_swiss_plays_whoever_had_the_bye_and_a_leaver_forfeits_only_this_round() {
-    let mut view = new_view("classic");
-    view.run(Command::StartTournament(board("classic"), plan("A B C", Some(2))));
-    let table = |view: &View| {
-        let standings = view.contest().unwrap().tournament.standings();
-        standings
-            .iter()
-            .map(|row| format!("{} {}", row.player, row.tally.points))
-            .collect::<Vec<_>>()
-            .join(", ")
-    };
-    assert_eq!(table(&view), "C 1, A 0, B 0");
-    assert_eq!(table(view.run(Command::Enter("D".parse().unwrap()))), "A 0, B 0, C 0, D 0");
-    assert_eq!(table(view.play(TIE).run(Command::Withdraw(0))), "B 1.5, A 0.5, C 0, D 0");
-    assert_eq!(view.run(Command::NewGame).players(), "C v D");
+    let mut session = started("A B C", Some(2));
+    assert_eq!(table(&session), "C 1, A 0, B 0");
+    assert_eq!(table(session.organise(Enter("D".parse().unwrap()))), "A 0, B 0, C 0, D 0");
+    assert_eq!(table(session.next_fixture().play(TIE).organise(Withdraw(0))), "B 1.5, A 0.5, C 0, D 0");
+    assert_eq!(session.next_fixture().players(), "C v D");
 }
 
 #[test]
 fn a_withdrawal_that_ends_the_tournament_wins_nothing_and_can_be_taken_back() {
-    let mut view = new_view("classic");
-    view.run(Command::StartTournament(board("classic"), plan("A B C D", Some(3))));
-    (0..3).for_each(|entrant| _ = view.run(Command::Withdraw(entrant)));
-    let champions = view.contest().unwrap().tournament.champions();
-    assert_eq!(Vec::from_iter(champions.iter().map(ToString::to_string)), ["D"]);
+    let mut session = started("A B C D", Some(3));
+    (0..3).for_each(|entrant| _ = session.organise(Withdraw(entrant)));
+    assert_eq!(session.tournament().champions(), [session.tournament().player(3)]);
 
-    assert_eq!(view.apply(Command::Enter("E".parse().unwrap())), Err(TournamentError::Over.into()));
-    assert_eq!(view.run(Command::Enter("C".parse().unwrap())).players(), "C v D");
-    assert!(view.contest().unwrap().is_open());
+    assert_eq!(
+        session.apply(Command::Organise(Enter("E".parse().unwrap()))),
+        Err(TournamentError::Over.into())
+    );
+    let third = Entry::from(session.tournament().player(2));
+    assert_eq!(session.organise(Enter(third)).next_fixture().view().fixture().unwrap().entrants, [2, 3]);
 }
 
 #[test]
-fn a_remedy_is_saved_though_another_copy_has_finished_a_game_meanwhile() {
+fn a_later_withdrawal_does_not_change_a_closed_round() {
+    for rounds in [Some(3), None] {
+        let mut session = started("A B C D", rounds);
+        let [leaver, other] = session.tournament().fixtures[0].entrants;
+        session.organise(Withdraw(leaver));
+        while session.tournament().current_round() == 1 {
+            enter_results(&mut session, 1, true);
+        }
+        let first_round = |session: &Session| {
+            Vec::from_iter(session.tournament().pairings(1).iter().map(|each| each.points()))
+        };
+        let before = first_round(&session);
+        assert_eq!(first_round(session.organise(Withdraw(other))), before);
+    }
+}
+
+#[test]
+fn an_entered_result_counts_in_the_table_alone_and_a_reopened_game_counts_nowhere() {
+    let mut session = started("A B", None);
+    let played = session.next_fixture().play(REPLIER_WINS).view().game.id;
+    assert_eq!(
+        (table(enter_results(&mut session, 1, true)), scores(&session).games),
+        ("B 1.5, A 0.5".to_owned(), 1)
+    );
+    let again = Command::Organise(Decide(played, session.tournament().fixtures[0].decision_for(None)));
+    assert_eq!(session.apply(again), Err(TournamentError::HasResult.into()));
+
+    assert_eq!(
+        (table(session.organise(Reopen(played))), scores(&session).games),
+        ("A 0.5, B 0.5".to_owned(), 0)
+    );
+    assert_eq!(
+        (session.view().game.kind, session.view().series.wins),
+        (GameKind::Reopened(session.tournament().id), [0, 0])
+    );
+    assert_eq!(table(session.next_fixture().play(OPENER_WINS)), "A 1.5, B 0.5");
+    assert_eq!(session.read(|database| database.game_count()).unwrap(), 2);
+}
+
+#[test]
+fn reopening_an_earlier_round_leaves_the_later_pairings_as_they_are() {
+    let mut session = started("A B C D E F", Some(3));
+    let before = enter_results(&mut session, 7, false).tournament().fixtures.clone();
+    let after = &session.organise(Reopen(before[0].id)).tournament().fixtures;
+    assert!(after[0].is_open() && after[1..] == before[1..]);
+    assert_eq!(enter_results(&mut session, 5, true).tournament().rounds_paired(), 2);
+    assert_eq!(enter_results(&mut session, 1, true).tournament().rounds_paired(), 3);
+}
+
+#[test]
+fn ending_early_finishes_at_the_last_complete_round() {
+    for (rounds, games_a_round) in [(Some(3), 4), (None, 2)] {
+        let mut session = started("A B C D", rounds);
+        assert_eq!(session.apply(Command::Organise(End(1))), Err(TournamentError::NoCompleteRound.into()));
+        let after_two = table(enter_results(&mut session, 2 * games_a_round, false));
+        session.next_fixture().play(REPLIER_WINS).next_fixture().play("5");
+        assert_eq!(table(session.organise(End(2))), after_two);
+        assert_eq!((session.tournament().rounds(), session.view().turn()), (2, None));
+        assert_eq!(session.tournament().champions()[0], session.tournament().player(0));
+        assert_eq!(session.tournament().rematch().unwrap().system(), session.tournament().system);
+    }
+}
+
+#[test]
+fn a_remedy_is_saved_though_another_window_has_finished_a_game_meanwhile() {
     let data = tempdir().unwrap();
     let mut first = launch(&store_in(data.path()));
     first.run(Command::StartTournament(board("4x4"), plan("A B C D", None)));
-    launch(&store_in(data.path())).play(OPENER_WINS);
-    first.run(Command::Enter("E".parse().unwrap()));
+    launch(&store_in(data.path())).next_fixture().play(OPENER_WINS);
+    first.organise(Enter("E".parse().unwrap()));
     let later = launch(&store_in(data.path()));
-    let tournament = &later.view().contest().unwrap().tournament;
-    assert_eq!((tournament.entrants.len(), tournament.played()), (5, 1));
+    assert_eq!((later.tournament().entrants.len(), later.tournament().played()), (5, 1));
 }
 
 #[test]
@@ -120,13 +198,16 @@ fn an_entrant_entered_under_someone_elses_name_takes_only_this_tournaments_games
     let store = store_in(data.path());
     let mut session = launch(&store);
     session.run(Command::Open(board("4x4"))).run(Command::Seat(names("Ann,Bob"))).play(OPENER_WINS);
-    session.run(Command::StartTournament(board("4x4"), plan("Ann Cy", None))).play(OPENER_WINS);
-    session.run(Command::NewGame).play("1,1").run(Command::Replace(0, "Anna".parse().unwrap())).play("2,1");
+    session
+        .run(Command::StartTournament(board("4x4"), plan("Ann Cy", None)))
+        .next_fixture()
+        .play(OPENER_WINS);
+    session.next_fixture().play("1,1").organise(Replace(0, "Anna".parse().unwrap())).play("2,1");
     let openers =
         stored_games(&store).into_iter().map(|game| format!("{} {}", game.players.x, game.players.o));
     assert_eq!(Vec::from_iter(openers), ["Ann Bob", "Anna Cy", "Cy Anna"]);
-    assert_eq!(session.view().scores().by_player().len(), 4);
-    assert!(session.apply(Command::Replace(0, "cy".parse().unwrap())).is_err());
+    assert_eq!(scores(&session).by_player.len(), 4);
+    assert!(session.apply(Command::Organise(Replace(0, "cy".parse().unwrap()))).is_err());
 }
 
 #[test]
@@ -173,6 +254,21 @@ fn plain_mode_plays_a_tournament_resumes_it_and_prints_its_table() {
             .collect::<String>()
     );
     tictactoe(data.path(), &["tournament"]).assert().code(1);
+}
+
+#[test]
+fn plain_mode_takes_the_organisers_words_at_any_prompt() {
+    let data = tempdir().unwrap();
+    let run = |args: &[&str], input: &str| output(tictactoe(data.path(), args).write_stdin(input.to_owned()));
+    let input = "end\nround\nplay ben\nresign\nresult Ada beat Ben\nresult Al beat it BEAT ada\nresult Ada\nresult Ada tied Al beat it\n\
+                 reopen cy v ben\nreopen Ada v Ben\nround\nresult Ada beat Ben\nresult Ben tied Cy\nend\nn\nquit\n";
+    let text = run(&["tournament", "classic", "--names", "Ada,Ben,Cy,Al beat it"], input);
+    let is_board = |line: &str| line.contains(" | ") || line.starts_with("---") || line.is_empty();
+    let printed = run(&["scores", "--tournament"], "");
+    let ended = run(&["tournament"], "end\ny\n");
+    let lines =
+        text.lines().chain(printed.lines().skip(2)).chain(ended.lines()).filter(|line| !is_board(line));
+    insta::assert_snapshot!("organising", lines.collect::<Vec<_>>().join("\n"));
 }
 
 #[test]

@@ -28,6 +28,11 @@ impl Console {
         Console { input: io::stdin().lock(), out: io::stdout().lock(), echo: !io::stdin().is_terminal() }
     }
 
+    /// Whether a person is typing, and not a script.
+    pub fn is_interactive(&self) -> bool {
+        !self.echo
+    }
+
     pub fn say(&mut self, text: impl Display) -> io::Result<()> {
         writeln!(self.out, "{text}")
     }

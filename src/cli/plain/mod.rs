@@ -14,7 +14,7 @@ pub use picture::draw;
 
 use super::warn;
 use crate::engine::{Mark, Outcome, Square};
-use crate::play::{Act, Command, Entry, Player, Refusal};
+use crate::play::{Command, Entry, Player, Refusal};
 use crate::solver::{self, Budget, Computer, Level};
 use crate::store::Session;
 use crate::wording;
@@ -41,7 +41,7 @@ impl Plain<'_> {
     }
 
     pub fn run(&mut self) -> Result<()> {
-        self.start();
+        self.pass_news_on();
         self.welcome()?;
         loop {
             match self.play_game()? {
@@ -58,23 +58,21 @@ impl Plain<'_> {
         }
     }
 
-    fn start(&mut self) {
-        self.session.count();
-        self.session.catch_up().iter().for_each(|news| warn(news));
+    fn pass_news_on(&mut self) {
+        self.session.take_news().iter().for_each(|news| warn(news));
     }
 
-    /// Waits for the save, so that Ctrl-C at the next prompt loses nothing and what is said of it is true.
-    fn pass_news_on(&mut self) {
-        self.session.settle().iter().for_each(|news| warn(news));
+    fn is_in_tournament(&self) -> bool {
+        self.session.view().tournament_in_play().is_some()
     }
 
     /// Whether the game speaks to one person, as their opponent.
     fn is_solo(&self) -> bool {
-        self.session.view().game().humans() == 1 && self.session.view().contest().is_none()
+        self.session.view().game.humans() == 1 && !self.is_in_tournament()
     }
 
     fn welcome(&mut self) -> io::Result<()> {
-        let game = self.session.view().game();
+        let game = &self.session.view().game;
         self.console.say(format!("Welcome to the {} Tic-Tac-Toe game:", game.board().name()))?;
         if let Some(mark) = game.human_mark().filter(|_| self.is_solo()) {
             let aim = wording::aim(game.board());
@@ -84,7 +82,7 @@ impl Plain<'_> {
     }
 
     fn play_game(&mut self) -> Result<Turn> {
-        let id = self.session.view().game().id;
+        let id = self.session.view().game.id;
         while let Some(player) = self.session.view().turn() {
             let turn = match player.level() {
                 Some(level) => self.computers_turn(level)?,
@@ -92,12 +90,12 @@ impl Plain<'_> {
             };
             self.pass_news_on();
             match turn {
-                Turn::Taken if self.session.view().game().id == id => {}
+                Turn::Taken if self.session.view().game.id == id => {}
                 Turn::Quit => return Ok(Turn::Quit),
                 _ => return Ok(Turn::Displaced),
             }
         }
-        let game = self.session.view().game();
+        let game = &self.session.view().game;
         if game.id != id || !game.is_over() {
             return Ok(Turn::Displaced);
         }
@@ -107,19 +105,20 @@ impl Plain<'_> {
 
     fn computers_turn(&mut self, level: Level) -> Result<Turn> {
         let (view, budget) = (self.session.view(), Budget::new(self.think));
-        let Some(square) = self.computer.choose(level, &view.game().position, &budget, view.seed()) else {
+        let Some(square) = self.computer.choose(level, &view.game.position, &budget, view.seed) else {
             return Ok(Turn::Quit);
         };
         let who = if self.is_solo() { "I".to_owned() } else { Player::Computer(level).to_string() };
-        self.console.say(format!("{who} chose square {}.", view.board().label(square)))?;
-        self.session.apply(Command::Reply(square))?;
+        let choice = format!("{who} chose square {}.", view.board().label(square));
+        let applied = self.session.apply(Command::Reply(square));
+        self.console.say(applied.map_or_else(wording::sentence, |()| choice))?;
         Ok(Turn::Taken)
     }
 
     /// Asks until the game changes.
     fn persons_turn(&mut self) -> Result<Turn> {
         self.show_board()?;
-        let before = self.session.view().game().clone();
+        let before = self.session.view().game.clone();
         let prompt = match before.mover() {
             Some(player) if !self.is_solo() => format!("{player}:  "),
             _ => "Your move? ".to_owned(),
@@ -129,7 +128,7 @@ impl Plain<'_> {
                 Ok(answer) => answer.into_iter().try_for_each(|answer| self.console.say(answer))?,
                 Err(refusal) => self.console.say(wording::sentence(refusal))?,
             }
-            let (view, game) = (self.session.view(), self.session.view().game());
+            let (view, game) = (self.session.view(), &self.session.view().game);
             if game.id != before.id || game.position != before.position || view.turn().is_none() {
                 return Ok(Turn::Taken);
             }
@@ -139,7 +138,7 @@ impl Plain<'_> {
 
     /// Carries a line out, and returns whatever there is to say about it.
     fn obey(&mut self, reply: &Reply) -> Result<Option<String>, Refusal> {
-        if let Some(answer) = self.manage(reply) {
+        if let Some(answer) = self.organise(reply) {
             return Ok(Some(answer));
         }
         match reply.word.as_str() {
@@ -147,7 +146,7 @@ impl Plain<'_> {
             "hint" => return self.hint(),
             "board" => return Ok(Some(self.picture())),
             "moves" => {
-                let moves = self.session.view().game().position.moves();
+                let moves = self.session.view().game.position.moves();
                 return Ok(Some(if moves.is_empty() {
                     "No moves yet.".to_owned()
                 } else {
@@ -155,12 +154,15 @@ impl Plain<'_> {
                 }));
             }
             "score" => {
-                self.pass_news_on();
+                self.session.refresh();
                 return Ok(Some(self.score()));
             }
-            "new" => self.session.apply(Command::NewGame)?,
-            "undo" if self.session.view().contest().is_some() => {
-                self.session.view().allows(Act::TakeBack)?;
+            "new" => {
+                self.session.view().allows_set_up()?;
+                self.session.apply(Command::NewGame)?;
+            }
+            "undo" if self.is_in_tournament() => {
+                self.session.view().game.check_undo()?;
                 if self.console.agrees("Do both agree to take it back? ").unwrap_or(false) {
                     self.session.apply(Command::TakeBack)?;
                 }
@@ -176,6 +178,7 @@ impl Plain<'_> {
         let board = self.session.view().board().clone();
         match board.read_square(text).map(|square| self.session.apply(Command::Place(square))) {
             Ok(Ok(())) => Ok(()),
+            Ok(Err(Refusal::MovedOn)) => Err(wording::sentence(Refusal::MovedOn)),
             _ if board.has_digits() && self.is_solo() => {
                 Err("Please enter one of the digits shown on the board.".to_owned())
             }
@@ -186,7 +189,7 @@ impl Plain<'_> {
 
     /// The player with this name, or without one the player to move.
     fn resigner(&self, name: &str) -> Result<Mark, Refusal> {
-        let game = self.session.view().game();
+        let game = &self.session.view().game;
         let Ok(entry) = name.parse::<Entry>() else {
             return if name.is_empty() { Ok(game.position.to_move()) } else { Err(Refusal::NotPlaying) };
         };
@@ -203,7 +206,7 @@ impl Plain<'_> {
         } else {
             "a row and a column, such as 2,3"
         };
-        let words = if view.contest().is_some() { tournament::WORDS } else { "hint, score, new" };
+        let words = if self.is_in_tournament() { tournament::WORDS } else { "hint, score, new" };
         format!(
             "Get {} to win. Type {square}, or board, moves, {words}, undo, resign or quit.",
             wording::aim(view.board())
@@ -212,7 +215,7 @@ impl Plain<'_> {
 
     fn hint(&mut self) -> Result<Option<String>, Refusal> {
         self.session.apply(Command::Assist)?;
-        let position = &self.session.view().game().position;
+        let position = &self.session.view().game.position;
         Ok(solver::hint(position, &Budget::new(self.think))
             .map(|hint| wording::hint(position.board(), &hint)))
     }
@@ -222,7 +225,7 @@ impl Plain<'_> {
     }
 
     fn picture(&self) -> String {
-        let game = self.session.view().game();
+        let game = &self.session.view().game;
         let mut text = draw(&game.position, |_| None);
         for mark in [game.board().opener(), game.board().opener().other()] {
             if let Some(numbers) =
@@ -235,7 +238,7 @@ impl Plain<'_> {
     }
 
     fn announce(&mut self) -> io::Result<()> {
-        let (view, game) = (self.session.view(), self.session.view().game());
+        let game = &self.session.view().game;
         if let Some(sum) = wording::winning_sum(&game.position) {
             self.console.say(sum)?;
         }
@@ -247,7 +250,7 @@ impl Plain<'_> {
             (Some(winner), false) => format!("{} WINS!", winner.to_string().to_uppercase()),
             (None, false) => "GAME TIED".to_owned(),
         })?;
-        if view.contest().is_none() {
+        if !self.is_in_tournament() {
             self.console.say(self.score())?;
         }
         Ok(())
@@ -255,7 +258,7 @@ impl Plain<'_> {
 
     fn score(&self) -> String {
         let view = self.session.view();
-        let ([first, second], [tally, _]) = (view.rivals(), view.series().tallies);
+        let ([first, second], tally) = (view.rivals(), view.series.tally(0));
         format!("Score: {first} {}, {second} {}, ties {}", tally.wins, tally.losses, tally.ties)
     }
 }

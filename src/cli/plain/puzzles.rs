@@ -39,7 +39,7 @@ impl Plain<'_> {
     }
 
     fn puzzle_tally(&self) -> String {
-        wording::puzzle_tally(self.session.view().puzzles())
+        wording::puzzle_tally(self.session.view().puzzles)
     }
 
     /// Asks until there is a command for the run. `None` means that the player has stopped.

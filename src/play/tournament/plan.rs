@@ -50,6 +50,16 @@ pub enum TournamentError {
     AlreadyWithdrawn(String),
     #[error("no pairing is waiting behind the next one")]
     NothingElse,
+    #[error("that game has a result already")]
+    HasResult,
+    #[error("there is no result to reopen")]
+    NoResult,
+    #[error("there is no game left to play there")]
+    NoOpenGame,
+    #[error("no round is complete yet, so there is nothing to end on")]
+    NoCompleteRound,
+    #[error("the tournament has moved on in another window; here it is as it stands")]
+    Changed,
     #[error("the tournament is over")]
     Over,
 }
@@ -119,11 +129,11 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// A number of `rounds` chooses the Swiss system.
+    /// Without a `system`, the size of the field chooses one.
     pub fn new(
         entries: Vec<Entry>,
         games_a_pairing: usize,
-        rounds: Option<usize>,
+        system: Option<System>,
     ) -> Result<Plan, TournamentError> {
         let entrants = entries.len();
         if !ENTRANTS.contains(&entrants) {
@@ -136,11 +146,10 @@ impl Plan {
         if let Some(repeat) = (0..entrants).find(|&at| folded[..at].contains(&folded[at])) {
             return Err(TournamentError::Duplicate(entries[repeat].to_string()));
         }
-        let system = match rounds {
-            Some(rounds) if (1..entrants).contains(&rounds) => System::Swiss { rounds },
-            Some(_) => return Err(TournamentError::Rounds { entrants }),
-            None => System::usual_for(entrants),
-        };
+        let system = system.unwrap_or(System::usual_for(entrants));
+        if matches!(system, System::Swiss { rounds } if !(1..entrants).contains(&rounds)) {
+            return Err(TournamentError::Rounds { entrants });
+        }
         Ok(Plan { entries, games_a_pairing, system })
     }
 

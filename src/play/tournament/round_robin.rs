@@ -1,19 +1,6 @@
 //! The order of play when everyone meets everyone.
 
-use super::{Fixture, Tournament};
-
-/// Play goes in legs, in each of which every pair meets once, and a pair's opener changes from leg to leg.
-/// Saved data of version 1 numbers its games in this order.
-pub fn fixtures(entrants: usize, legs: usize) -> Vec<Fixture> {
-    let rounds = circle(entrants);
-    let mut fixtures = Vec::new();
-    for leg in 0..legs {
-        for (round, pairs) in (leg * rounds.len() + 1..).zip(&rounds) {
-            fixtures.extend(pairs.iter().map(|&pair| Fixture::new(round, seated(pair, leg))));
-        }
-    }
-    fixtures
-}
+use super::Tournament;
 
 /// The sum's parity shares out the openings within a leg too.
 fn seated([a, b]: [usize; 2], leg: usize) -> [usize; 2] {
@@ -34,19 +21,32 @@ fn circle(entrants: usize) -> Vec<Vec<[usize; 2]>> {
 }
 
 impl Tournament {
-    /// Gives a late entrant their games, spread among those that are waiting so that they get a rest.
+    /// Play goes in legs, in each of which every pair meets once, and a pair's opener changes from leg to leg.
+    /// Saved data of version 1 numbers its games in this order.
+    pub(super) fn pair_everyone(&mut self) {
+        let rounds = circle(self.entrants.len());
+        for leg in 0..self.games_a_pairing {
+            for (round, pairs) in (leg * rounds.len() + 1..).zip(&rounds) {
+                for &pair in pairs {
+                    self.fixtures.push(self.new_fixture(round, leg, seated(pair, leg)));
+                }
+            }
+        }
+    }
+
+    /// Gives a late entrant their games, spread among those that are open so that they get a rest.
     pub(super) fn meet_everyone(&mut self, late: usize) {
-        if self.fixtures.iter().any(|fixture| fixture.entrants.contains(&late)) {
+        if self.fixtures.iter().any(|fixture| fixture.has_entrant(late)) {
             return;
         }
         let added: Vec<_> = (0..self.games_a_pairing)
-            .flat_map(|leg| (0..late).map(move |other| seated([other, late], leg)))
+            .flat_map(|leg| (0..late).map(move |other| (leg, seated([other, late], leg))))
             .collect();
-        let waiting: Vec<_> = (0..self.fixtures.len()).filter(|&at| self.fixtures[at].is_waiting()).collect();
+        let open: Vec<_> = (0..self.fixtures.len()).filter(|&at| self.fixtures[at].is_open()).collect();
         // From the back, so that the places still to be used do not move.
-        for (count, &entrants) in added.iter().enumerate().rev() {
-            let Some(&after) = waiting.get(count * waiting.len() / added.len()) else { continue };
-            self.fixtures.insert(after + 1, Fixture::new(self.fixtures[after].round, entrants));
+        for (count, &(leg, entrants)) in added.iter().enumerate().rev() {
+            let Some(&after) = open.get(count * open.len() / added.len()) else { continue };
+            self.fixtures.insert(after + 1, self.new_fixture(self.fixtures[after].round, leg, entrants));
         }
     }
 }
@@ -54,11 +54,18 @@ impl Tournament {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engine::builtin;
+    use crate::play::{Entry, Id, Plan, Player};
+    use crate::solver::Level;
 
     #[test]
     fn each_pair_opens_equally_often_and_nobody_waits_long() {
         for (entrants, legs) in (2..=8).flat_map(|entrants| [2, 4, 6, 20].map(|legs| (entrants, legs))) {
-            let games: Vec<_> = fixtures(entrants, legs).iter().map(|fixture| fixture.entrants).collect();
+            let levels = &Level::ALL[..entrants];
+            let plan = Plan::new(levels.iter().copied().map(Entry::Computer).collect(), legs, None).unwrap();
+            let players = levels.iter().copied().map(Player::Computer).collect();
+            let tournament = Tournament::new(Id(1), builtin::CLASSIC.board().into(), &plan, players);
+            let games: Vec<_> = tournament.fixtures.iter().map(|fixture| fixture.entrants).collect();
             assert_eq!(games.len(), entrants * (entrants - 1) / 2 * legs);
             for a in 0..entrants {
                 for b in (0..entrants).filter(|&b| b != a) {

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Fixture, System, Tournament};
+use super::{System, Tournament};
 use crate::play::{Player, Points, Tally};
 
 /// A row of the standings.
@@ -38,12 +38,12 @@ impl Tournament {
         for fixture in &self.fixtures {
             let [opener, replier] = fixture.entrants;
             for (entrant, opponent) in [(opener, replier), (replier, opener)] {
-                let Some(points) = self.earned(fixture, entrant) else { continue };
+                let Some(points) = fixture.points_of(entrant) else { continue };
                 let game = Meeting {
                     round: fixture.round,
                     opponent,
                     points,
-                    forfeits: usize::from(!fixture.is_played()),
+                    forfeits: usize::from(fixture.is_forfeit()),
                 };
                 rows[entrant].add(game, self.system);
             }
@@ -87,20 +87,6 @@ impl Tournament {
             tiebreak: Points::default(),
             meetings: Vec::new(),
         }
-    }
-
-    /// What a fixture earned one of its entrants, once it is played or forfeited.
-    pub fn earned(&self, fixture: &Fixture, entrant: usize) -> Option<Points> {
-        if let Some(outcome) = fixture.record.as_ref().and_then(|record| record.outcome) {
-            let opener = self.board.opener();
-            return Some(Points::earned(
-                outcome,
-                if entrant == fixture.entrants[0] { opener } else { opener.other() },
-            ));
-        }
-        // If both have withdrawn, it does not matter who left first.
-        let is_absent = entrant == fixture.forfeited_by? || self.entrants[entrant].withdrawn;
-        Some(if is_absent { Points::LOSS } else { Points::WIN })
     }
 }
 

@@ -1,7 +1,10 @@
 //! The Swiss system: each round pairs entrants who have done about as well, and have not met.
 
 use super::matching::Matching;
-use super::{Bye, Fixture, Tournament, foresight};
+use super::{Bye, Tournament};
+
+/// How many pairs [`Lookahead`] may try, which takes about a millisecond.
+const LOOKAHEAD_STEPS: u32 = 100_000;
 
 /// One round, by places in the table.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,7 +38,7 @@ pub fn pair(byes: &[usize], rounds: usize, have_met: impl Fn(usize, usize) -> bo
         edges.iter().any(|edges| (edges.count_ones() as usize) < field.div_ceil(2) + rounds - 1);
     if rounds > 1
         && could_run_out
-        && let Some(pairs) = foresight::first_round(&edges, rounds)
+        && let Some(pairs) = Lookahead::first_round(&edges, rounds)
     {
         let bye = pairs.iter().find(|pair| pair[1] == field).map(|pair| pair[0]);
         return Round { pairs: pairs.into_iter().filter(|pair| pair[1] != field).collect(), bye };
@@ -54,6 +57,47 @@ pub fn pair(byes: &[usize], rounds: usize, have_met: impl Fn(usize, usize) -> bo
     let must_repeat: Vec<_> = (0..field).filter(|&entrant| matching.is_left(entrant)).collect();
     pairs.extend(must_repeat.as_chunks().0);
     Round { pairs, bye }
+}
+
+/// Pairs a round so that the rounds after it can be paired too. That is a hard problem in general, so the search
+/// has a limit. Small fields, where it matters, finish within it.
+struct Lookahead {
+    edges: Vec<u64>,
+    pairs: Vec<[usize; 2]>,
+    steps: u32,
+}
+
+impl Lookahead {
+    /// The first of `rounds` pairings of everyone that use no edge twice. Each vertex, from the lowest, takes the
+    /// lowest partner that it can. `None` if there is none, or the search gives up.
+    fn first_round(edges: &[u64], rounds: usize) -> Option<Vec<[usize; 2]>> {
+        let mut search = Lookahead { edges: edges.to_vec(), pairs: Vec::new(), steps: LOOKAHEAD_STEPS };
+        search.completes(0, rounds).then(|| search.pairs[..edges.len() / 2].to_vec())
+    }
+
+    /// Whether the `unpaired` of this round, and then so many more rounds, can be paired.
+    fn completes(&mut self, unpaired: u64, rounds: usize) -> bool {
+        if unpaired == 0 {
+            let everyone = u64::MAX >> (64 - self.edges.len());
+            return rounds == 0 || self.completes(everyone, rounds - 1);
+        }
+        let first = unpaired.trailing_zeros() as usize;
+        let mut partners = self.edges[first] & unpaired;
+        while partners != 0 && self.steps > 0 {
+            let partner = partners.trailing_zeros() as usize;
+            partners &= partners - 1;
+            self.steps -= 1;
+            // The lower of two always chooses, so only its side of the edge is ever read.
+            self.edges[first] ^= 1 << partner;
+            self.pairs.push([first, partner]);
+            if self.completes(unpaired ^ 1 << first ^ 1 << partner, rounds) {
+                return true;
+            }
+            self.pairs.pop();
+            self.edges[first] ^= 1 << partner;
+        }
+        false
+    }
 }
 
 impl Tournament {
@@ -76,7 +120,7 @@ impl Tournament {
     /// A latecomer plays whoever is sitting this round out, or else sits it out.
     pub(super) fn join_round(&mut self, late: usize) {
         let round = self.rounds_paired();
-        let is_paired = self.fixtures.iter().any(|game| game.round == round && game.entrants.contains(&late));
+        let is_paired = self.fixtures.iter().any(|game| game.round == round && game.has_entrant(late));
         if is_paired || self.byes.contains(&Bye { round, entrant: late }) {
             return;
         }
@@ -94,8 +138,10 @@ impl Tournament {
 
     /// A pairing's games follow one another, so that the two stay at the keyboard.
     fn add_pairing(&mut self, round: usize, [first, second]: [usize; 2]) {
-        let seatings = [[first, second], [second, first]].into_iter().cycle().take(self.games_a_pairing);
-        self.fixtures.extend(seatings.map(|entrants| Fixture::new(round, entrants)));
+        for leg in 0..self.games_a_pairing {
+            let entrants = if leg % 2 == 0 { [first, second] } else { [second, first] };
+            self.fixtures.push(self.new_fixture(round, leg, entrants));
+        }
     }
 
     pub(super) fn byes_of(&self, entrant: usize) -> usize {

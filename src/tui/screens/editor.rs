@@ -11,7 +11,7 @@ use super::verdict::Verdict;
 use super::{Effect, Page, Screen};
 use crate::engine::{Board, BoardError, K_RANGE, Name, Shape, Square};
 use crate::play::Command;
-use crate::store::{Filing, Session};
+use crate::store::Session;
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
 use crate::tui::jobs::{Request, Update};
@@ -192,11 +192,10 @@ impl Screen for Editor {
         Vec::new()
     }
 
-    fn filed(&mut self, filing: &Filing, _: &Session) -> Vec<Effect> {
-        let Filing::Save(board) = filing else { return Vec::new() };
-        (self.name, self.kept) = (Some(board.name().clone()), board.clone());
+    fn board_saved(&mut self, board: Arc<Board>) -> Option<Notice> {
+        (self.name, self.kept) = (Some(board.name().clone()), board);
         self.show(self.draft.clone());
-        vec![Effect::Say(Notice::result(format!("Saved as {}. p plays it.", board.name())))]
+        Some(Notice::result(format!("Saved as {}. p plays it.", self.kept.name())))
     }
 
     fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Session) {

@@ -4,9 +4,7 @@ mod analyst;
 mod editor;
 mod help;
 mod lesson;
-mod memo;
 mod menu;
-mod names;
 mod page;
 mod picker;
 mod play;
@@ -18,19 +16,23 @@ mod scores;
 mod tournament;
 mod verdict;
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
 pub use help::Help;
 pub use page::Page;
 pub use play::Play;
 pub use puzzles::Puzzles;
 use ratatui::Frame;
+pub use tournament::RoundScreen;
 
 use super::input::{Input, Typing};
 use super::jobs::{Request, Update};
 use super::keys::{Action, Context};
 use super::notice::Notice;
-use crate::engine::Position;
-use crate::play::{Choices, Command};
-use crate::store::{Filing, Session};
+use crate::engine::{Board, Position};
+use crate::play::{Command, PlayOptions};
+use crate::store::Session;
 use crate::wording::{self, sentence};
 
 pub trait Screen {
@@ -59,9 +61,15 @@ pub trait Screen {
         Vec::new()
     }
 
-    /// Hears that a board's file has been written, renamed or deleted.
-    fn filed(&mut self, _filing: &Filing, _ledger: &Session) -> Vec<Effect> {
-        Vec::new()
+    /// Reads what the screen shows of the record, so that drawing never has to. It is called when the screen comes
+    /// on show, after each command and when another window has changed the record. Returns whether anything differs.
+    fn refresh(&mut self, _session: &Session) -> bool {
+        false
+    }
+
+    /// Hears that a board has been saved, and may say so.
+    fn board_saved(&mut self, _board: Arc<Board>) -> Option<Notice> {
+        None
     }
 
     /// What it takes to win on the board that the screen is about.
@@ -76,8 +84,8 @@ pub trait Screen {
 
 pub enum Effect {
     Do(Command),
-    /// Changes a board's file, in the background.
-    File(Filing),
+    SaveBoard(Arc<Board>),
+    DeleteBoard(PathBuf),
     Say(Notice),
     /// A yes-or-no question, with what a yes does.
     Ask(String, Vec<Effect>),
@@ -109,7 +117,7 @@ impl Effect {
     }
 
     pub fn study(position: Position) -> Vec<Effect> {
-        Effect::practise(Command::Study(Box::new(position), Choices::default()))
+        Effect::practise(Command::Study(Box::new(position), PlayOptions::default()))
     }
 
     pub fn refuse(reason: impl std::fmt::Display) -> Effect {

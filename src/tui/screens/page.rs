@@ -5,8 +5,14 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
 use crate::tui::clicks::Clicks;
+use crate::tui::geometry::centred;
 use crate::tui::theme::{STRONG, Theme};
 use crate::tui::widgets::{Field, FieldView, Rows, Selection, pane};
+
+/// No screen's content is wider than this, so that all of them share their margins in a wide window.
+const CONTENT_WIDTH: u16 = 96;
+/// With fewer rows than this for the content, a table has no box round it.
+const ROWS_FOR_BOX: u16 = 14;
 
 pub struct Page {
     pub header: Rect,
@@ -25,6 +31,16 @@ impl Page {
         let block = pane(title, area, self.theme);
         frame.render_widget(&block, area);
         block.inner(area)
+    }
+
+    /// The same, except that in a low window the box is left out.
+    pub fn pane_if_room(&self, frame: &mut Frame, area: Rect, title: &str) -> Rect {
+        if self.body.height < ROWS_FOR_BOX { area } else { self.pane(frame, area, title) }
+    }
+
+    /// The place for content that wants so many rows.
+    pub fn content(&self, rows: u16) -> Rect {
+        centred(self.body, CONTENT_WIDTH, rows)
     }
 
     /// `line` is asked only for the rows in view.

@@ -13,8 +13,8 @@ use super::prompt::Prompt;
 use super::verdict::Verdict;
 use super::{Effect, Page, Screen, Typing};
 use crate::engine::{Board, BoardError, Position, clean, plain_text};
-use crate::play::{Command, Venue};
-use crate::store::{Filing, Listed, Session, board_of_size};
+use crate::play::Command;
+use crate::store::{Listed, Session, board_of_size};
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
 use crate::tui::jobs::{Request, Update};
@@ -25,12 +25,12 @@ use crate::tui::widgets::{BoardView, Field, Selection, Viewport, wrapped};
 use crate::wording::{self, sentence, tables};
 
 /// How many of the boards opened last are looked at.
-const RECENT: usize = 24;
+const RECENT: u32 = 24;
 const SIZE_HELP: &str = "type rows x columns, then k: 6x7 4";
 
 pub struct Picker {
     boards: Vec<Listed>,
-    /// The boards on which a game or a tournament is waiting to be finished.
+    /// The boards on which a game is waiting to be finished.
     in_use: Vec<Arc<Board>>,
     /// The row after the boards takes a size.
     selected: usize,
@@ -43,8 +43,8 @@ pub struct Picker {
 /// The boards that have names, then any others that are open.
 pub fn choices(session: &Session) -> Vec<Listed> {
     let mut boards = session.store().boards();
-    let recent = session.read(|database| database.recent(RECENT)).unwrap_or_default();
-    for board in session.view().variants().iter().chain(recent.iter().map(|recent| &recent.board)) {
+    let recent = session.read(|database| database.recent_boards(RECENT)).unwrap_or_default();
+    for board in session.view().variants.iter().chain(recent.iter().map(|recent| &recent.board)) {
         if !boards.iter().any(|listed| listed.is(board)) {
             boards.push(Listed {
                 name: tables::board_name(board),
@@ -65,7 +65,7 @@ impl Picker {
     fn on(session: &Session, is_selected: impl Fn(&Listed) -> bool) -> Picker {
         let boards = choices(session);
         let selected = boards.iter().position(is_selected).unwrap_or(0);
-        let recent = session.read(|database| database.recent(RECENT)).unwrap_or_default();
+        let recent = session.read(|database| database.recent_boards(RECENT)).unwrap_or_default();
         let in_use =
             recent.into_iter().filter(|recent| recent.is_in_use).map(|recent| recent.board).collect();
         let mut picker = Picker {
@@ -76,7 +76,7 @@ impl Picker {
             viewport: Viewport::default(),
             preview: Err(String::new()),
         };
-        picker.refresh();
+        picker.preview_selected();
         picker
     }
 
@@ -84,7 +84,7 @@ impl Picker {
         self.selected == self.boards.len()
     }
 
-    fn refresh(&mut self) {
+    fn preview_selected(&mut self) {
         let start = match self.boards.get(self.selected) {
             Some(listed) => listed.start.as_ref().cloned().map_err(|error| format!("{error:#}")),
             None => read_size(self.size.text()).map(Arc::new).map(Position::new),
@@ -151,7 +151,7 @@ impl Screen for Picker {
                     }
                     Some((name, file)) => Effect::ask(
                         format!("Delete {name}? Its games are kept. (y/n)"),
-                        [Effect::File(Filing::Delete(file))],
+                        [Effect::DeleteBoard(file)],
                     ),
                     None => Effect::refuse("only your own saved boards can be renamed or deleted"),
                 }];
@@ -166,12 +166,12 @@ impl Screen for Picker {
             },
         }
         if before != (self.selected, self.size.text().to_owned()) {
-            self.refresh();
+            self.preview_selected();
         }
         Vec::new()
     }
 
-    fn render(&mut self, frame: &mut Frame, page: &mut Page, session: &Session) {
+    fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Session) {
         page.title(frame, "Boards");
         let both = centred(page.body, 120, 40);
         let [names, preview] =
@@ -181,9 +181,7 @@ impl Screen for Picker {
             (page.pane(frame, names, "Choose"), Selection::new(self.selected, self.boards.len() + 1));
         page.rows(frame, inside, selection, |row| {
             let Some(listed) = self.boards.get(row) else { return Line::default() };
-            let is_in_use = listed.board().is_some_and(|board| {
-                session.view().venue_on(board).map_or_else(|| self.in_use.contains(board), Venue::is_in_use)
-            });
+            let is_in_use = listed.board().is_some_and(|board| self.in_use.contains(board));
             Line::from(format!("{}{}", listed.name, if is_in_use { " (playing)" } else { "" }))
         });
         if let Some((_, row)) = selection.areas(inside).find(|&(row, _)| row == self.boards.len()) {
@@ -238,12 +236,17 @@ impl Screen for Picker {
         )
     }
 
-    fn filed(&mut self, filing: &Filing, session: &Session) -> Vec<Effect> {
-        *self = Picker::on(
-            session,
-            |listed| matches!(filing, Filing::Rename { name, .. } if listed.name == name.as_str()),
-        );
-        Vec::new()
+    fn refresh(&mut self, session: &Session) -> bool {
+        let key = |listed: &Listed| (listed.name.clone(), listed.file.clone());
+        let before: Vec<_> = self.boards.iter().map(key).collect();
+        if choices(session).iter().map(key).eq(before.iter().cloned()) {
+            return false;
+        }
+        // A board that has just been renamed is selected under its new name.
+        let selected = before.get(self.selected);
+        *self =
+            Picker::on(session, |listed| Some(&key(listed)) == selected || !before.contains(&key(listed)));
+        true
     }
 
     fn request(&self, _: &Session) -> Option<Request> {

@@ -1,58 +1,87 @@
-//! Asking for one name.
+//! Asking for a name, or for two.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use anyhow::Result;
 use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout};
+use ratatui::text::Line;
 
 use super::{Effect, Page, Screen, Typing};
 use crate::engine::Board;
-use crate::play::{Command, Person, Player};
-use crate::store::{Filing, Session};
+use crate::play::{Command, Names, Person, Player, Refusal, Seats};
+use crate::store::Session;
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
 use crate::tui::keys::{Action, Context};
 use crate::tui::notice::Notice;
-use crate::tui::widgets::Field;
+use crate::tui::widgets::{Field, Selection};
 
-/// Says what to do with the text. The prompt stays open until an effect closes it.
-type Accept = Box<dyn Fn(&str, &Session) -> anyhow::Result<Vec<Effect>>>;
+const WIDTH: u16 = 40;
+const LABEL_WIDTH: u16 = 7;
+
+/// Says what to do with the text of the fields. The prompt stays open until an effect closes it.
+type Accept = Box<dyn Fn(&[&str], &Session) -> Result<Vec<Effect>>>;
 
 pub struct Prompt {
     title: String,
     advice: &'static str,
-    field: Field,
+    /// Each with its label.
+    fields: Vec<(&'static str, Field)>,
+    selected: usize,
     accept: Accept,
 }
 
 impl Prompt {
+    /// A prompt for one name.
     pub fn new(
         title: impl Into<String>,
         advice: &'static str,
         suggestion: &str,
-        accept: impl Fn(&str, &Session) -> anyhow::Result<Vec<Effect>> + 'static,
+        accept: impl Fn(&str, &Session) -> Result<Vec<Effect>> + 'static,
     ) -> Prompt {
-        Prompt { title: title.into(), advice, field: Field::suggesting(suggestion), accept: Box::new(accept) }
+        Prompt {
+            title: title.into(),
+            advice,
+            fields: vec![("Name", Field::suggesting(suggestion))],
+            selected: 0,
+            accept: Box::new(move |texts, session| accept(texts[0], session)),
+        }
     }
 
-    pub fn for_renaming(player: &Player) -> Effect {
-        player.person().map_or(Effect::refuse("only a person can be renamed"), |person| {
-            Effect::open(Prompt::rename(person.clone()))
-        })
+    pub fn seats(seats: &Seats) -> Prompt {
+        let fields = seats.people.iter().map(|person| Field::suggesting(&person.name));
+        Prompt {
+            title: "Players' names".to_owned(),
+            advice: "Who is playing? To fix a name, use s.",
+            fields: ["First", "Second"].into_iter().zip(fields).collect(),
+            selected: 0,
+            accept: Box::new(|texts, _| {
+                Ok(vec![Effect::Do(Command::Seat(Names::pair(texts[0], texts[1])?)), Effect::Close])
+            }),
+        }
     }
 
     /// A name that someone else has is an offer to merge the two.
-    pub fn rename(person: Person) -> Prompt {
-        let (title, old) = (format!("Rename {}", person.name), person.name.clone());
-        Prompt::new(title, "Every past game follows the new name.", old.as_str(), move |text, session| {
+    pub fn rename(player: &Player) -> Effect {
+        let Some(person) = player.person().cloned() else {
+            return Effect::refuse("only a person can be renamed");
+        };
+        let accept = move |text: &str, session: &Session| {
             let (person, name) = (person.clone(), Person::read_name(text)?);
-            let Some(into) = session.person_called(&name).filter(|other| other.id != person.id) else {
+            let namesake = session.read(|database| database.person_called(&name))?;
+            let Some(into) = namesake.filter(|other| other.id != person.id) else {
                 return Ok(vec![Effect::Do(Command::Rename(person, name)), Effect::Close]);
             };
-            session.allows_merger(&person, &into)?;
+            if session.read(|database| database.have_met(person.id, into.id))? {
+                return Err(Refusal::TwoPeople(person.name, into.name).into());
+            }
             let question = format!("Merge {} into {}, for good? (y/n)", person.name, into.name);
             Ok(vec![Effect::ask(question, [Effect::Do(Command::Merge { person, into }), Effect::Close])])
-        })
+        };
+        let advice = "Every past game follows the new name.";
+        Effect::open(Prompt::new(format!("Rename {player}"), advice, &player.to_string(), accept))
     }
 
     pub fn save_board(board: &Board, suggestion: &str) -> Prompt {
@@ -61,19 +90,31 @@ impl Prompt {
             let name = session.store().name_for_board(text)?;
             let is_taken = session.store().has_saved_board(&name);
             let question = format!("Overwrite {name}? (y/n)");
-            let save = vec![
-                Effect::Close,
-                Effect::File(Filing::Save(Arc::new(Board::new(name, shape.clone(), k)?))),
-            ];
+            let save = vec![Effect::Close, Effect::SaveBoard(Arc::new(Board::new(name, shape.clone(), k)?))];
             Ok(if is_taken { vec![Effect::ask(question, save)] } else { save })
         })
     }
 
     pub fn rename_board(file: PathBuf, old: &str) -> Prompt {
         Prompt::new(format!("Rename {old}"), "Its games follow the new name.", old, move |text, session| {
-            let name = session.store().new_name_for_board(&file, text)?;
-            Ok(vec![Effect::Close, Effect::File(Filing::Rename { file: file.clone(), name })])
+            let [from, to] = session.store().rename_board(&file, text)?;
+            Ok(vec![Effect::Close, Effect::Do(Command::RenameBoard { from, to })])
         })
+    }
+
+    /// Goes on to the next field, or from the last one accepts them all.
+    fn enter(&mut self, session: &Session) -> Result<Vec<Effect>> {
+        let texts: Vec<_> = self.fields.iter().map(|(_, field)| field.text()).collect();
+        if self.selected + 1 == texts.len() {
+            return (self.accept)(&texts, session);
+        }
+        Person::read_name(texts[self.selected])?;
+        self.selected += 1;
+        Ok(Vec::new())
+    }
+
+    fn selection(&self) -> Selection {
+        Selection::new(self.selected, self.fields.len())
     }
 }
 
@@ -88,21 +129,28 @@ impl Screen for Prompt {
 
     fn handle(&mut self, input: Input, session: &Session) -> Vec<Effect> {
         match input {
-            Input::Action(Action::Back) => vec![Effect::Close],
+            Input::Action(Action::Back) => return vec![Effect::Close],
             Input::Action(Action::Select) => {
-                (self.accept)(self.field.text(), session).unwrap_or_else(|error| vec![Effect::refuse(error)])
+                return self.enter(session).unwrap_or_else(|error| vec![Effect::refuse(error)]);
             }
-            _ => {
-                self.field.handle(&input);
-                Vec::new()
-            }
+            _ if self.fields[self.selected].1.handle(&input) => {}
+            _ => self.selected = self.selection().after(&input).unwrap_or(self.selected),
         }
+        Vec::new()
     }
 
     fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Session) {
         page.title(frame, &self.title);
-        let inside = page.pane(frame, centred(page.body, 40, 3), "Name");
-        page.field(frame, inside, &self.field, true);
+        let title = if self.fields.len() == 1 { "Name" } else { "Names" };
+        let inside = page.pane(frame, centred(page.body, WIDTH, self.fields.len() as u16 + 2), title);
+        page.rows(frame, inside, self.selection(), |_| Line::default());
+        for (index, row) in self.selection().areas(inside) {
+            let [label_area, field_area] =
+                Layout::horizontal([Constraint::Length(LABEL_WIDTH), Constraint::Fill(1)]).areas(row);
+            let (label, field) = &self.fields[index];
+            frame.render_widget(*label, label_area);
+            page.field(frame, field_area, field, index == self.selected);
+        }
     }
 
     fn status(&self, _: &Session) -> Notice {

@@ -103,7 +103,7 @@ impl Screen for Puzzles {
         let board = self.run.board().clone();
         page.title(frame, &format!("Puzzles on {}: {}", tables::board_name(&board), wording::aim(&board)));
         let [room, pane] = beside_small_pane(board.shape(), page.body);
-        self.render_pane(frame, page, pane, session.view().puzzles());
+        self.render_pane(frame, page, pane, session.view().puzzles);
 
         let attempt = self.attempt();
         let (position, lines) = attempt.map_or((Position::new(board), Default::default()), Attempt::shown);

@@ -2,23 +2,25 @@
 
 use std::ops::Range;
 
+use anyhow::Result;
 use ratatui::Frame;
-use ratatui::layout::Margin;
 
-use super::memo::Memo;
 use super::prompt::Prompt;
 use super::review::Review;
-use super::tournament::Standings;
+use super::tournament::RoundScreen;
 use super::{Effect, Page, Screen};
 use crate::engine::Direction;
-use crate::play::{Command, Player};
+use crate::play::{Command, Game, GameKind, Scores, Tournament};
 use crate::store::{Database, Session};
 use crate::tui::input::Input;
 use crate::tui::keys::{Action, Context};
 use crate::tui::notice::Notice;
-use crate::tui::widgets::{GridView, Header, Selection, wrapped};
+use crate::tui::widgets::{GridView, Header, Selection};
 use crate::wording::tables::{self, Clock};
-use crate::wording::{Grid, count, sentence};
+use crate::wording::{Grid, count};
+
+/// The most rows that show at once. Past games and tournaments are read this far on each side of the highlight.
+const MOST_ROWS: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Tab {
@@ -31,27 +33,21 @@ enum Tab {
 impl Tab {
     const ALL: [Tab; 4] = [Tab::Players, Tab::Boards, Tab::Tournaments, Tab::Games];
     const NAMES: [&str; 4] = ["Players", "Boards", "Tournaments", "Games"];
+}
 
-    fn len(self, session: &Session) -> usize {
-        match self {
-            Tab::Players => session.view().scores().by_player().len(),
-            Tab::Boards => session.view().scores().by_board().len(),
-            Tab::Tournaments => session.read(Database::tournament_count).unwrap_or(0),
-            Tab::Games => session.read(Database::game_count).unwrap_or(0),
-        }
-    }
+/// The part of a long list that has been read, newest first. A bad row is `None`.
+#[derive(PartialEq, Eq)]
+struct Excerpt<T> {
+    first: usize,
+    rows: Vec<Option<T>>,
+    length: usize,
+}
 
-    /// Tournaments and games are listed newest first.
-    fn grid(self, session: &Session, rows: Range<usize>, clock: &Clock) -> anyhow::Result<Grid> {
-        let scores = session.view().scores();
-        Ok(match self {
-            Tab::Players => tables::players(&scores.by_player()[rows]),
-            Tab::Boards => tables::boards(&scores.by_board()[rows]),
-            Tab::Tournaments => {
-                tables::tournaments(&session.read(|database| database.tournaments(rows))?, clock)
-            }
-            Tab::Games => tables::games(&session.read(|database| database.games(rows))?, clock),
-        })
+impl<T> Excerpt<T> {
+    const EMPTY: Excerpt<T> = Excerpt { first: 0, rows: Vec::new(), length: 0 };
+
+    fn get(&self, row: usize) -> Option<&T> {
+        self.rows.get(row.checked_sub(self.first)?)?.as_ref()
     }
 }
 
@@ -59,62 +55,88 @@ pub struct ScoreTables {
     tab: Tab,
     selected: usize,
     clock: Clock,
-    /// These are read again only for another tab, other rows or another revision of the session.
-    length: Memo<(Tab, u64), usize>,
-    shown: Memo<(Tab, Range<usize>, u64), anyhow::Result<Grid>>,
+    scores: Scores,
+    tournaments: Excerpt<Tournament>,
+    games: Excerpt<Game>,
 }
 
 impl ScoreTables {
-    pub fn new(session: &Session) -> ScoreTables {
-        // Another copy may have finished games since the launch.
-        session.count();
+    /// It is empty until it is refreshed, as every screen is when it opens.
+    pub fn new() -> ScoreTables {
         ScoreTables {
             tab: Tab::Players,
             selected: 0,
             clock: Clock::local(),
-            length: Memo::default(),
-            shown: Memo::default(),
+            scores: Scores::default(),
+            tournaments: Excerpt::EMPTY,
+            games: Excerpt::EMPTY,
         }
     }
 
-    fn selection(&mut self, session: &Session) -> Selection {
-        Selection::new(
-            self.selected,
-            *self.length.get((self.tab, session.revision()), || self.tab.len(session)),
-        )
+    fn selection(&self) -> Selection {
+        let length = match self.tab {
+            Tab::Players => self.scores.by_player.len(),
+            Tab::Boards => self.scores.by_board.len(),
+            Tab::Tournaments => self.tournaments.length,
+            Tab::Games => self.games.length,
+        };
+        Selection::new(self.selected, length)
+    }
+
+    /// The rows to hold. They change only once in many steps of the highlight.
+    fn wanted_rows(&self) -> Range<usize> {
+        let block = self.selected / MOST_ROWS * MOST_ROWS;
+        block.saturating_sub(MOST_ROWS)..block + 2 * MOST_ROWS
+    }
+
+    /// Returns whether the rows differ from those that it had.
+    fn read_rows(&mut self, database: &Database) -> Result<bool> {
+        fn replace<T: PartialEq>(old: &mut T, new: T) -> bool {
+            std::mem::replace(old, new) != *old
+        }
+        let (first, rows) = (self.wanted_rows().start, self.wanted_rows());
+        Ok(match self.tab {
+            Tab::Players | Tab::Boards => false,
+            Tab::Tournaments => {
+                let (rows, length) = (database.tournaments(rows)?, database.tournament_count()?);
+                replace(&mut self.tournaments, Excerpt { first, rows, length })
+            }
+            Tab::Games => {
+                let (rows, length) = (database.games(rows)?, database.game_count()?);
+                replace(&mut self.games, Excerpt { first, rows, length })
+            }
+        })
+    }
+
+    fn grid(&self, rows: Range<usize>) -> Grid {
+        match self.tab {
+            Tab::Players => tables::players(&self.scores.by_player[rows]),
+            Tab::Boards => tables::boards(&self.scores.by_board[rows]),
+            Tab::Tournaments => tables::tournaments(rows.map(|row| self.tournaments.get(row)), &self.clock),
+            Tab::Games => tables::games(rows.map(|row| self.games.get(row)), &self.clock),
+        }
     }
 
     fn show(&mut self, tab: usize) {
         (self.tab, self.selected) = (Tab::ALL[tab % Tab::ALL.len()], 0);
     }
 
-    fn open_selected(&self, session: &Session, is_review: bool) -> anyhow::Result<Vec<Effect>> {
-        let (row, scores) = (self.selected..self.selected + 1, session.view().scores());
-        let rename = |player: Option<&Player>| Vec::from_iter(player.map(Prompt::for_renaming));
-        Ok(match self.tab {
-            Tab::Players => rename(scores.by_player().get(self.selected).map(|row| row.0)),
-            Tab::Boards => rename(scores.by_board().get(self.selected).map(|row| row.1)),
-            Tab::Tournaments => {
-                let tournaments = session.read(|database| database.tournaments(row))?;
-                tournaments.iter().map(Standings::of).map(Effect::open).collect()
-            }
+    fn open_selected(&self, is_review: bool) -> Option<Vec<Effect>> {
+        let open_tournament =
+            |id| vec![Effect::Do(Command::OpenTournament(id)), Effect::open(RoundScreen::default())];
+        Some(match self.tab {
+            Tab::Players => vec![Prompt::rename(&self.scores.by_player.get(self.selected)?.0)],
+            Tab::Boards => vec![Prompt::rename(&self.scores.by_board.get(self.selected)?.1)],
+            Tab::Tournaments => open_tournament(self.tournaments.get(self.selected)?.id),
             Tab::Games => {
-                let Some(record) = session.read(|database| database.games(row))?.pop() else {
-                    return Ok(Vec::new());
-                };
-                let game = record.replay()?;
-                if game.is_over() {
-                    return Ok(vec![Effect::open(Review::new(game))]);
-                }
-                let tournament =
-                    game.kind.tournament().map(|id| session.read(|database| database.tournament(id)));
-                match tournament.transpose()?.flatten() {
-                    Some(tournament) => vec![Effect::open(Standings::of(&tournament))],
-                    None if is_review => {
-                        let resume = Effect::Do(Command::Resume(Box::new(game.clone())));
-                        vec![resume, Effect::Do(Command::Assist), Effect::open(Review::new(game))]
-                    }
-                    None => vec![Effect::Do(Command::Resume(Box::new(game))), Effect::CloseAll],
+                let game = self.games.get(self.selected)?;
+                let (resume, review) =
+                    (Effect::Do(Command::Resume(game.id)), Effect::open(Review::new(game.clone())));
+                match game.kind {
+                    _ if game.is_over() => vec![review],
+                    GameKind::Tournament(id) | GameKind::Reopened(id) => open_tournament(id),
+                    _ if is_review => vec![resume, Effect::Do(Command::Assist), review],
+                    _ => vec![resume, Effect::CloseAll],
                 }
             }
         })
@@ -126,11 +148,17 @@ impl Screen for ScoreTables {
         Context::Scores
     }
 
+    fn refresh(&mut self, session: &Session) -> bool {
+        let read = session.read(|database| {
+            // The rows come first, so that a game that they find to be bad is left out of the totals.
+            let (has_other_rows, scores) = (self.read_rows(database)?, database.scores()?);
+            Ok(std::mem::replace(&mut self.scores, scores) != self.scores || has_other_rows)
+        });
+        read.unwrap_or(false)
+    }
+
     fn handle(&mut self, input: Input, session: &Session) -> Vec<Effect> {
-        let is_review = input == Action::Review.into();
-        let open = |tables: &ScoreTables| {
-            tables.open_selected(session, is_review).unwrap_or_else(|error| vec![Effect::refuse(error)])
-        };
+        let before = (self.tab, self.wanted_rows());
         match input {
             Input::Action(Action::Back) => return vec![Effect::Close],
             Input::Action(Action::Remove) => {
@@ -142,22 +170,23 @@ impl Screen for ScoreTables {
                 return vec![Effect::ask("Start the score afresh? (y/n)", afresh)];
             }
             Input::Action(Action::Review) if self.tab != Tab::Games => self.show(Tab::Games as usize),
-            Input::Action(Action::Rename) if matches!(self.tab, Tab::Players | Tab::Boards) => {
-                return open(self);
+            Input::Action(Action::Rename) if matches!(self.tab, Tab::Tournaments | Tab::Games) => {}
+            Input::Action(action @ (Action::Select | Action::Review | Action::Rename)) => {
+                return self.open_selected(action == Action::Review).unwrap_or_default();
             }
-            Input::Action(Action::Select | Action::Review) => {
-                return open(self);
-            }
-            Input::Row(row) if row == self.selected => return open(self),
+            Input::Row(row) if row == self.selected => return self.open_selected(false).unwrap_or_default(),
             Input::Action(Action::Move(Direction::RIGHT)) => self.show(self.tab as usize + 1),
             Input::Action(Action::Move(Direction::LEFT)) => self.show(self.tab as usize + Tab::ALL.len() - 1),
             Input::Tab(tab) => self.show(tab),
-            _ => self.selected = self.selection(session).after(&input).unwrap_or(self.selected),
+            _ => self.selected = self.selection().after(&input).unwrap_or(self.selected),
         }
-        Vec::new()
+        if before == (self.tab, self.wanted_rows()) {
+            return Vec::new();
+        }
+        Vec::from_iter(session.read(|database| self.read_rows(database)).err().map(Effect::refuse))
     }
 
-    fn render(&mut self, frame: &mut Frame, page: &mut Page, session: &Session) {
+    fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Session) {
         let header = Header {
             title: "Scores",
             tabs: &Tab::NAMES,
@@ -166,36 +195,26 @@ impl Screen for ScoreTables {
             theme: page.theme,
         };
         frame.render_stateful_widget(header, page.header, &mut page.clicks);
-        let body = page.body.inner(Margin::new(0, (page.body.height > 12).into()));
-        let selection = self.selection(session);
-        let rows = selection.visible(GridView::rows_area(body));
-        let key = (self.tab, rows.clone(), session.revision());
-        match self.shown.get(key, || self.tab.grid(session, rows, &self.clock)) {
-            Ok(grid) => frame.render_stateful_widget(
-                GridView { grid, selection, theme: page.theme },
-                body,
-                &mut page.clicks,
-            ),
-            Err(error) => frame.render_widget(wrapped(sentence(error), body.width).0, body),
-        }
+        let selection = self.selection();
+        let area = page.content(selection.length.min(MOST_ROWS) as u16 + 3);
+        let inside = page.pane_if_room(frame, area, Tab::NAMES[self.tab as usize]);
+        let grid = &self.grid(selection.visible(GridView::rows_area(inside)));
+        frame.render_stateful_widget(
+            GridView { grid, selection, theme: page.theme },
+            inside,
+            &mut page.clicks,
+        );
     }
 
-    fn status(&self, session: &Session) -> Notice {
-        match session.has_scores() {
-            true => {
-                Notice::plain(format!("{} on record.", count(session.view().scores().games() as u64, "game")))
-            }
-            false => Notice::plain("Reading the record..."),
-        }
+    fn status(&self, _: &Session) -> Notice {
+        Notice::plain(format!("{} on record.", count(self.scores.games as u64, "game")))
     }
 
     fn footer(&self, _: &Session) -> Vec<Action> {
         let open = match self.tab {
-            Tab::Games | Tab::Tournaments => Some(Action::Select),
-            Tab::Players | Tab::Boards => Some(Action::Rename),
+            Tab::Games | Tab::Tournaments => Action::Select,
+            Tab::Players | Tab::Boards => Action::Rename,
         };
-        open.into_iter()
-            .chain([Action::Move(Direction::RIGHT), Action::Remove, Action::Help, Action::Back])
-            .collect()
+        vec![open, Action::Move(Direction::RIGHT), Action::Remove, Action::Help, Action::Back]
     }
 }

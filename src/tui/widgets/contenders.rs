@@ -25,8 +25,7 @@ pub struct Contender<'a> {
     /// `None` for an entrant who is waiting.
     pub mark: Option<Mark>,
     pub is_to_move: bool,
-    /// `None` until the record has been counted.
-    pub tally: Option<Tally>,
+    pub tally: Tally,
 }
 
 impl Contender<'_> {
@@ -35,9 +34,7 @@ impl Contender<'_> {
     }
 
     fn figures(&self) -> [String; 4] {
-        let Some(Tally { wins, losses, ties, points, .. }) = self.tally else {
-            return ["-"; 4].map(String::from);
-        };
+        let Tally { wins, losses, ties, points, .. } = self.tally;
         [wins.to_string(), losses.to_string(), ties.to_string(), points.to_string()]
     }
 }

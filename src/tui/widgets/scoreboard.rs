@@ -103,7 +103,7 @@ impl Scoreboard<'_> {
     /// The two who are playing, with their points.
     fn folded(&self, width: u16) -> Paragraph<'static> {
         let playing: Vec<_> = self.contenders.iter().filter(|each| each.mark.is_some()).collect();
-        let points = |each: &Contender| each.tally.map_or("-".to_owned(), |tally| tally.points.to_string());
+        let points = |each: &Contender| each.tally.points.to_string();
         let fixed: usize = playing.iter().map(|each| "> X  ".len() + points(each).len() + 1).sum();
         let mut room = usize::from(width).saturating_sub(fixed);
         let shortest = playing.iter().map(|each| engine::width(&each.player.to_string())).min().unwrap_or(0);

@@ -188,7 +188,7 @@ fn the_scoreboard_gives_each_player_one_line_and_folds_to_one() {
         rank: None,
         mark: Some(mark),
         is_to_move: mark == Mark::X,
-        tally: Some(Tally::default()),
+        tally: Tally::default(),
     };
     let scoreboard = || Scoreboard {
         heading: Vec::new(),

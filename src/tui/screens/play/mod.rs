@@ -2,7 +2,6 @@
 
 mod adviser;
 mod pause;
-mod result;
 mod score_pane;
 
 use std::sync::Arc;
@@ -13,24 +12,24 @@ use ratatui::Frame;
 use super::analyst::{self, Analyst};
 use super::editor::Editor;
 use super::lesson::Lesson;
-use super::names::NamesPrompt;
 use super::picker::Picker;
 use super::pointer::{Pointed, Pointer};
+use super::prompt::Prompt;
 use super::puzzles::Puzzles;
 use super::review::Review;
 use super::scores::ScoreTables;
-use super::tournament::{Form, Standings, remedies};
+use super::tournament::{Form, RoundScreen};
 use super::{Effect, Page, Screen, Typing};
-use crate::engine::{Board, Direction, Position};
-use crate::play::{Act, Command, GameKind, Opponent, Player, PuzzleRun, Setup, Venue, View};
+use crate::engine::{Board, Direction, Outcome, Position};
+use crate::play::{Command, Fixture, GameKind, Opponent, Player, PuzzleRun, Setup, View};
 use crate::solver::Survey;
 use crate::store::Session;
 use crate::tui::input::Input;
 use crate::tui::jobs::{Request, Task, Update};
 use crate::tui::keys::{Action, Context};
-use crate::tui::notice::Notice;
+use crate::tui::notice::{Notice, Tone};
 use crate::tui::widgets::{BoardView, Header, beside_pane};
-use crate::wording;
+use crate::wording::{self, tournament as words};
 use adviser::Adviser;
 use pause::Pause;
 
@@ -85,13 +84,12 @@ impl Screen for Play {
             return self.move_on(view);
         }
         match self.pointer.handle(input, view.board()) {
-            Pointed::Square(_) if view.turn().is_none() => {
-                vec![Effect::tell("The game is over. Enter starts the next.")]
-            }
+            // The result stays on show.
+            Pointed::Square(_) if view.turn().is_none() => Vec::new(),
             Pointed::Square(square) => vec![Effect::Do(Command::Place(square))],
             Pointed::Unreadable(reason) => vec![Effect::refuse(reason)],
             Pointed::Other(Input::Action(action)) => self.act(action, session),
-            Pointed::Other(Input::Tab(tab)) => open_variant(view.variants().get(tab)),
+            Pointed::Other(Input::Tab(tab)) => open_variant(view.variants.get(tab)),
             Pointed::Other(Input::Paste(list)) => match Position::from_list(view.board().clone(), &list) {
                 Ok(position) if position.moves().is_empty() => Vec::new(),
                 Ok(position) => Effect::study(position),
@@ -102,8 +100,8 @@ impl Screen for Play {
     }
 
     fn render(&mut self, frame: &mut Frame, page: &mut Page, session: &Session) {
-        let (view, game, theme) = (session.view(), session.view().game(), page.theme);
-        let tabs: Vec<_> = view.variants().iter().map(|board| board.name().as_str()).collect();
+        let (view, game, theme) = (session.view(), &session.view().game, page.theme);
+        let tabs: Vec<_> = view.variants.iter().map(|board| board.name().as_str()).collect();
         let notes = [&wording::aim(game.board())[..], &format!("k={}", game.board().k())];
         let header = Header {
             title: env!("CARGO_PKG_NAME"),
@@ -122,17 +120,18 @@ impl Screen for Play {
         let board_view = BoardView::of(position, theme).notes(notes).survey(survey);
         self.pointer.render(frame, board, position, board_view, is_persons_game(view) && !is_stepping);
 
-        page.clicks.add(pane, if view.contest().is_some() { Action::Tournament } else { Action::Scores });
-        frame.render_stateful_widget(score_pane::scoreboard(session, theme), pane, &mut page.clicks);
+        page.clicks
+            .add(pane, if view.tournament_in_play().is_some() { Action::Tournament } else { Action::Scores });
+        frame.render_stateful_widget(score_pane::scoreboard(view, theme), pane, &mut page.clicks);
     }
 
     fn status(&self, session: &Session) -> Notice {
-        let (view, game) = (session.view(), session.view().game());
+        let (view, game) = (session.view(), &session.view().game);
         if let Some(prompt) = self.pointer.prompt() {
             return Notice::plain(prompt);
         }
         let Some(mover) = view.turn() else {
-            let result = result::notice(view);
+            let result = result_notice(view);
             return Notice {
                 aside: self.adviser.as_ref().and_then(Adviser::text).or(result.aside),
                 ..result
@@ -159,14 +158,14 @@ impl Screen for Play {
     fn footer(&self, session: &Session) -> Vec<Action> {
         use Action::*;
         let view = session.view();
-        let main = match (view.contest(), view.turn()) {
+        let main = match (view.tournament_in_play(), view.turn()) {
             _ if self.hint.as_ref().is_some_and(Lesson::is_stepping) => vec![Step, Back],
             _ if self.hint.as_ref().is_some_and(Lesson::has_line) => vec![Step, Select, Undo, NewGame],
-            _ if view.allows(Act::Rematch).is_ok() => vec![Tournament, Rematch, Review],
+            (Some(_), None) if next_game_of_pair(view).is_none() => vec![ToRound, Review, NextVariant],
             (Some(_), None) => vec![NextGame, Tournament, Review, NextVariant],
-            (Some(_), Some(_)) => vec![Select, Tournament, Mishap, Undo],
+            (Some(_), Some(_)) => vec![Select, Tournament, Undo],
             (None, None) => vec![NextGame, Review, NextVariant, Puzzles, Scores],
-            (None, Some(_)) if view.allows(Act::Undo).is_ok() => {
+            (None, Some(_)) if view.game_to_bring_back().is_some() || view.game.check_undo().is_ok() => {
                 vec![Select, Undo, Hint, NewGame, NextVariant]
             }
             (None, Some(_)) => vec![Select, NextVariant, Move(Direction::UP), Boards, Tournament],
@@ -175,14 +174,14 @@ impl Screen for Play {
     }
 
     fn request(&self, session: &Session) -> Option<Request> {
-        let (view, game) = (session.view(), session.view().game());
+        let (view, game) = (session.view(), &session.view().game);
         if let Some(adviser) = &self.adviser {
             return adviser.request();
         }
         let task = match view.computer_to_move() {
             Some(level) => {
                 let pace = if game.humans() == 0 && !self.is_skipping { WATCHABLE } else { Duration::ZERO };
-                Task::Reply { level, seed: view.seed(), pace }
+                Task::Reply { level, seed: view.seed, pace }
             }
             None if self.wants_hint.as_ref() == Some(&game.position) => Task::Hint,
             None => return survey(&self.analyst, view).and_then(|_| self.analyst.request(&game.position)),
@@ -191,7 +190,7 @@ impl Screen for Play {
     }
 
     fn receive(&mut self, update: Update, session: &Session) -> Vec<Effect> {
-        let position = &session.view().game().position;
+        let position = &session.view().game.position;
         match (update, &mut self.adviser) {
             (update, Some(adviser)) => adviser.receive(&update),
             (Update::Reply(square), _) => return vec![Effect::Do(Command::Reply(square))],
@@ -230,7 +229,7 @@ impl Play {
 
     /// Looks at the game after every message, for whatever follows from its having changed.
     pub fn observe(&mut self, session: &Session) -> Vec<Effect> {
-        let (view, game) = (session.view(), session.view().game());
+        let (view, game) = (session.view(), &session.view().game);
         self.adviser.take_if(|adviser| adviser.game != game.id);
         self.hint.take_if(|hint| hint.position != game.position || !game.assisted || !may_help(view));
         if view.turn().is_some() {
@@ -239,23 +238,26 @@ impl Play {
             return Vec::from_iter(is_helped.then_some(Effect::Do(Command::Assist)));
         }
         self.pause.begin(game.id, Instant::now());
-        let Some(advice) = view.advice() else { return Vec::new() };
+        let Some(advice) = view.advice.clone() else { return Vec::new() };
         let adviser = self.adviser.get_or_insert_with(|| Adviser::new(game, advice.clone()));
         Vec::from_iter(adviser.text().map(|_| Effect::Do(Command::Advise(advice))))
     }
 
     fn act(&mut self, action: Action, session: &Session) -> Vec<Effect> {
-        let (view, game, setup) = (session.view(), session.view().game(), session.view().setup());
-        self.is_skipping &= !matches!(action, Action::Rematch | Action::Tournament);
+        let (view, game, setup) = (session.view(), &session.view().game, session.view().setup());
+        self.is_skipping &= action != Action::Tournament;
         let effect = match action {
-            Action::NewGame | Action::NextGame | Action::Mishap => return self.new_game(view),
-            Action::Undo if view.contest().is_some() => return remedies::take_back(view),
+            Action::NewGame | Action::NextGame | Action::ToRound => return self.new_game(view),
+            Action::Undo if view.tournament_in_play().is_some() => match game.check_undo() {
+                Ok(_) => Effect::ask("Do both agree to take it back? (y/n)", [Effect::Do(Command::TakeBack)]),
+                Err(refusal) => Effect::refuse(refusal),
+            },
             Action::Undo => Effect::Do(Command::Undo),
             Action::NextVariant => {
-                return open_variant(view.variants().iter().cycle().nth(current_tab(view) + 1));
+                return open_variant(view.variants.iter().cycle().nth(current_tab(view) + 1));
             }
             Action::Opponent => return set_up(Setup { opponent: setup.opponent.other(), ..setup }, view),
-            Action::Difficulty if setup.opponent == Opponent::Human && view.allows(Act::SetUp).is_ok() => {
+            Action::Difficulty if setup.opponent == Opponent::Human && view.allows_set_up().is_ok() => {
                 Effect::tell("Press c to play the computer first.")
             }
             Action::Difficulty => {
@@ -269,22 +271,17 @@ impl Play {
             }
             Action::Step => Effect::tell("Press i for a hint first."),
             Action::Analysis => {
-                (self.hint, self.analyst.is_on) =
-                    (None, !self.analyst.is_on && view.allows(Act::Assist).is_ok());
-                return Vec::from_iter(view.allows(Act::Assist).err().map(Effect::refuse));
+                (self.hint, self.analyst.is_on) = (None, !self.analyst.is_on && view.allows_help().is_ok());
+                return Vec::from_iter(view.allows_help().err().map(Effect::refuse));
             }
             Action::Review => return review(session),
             Action::Puzzles => {
-                Puzzles::open(PuzzleRun::new(game.board().clone(), None, view.puzzles(), view.seed()), view)
+                Puzzles::open(PuzzleRun::new(game.board().clone(), None, view.puzzles, view.seed), view)
             }
-            Action::Rematch => Effect::Do(Command::Rematch),
-            Action::Tournament => match view.venue_on(game.board()).and_then(Venue::contest) {
-                Some(contest) => Effect::open(Standings::of(&contest.tournament)),
-                None => Effect::open(Form::new(session)),
-            },
+            Action::Tournament => return open_tournament(session),
             Action::Boards => Effect::open(Picker::new(session)),
-            Action::Names => Effect::open(NamesPrompt::new(view.seats())),
-            Action::Scores => Effect::open(ScoreTables::new(session)),
+            Action::Names => Effect::open(Prompt::seats(&view.seats)),
+            Action::Scores => Effect::open(ScoreTables::new()),
             Action::Edit => Effect::open(Editor::new(game.board().clone(), session)),
             _ => return Vec::new(),
         };
@@ -297,43 +294,93 @@ impl Play {
             self.is_skipping = true;
             return Vec::new();
         }
-        if self.pause.lets_through(view.game().id, Instant::now()) { self.new_game(view) } else { Vec::new() }
+        if self.pause.lets_through(view.game.id, Instant::now()) { self.new_game(view) } else { Vec::new() }
     }
 
     fn new_game(&mut self, view: &View) -> Vec<Effect> {
-        self.is_skipping = view.allows(Act::NewGame).is_err() && view.game().humans() == 0;
-        match (view.allows(Act::NewGame), view.contest()) {
-            (_, Some(contest)) if contest.tournament.is_over() => {
-                vec![Effect::open(Standings::of(&contest.tournament))]
+        self.is_skipping = false;
+        let new_game = Effect::Do(Command::NewGame);
+        match next_game_of_pair(view) {
+            Some(next) => vec![Effect::Do(Command::PlayFixture { id: next.id, is_forced: false })],
+            None if view.tournament_in_play().is_some() => {
+                vec![new_game, Effect::open(RoundScreen::default())]
             }
-            (Err(_), Some(contest)) if !self.is_skipping => {
-                vec![Effect::open(remedies::for_game(view, contest))]
+            None if view.game.is_under_way() => {
+                vec![new_game, Effect::tell("That game is kept: u brings it back.")]
             }
-            (Err(_), _) => Vec::new(),
-            (Ok(()), _) if view.game().is_under_way() => {
-                vec![Effect::Do(Command::NewGame), Effect::tell("That game is kept: u brings it back.")]
-            }
-            (Ok(()), _) => vec![Effect::Do(Command::NewGame)],
+            None => vec![new_game],
         }
     }
 }
 
+/// Once a tournament game is over, the next one for the same two, if they can go straight on to it.
+fn next_game_of_pair(view: &View) -> Option<&Fixture> {
+    let last = view.fixture().filter(|fixture| !fixture.is_open())?;
+    let is_theirs = |next: &&Fixture| last.entrants.iter().all(|&entrant| next.has_entrant(entrant));
+    view.free_fixtures()
+        .find(|next| next.is_same_pairing(last))
+        .or(view.free_fixtures().next().filter(is_theirs))
+}
+
+/// Shows the tournament that is open, or else the latest unfinished one, or else the form for a new one.
+fn open_tournament(session: &Session) -> Vec<Effect> {
+    let view = session.view();
+    if view.tournament.as_ref().is_some_and(|open| !open.is_over()) || view.tournament_in_play().is_some() {
+        return vec![Effect::open(RoundScreen::default())];
+    }
+    match session.read(|database| database.unfinished_tournament(|_| true)) {
+        Ok(Some(unfinished)) => RoundScreen::open_after(Command::OpenTournament(unfinished.id)),
+        _ => vec![Effect::open(Form::new(session))],
+    }
+}
+
+/// How the game on the board ended.
+fn result_notice(view: &View) -> Notice {
+    let game = &view.game;
+    let (outcome, tone) = match (game.outcome(), view.tournament_in_play().zip(view.fixture())) {
+        _ if matches!(game.kind, GameKind::Reopened(_)) => {
+            ("This result has been reopened.".to_owned(), Tone::Plain)
+        }
+        (None, Some((tournament, fixture))) => {
+            (format!("Decided: {}.", words::result(tournament, fixture)), Tone::Plain)
+        }
+        (None, None) => ("This game is no longer part of the tournament.".to_owned(), Tone::Plain),
+        (Some(Outcome::Tied), _) => ("Game tied: no winner.".to_owned(), Tone::Result),
+        (Some(Outcome::Won(mark)), _) => match (&game.players[mark], game.humans()) {
+            // A child takes "I won" in the colour of good news for her own win.
+            (Player::Computer(_), 1) => ("The computer wins.".to_owned(), Tone::Beaten(mark)),
+            (winner, _) if winner.is_you() => ("You won!".to_owned(), Tone::Result),
+            (winner, _) if game.resigned.is_some() => {
+                (format!("{winner} wins by resignation."), Tone::Result)
+            }
+            (winner, 1) => (format!("You won, {winner}!"), Tone::Result),
+            (winner, _) => (format!("{winner} wins!"), Tone::Result),
+        },
+    };
+    let champions = view.tournament_in_play().and_then(words::champions);
+    let parts: Vec<_> =
+        [Some(outcome), wording::winning_sum(&game.position), champions].into_iter().flatten().collect();
+    let next = view.tournament_in_play().zip(next_game_of_pair(view));
+    let aside = next.map(|(tournament, next)| format!("Next: {}.", words::pairing(tournament, next)));
+    Notice { aside, ..Notice::new(parts.join(" "), tone) }
+}
+
 /// Whether the game is going on, with a person in it.
 fn is_persons_game(view: &View) -> bool {
-    view.turn().is_some() && view.game().humans() > 0
+    view.turn().is_some() && view.game.humans() > 0
 }
 
 /// Whether a person is to move in a game that allows help.
 fn may_help(view: &View) -> bool {
-    view.allows(Act::Assist).is_ok() && view.computer_to_move().is_none()
+    view.allows_help().is_ok() && view.computer_to_move().is_none()
 }
 
 fn survey<'a>(analyst: &'a Analyst, view: &View) -> Option<&'a Survey> {
-    analyst.survey(&view.game().position).filter(|_| may_help(view))
+    analyst.survey(&view.game.position).filter(|_| may_help(view))
 }
 
 fn current_tab(view: &View) -> usize {
-    view.variants().iter().position(|board| board == view.board()).unwrap_or(0)
+    view.variants.iter().position(|board| board == view.board()).unwrap_or(0)
 }
 
 fn open_variant(board: Option<&Arc<Board>>) -> Vec<Effect> {
@@ -341,8 +388,8 @@ fn open_variant(board: Option<&Arc<Board>>) -> Vec<Effect> {
 }
 
 fn set_up(setup: Setup, view: &View) -> Vec<Effect> {
-    let [opener, replier] = view.players_under(setup);
-    let news = match view.game().is_under_way() {
+    let [opener, replier] = setup.players(&view.seats);
+    let news = match view.game.is_under_way() {
         true => format!("Next game: {opener} v {replier}. Press n to start it now."),
         false => format!("{opener} v {replier}."),
     };
@@ -351,15 +398,14 @@ fn set_up(setup: Setup, view: &View) -> Vec<Effect> {
 
 /// Reviews the game on show, if there is something to see and that is allowed, or else the last one here.
 fn review(session: &Session) -> Vec<Effect> {
-    let (view, game) = (session.view(), session.view().game());
+    let (view, game) = (session.view(), &session.view().game);
     if game.is_over() {
         return vec![Effect::open(Review::new(game.clone()))];
     }
-    if game.is_under_way() && view.allows(Act::Assist).is_ok() {
+    if game.is_under_way() && view.allows_help().is_ok() {
         return vec![Effect::Do(Command::Assist), Effect::open(Review::new(game.clone()))];
     }
     let last = session.read(|database| database.last_result_on(game.board())).ok().flatten();
-    let last = last.and_then(|record| record.replay().ok());
     vec![
         last.map_or(Effect::refuse("play a game first, then review it"), |game| {
             Effect::open(Review::new(game))

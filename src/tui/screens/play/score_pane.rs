@@ -3,48 +3,44 @@
 use ratatui::text::Span;
 
 use crate::engine::{Mark, Outcome};
-use crate::play::{Contest, Fixture, GameKind, Opponent, Player, System, Tally, View};
-use crate::store::Session;
+use crate::play::{GameKind, Opponent, Player, Tally, Tournament, View};
 use crate::tui::keys::{Action, Context};
 use crate::tui::theme::{STRONG, Theme};
 use crate::tui::widgets::{Contender, PastGame, Scoreboard};
-use crate::wording;
+use crate::wording::tournament as words;
 
-pub fn scoreboard(session: &Session, theme: Theme) -> Scoreboard<'_> {
-    let view = session.view();
+pub fn scoreboard(view: &View, theme: Theme) -> Scoreboard<'_> {
     let blank = Scoreboard {
         heading: Vec::new(),
         wins: None,
         contenders: Vec::new(),
         note: None,
-        position: &view.game().position,
+        position: &view.game.position,
         latest: Vec::new(),
         settings: Vec::new(),
         theme,
     };
-    match view.contest() {
-        Some(contest) => of_tournament(view, contest, blank),
-        None => of_rivals(session, blank),
+    match view.tournament_in_play() {
+        Some(tournament) => of_tournament(view, tournament, blank),
+        None => of_rivals(view, blank),
     }
 }
 
-fn of_rivals<'a>(session: &'a Session, blank: Scoreboard<'a>) -> Scoreboard<'a> {
-    let view = session.view();
-    let (rivals, series) = (view.rivals(), view.series());
-    let tallies = series.tallies.map(|tally| session.has_scores().then_some(tally));
+fn of_rivals<'a>(view: &'a View, blank: Scoreboard<'a>) -> Scoreboard<'a> {
+    let (rivals, series) = (view.rivals(), &view.series);
     let rival = |id| rivals[usize::from(rivals[1].id() == id)];
     let latest =
         series.latest.iter().map(|finish| past_game(finish.outcome, |mark| rival(finish.players[mark])));
-    let is_practice = view.game().kind == GameKind::Practice;
+    let is_practice = view.game.kind == GameKind::Practice;
     let settings = settings(view)
         .into_iter()
         .filter(|_| !is_practice)
         .filter_map(|(action, value)| Some((Context::Play.binding(action)?, value)));
     Scoreboard {
-        wins: with_marks(view, rivals[0], series.tallies.map(|tally| tally.wins)),
+        wins: with_marks(view, rivals[0], series.wins).filter(|_| !is_practice),
         contenders: rivals
             .into_iter()
-            .zip(tallies)
+            .zip([0, 1].map(|side| series.tally(side)))
             .map(|(player, tally)| contender(view, player, tally))
             .collect(),
         note: is_practice.then(|| Span::styled("Practice: not scored", STRONG)),
@@ -56,7 +52,7 @@ fn of_rivals<'a>(session: &'a Session, blank: Scoreboard<'a>) -> Scoreboard<'a> 
 
 /// Each setting as this game has it, and as the next will if that differs.
 fn settings(view: &View) -> Vec<(Action, Vec<String>)> {
-    let (game, setup, [next_opener, _]) = (view.game(), view.setup(), view.next_players());
+    let (game, setup, [next_opener, _]) = (&view.game, view.setup(), view.next_players());
     let both = |now: String, next: String| {
         if now == next { vec![next] } else { vec![format!("{now}, next {next}"), format!("next {next}")] }
     };
@@ -76,50 +72,40 @@ fn settings(view: &View) -> Vec<(Action, Vec<String>)> {
     settings
 }
 
-fn of_tournament<'a>(view: &View, contest: &'a Contest, blank: Scoreboard<'a>) -> Scoreboard<'a> {
-    let tournament = &contest.tournament;
+fn of_tournament<'a>(view: &View, tournament: &'a Tournament, blank: Scoreboard<'a>) -> Scoreboard<'a> {
     let contenders: Vec<_> = (tournament.standings().into_iter())
-        .map(|row| Contender { rank: Some(row.rank), ..contender(view, row.player, Some(row.tally)) })
+        .map(|row| Contender { rank: Some(row.rank), ..contender(view, row.player, row.tally) })
         .collect();
-    let note = match wording::champions(&tournament.champions()) {
-        Some(champions) => Some(Span::styled(champions, blank.theme.highlight())),
-        None => {
-            // The pair who must get ready.
-            let is_other_pair =
-                |next: &&Fixture| contest.fixture().is_none_or(|now| !now.is_same_pairing(next));
-            let next = contest.upcoming().find(is_other_pair);
-            next.map(|next| format!("Next pair: {}", wording::pairing(tournament, next)).into())
-        }
-    };
-    let progress = match contest.game_number() {
-        0 => "No game was played".to_owned(),
-        number => format!("Game {number} of {}", tournament.scheduled()),
-    };
-    let swiss_game = contest.fixture().filter(|_| tournament.system != System::RoundRobin);
-    let with_round = swiss_game.map(|fixture| format!("{progress}, round {}", fixture.round));
-    let heading = with_round.into_iter().chain([progress]).collect();
+    let note = words::champions(tournament).map(|champions| Span::styled(champions, blank.theme.highlight()));
+    let mut heading = Vec::new();
+    if let Some(fixture) = view.fixture() {
+        let round = format!("Round {} of {}", fixture.round, tournament.rounds());
+        let games: Vec<_> =
+            tournament.fixtures.iter().filter(|other| other.is_same_pairing(fixture)).collect();
+        let number = games.iter().take_while(|game| game.id != fixture.id).count() + 1;
+        heading.extend((games.len() > 1).then(|| format!("{round}, game {number} of {}", games.len())));
+        heading.push(round);
+    }
 
-    let mut results: Vec<_> = tournament.results().collect();
-    results.sort_by_key(|record| std::cmp::Reverse(record.time));
+    let mut results: Vec<_> = tournament.finished_games().collect();
+    results.sort_by_key(|game| std::cmp::Reverse(game.finish_number));
     // With more entrants, a score in large figures would not say whose it is.
     let wins = match &contenders[..] {
-        [first, second] => {
-            with_marks(view, first.player, [first, second].map(|each| each.tally.unwrap_or_default().wins))
-        }
+        [first, second] => with_marks(view, first.player, [first, second].map(|each| each.tally.wins)),
         _ => None,
     };
     let latest =
-        results.iter().filter_map(|&record| Some(past_game(record.outcome?, |mark| &record.players[mark])));
+        results.iter().filter_map(|&game| Some(past_game(game.outcome()?, |mark| &game.players[mark])));
     Scoreboard { heading, wins, contenders, note, latest: latest.collect(), ..blank }
 }
 
-fn contender<'a>(view: &View, player: &'a Player, tally: Option<Tally>) -> Contender<'a> {
-    let mark = view.game().mark_of(player.id());
+fn contender<'a>(view: &View, player: &'a Player, tally: Tally) -> Contender<'a> {
+    let mark = view.game.mark_of(player.id());
     Contender { player, rank: None, mark, is_to_move: view.turn() == Some(player), tally }
 }
 
 fn with_marks(view: &View, first: &Player, wins: [u32; 2]) -> Option<[(u32, Mark); 2]> {
-    let first = view.game().mark_of(first.id())?;
+    let first = view.game.mark_of(first.id())?;
     Some([(wins[0], first), (wins[1], first.other())])
 }
 

@@ -8,9 +8,10 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use tui_input::InputRequest;
 
+use super::RoundScreen;
 use super::entries::{Entries, listed_in};
 use crate::engine::{Board, Direction};
-use crate::play::{Command, Entry, GAMES_A_PAIRING, Plan, System, Tournament, TournamentError, split_names};
+use crate::play::{Command, Entry, GAMES_A_PAIRING, Plan, System, TournamentError, split_names};
 use crate::solver::Level;
 use crate::store::{Database, Listed, Session};
 use crate::tui::geometry::centred;
@@ -23,8 +24,6 @@ use crate::tui::widgets::Selection;
 use crate::wording::{count, sentence, tables};
 
 pub struct Form {
-    /// A tournament that was set aside.
-    unfinished: Option<Tournament>,
     boards: Vec<Arc<Board>>,
     board: usize,
     games_a_pairing: usize,
@@ -36,7 +35,6 @@ pub struct Form {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Row {
-    Resume,
     Board,
     Games,
     System,
@@ -51,18 +49,13 @@ impl Form {
     pub fn new(session: &Session) -> Form {
         let view = session.view();
         let boards: Vec<_> = picker::choices(session).iter().filter_map(Listed::board).cloned().collect();
-        let on_board = view.contest().map(|contest| contest.tournament.clone());
-        let last = on_board.clone().or_else(|| session.read(Database::latest_tournament).ok()?);
+        let last = session.read(Database::latest_tournament).ok().flatten();
         let names = match &last {
             Some(last) => last.entrants.iter().map(|entrant| entrant.player.to_string()).collect(),
             None => view.rivals().map(ToString::to_string).to_vec(),
         };
-        let unfinished = session.read(Database::latest_unfinished_tournament).ok().flatten();
-        let unfinished =
-            unfinished.filter(|unfinished| on_board.is_none_or(|on_board| on_board.id != unfinished.id));
         Form {
-            selected: if unfinished.is_some() { Row::Resume } else { Row::Name(0) },
-            unfinished,
+            selected: Row::Name(0),
             board: boards.iter().position(|board| board == view.board()).unwrap_or(0),
             boards,
             games_a_pairing: last.map_or(*GAMES_A_PAIRING.start(), |last| last.games_a_pairing),
@@ -72,8 +65,7 @@ impl Form {
     }
 
     fn rows(&self) -> Vec<Row> {
-        let mut rows = Vec::from_iter(self.unfinished.as_ref().map(|_| Row::Resume));
-        rows.extend([Row::Board, Row::Games, Row::System]);
+        let mut rows = vec![Row::Board, Row::Games, Row::System];
         rows.extend((0..self.entries.fields().len()).map(Row::Name));
         rows.extend([Row::Start, Row::AddComputer, Row::Clear]);
         rows
@@ -91,7 +83,7 @@ impl Form {
     /// The plan, or else what is wrong and the row to put it right in.
     fn plan(&self) -> Result<Plan, (Row, TournamentError)> {
         let entries = self.entries.all().map_err(|(row, error)| (Row::Name(row), error))?;
-        Plan::new(entries, self.games_a_pairing, self.rounds).map_err(|error| match error {
+        Plan::new(entries, self.games_a_pairing, Some(self.system())).map_err(|error| match error {
             TournamentError::Rounds { .. } => (Row::System, error),
             _ => (Row::Name(self.blank_row()), error),
         })
@@ -113,13 +105,6 @@ impl Form {
             (Action::Remove, Row::Name(row)) => {
                 self.entries.remove(row);
                 self.selected = Row::Name(row.min(self.blank_row()));
-            }
-            (Action::Select, Row::Resume) => {
-                let resume = self
-                    .unfinished
-                    .clone()
-                    .map(|tournament| Effect::Do(Command::ResumeTournament(tournament.into())));
-                return resume.into_iter().chain([Effect::CloseAll]).collect();
             }
             (Action::Select, Row::Start) | (Action::Play, _) => return self.start(),
             (Action::Select, Row::AddComputer) if !self.entries.add_computer() => {
@@ -168,10 +153,9 @@ impl Form {
 
     fn start(&mut self) -> Vec<Effect> {
         match self.plan() {
-            Ok(plan) => vec![
-                Effect::Do(Command::StartTournament(self.boards[self.board].clone(), plan)),
-                Effect::CloseAll,
-            ],
+            Ok(plan) => {
+                RoundScreen::open_after(Command::StartTournament(self.boards[self.board].clone(), plan))
+            }
             Err((row, error)) => {
                 self.selected = row;
                 vec![Effect::refuse(error)]
@@ -188,17 +172,14 @@ impl Form {
 
     fn render_row(&self, frame: &mut Frame, page: &mut Page, index: usize, row: Row, area: Rect) {
         let style = if row == self.selected { SELECTED } else { Style::new() };
-        let (label, value) = match (row, &self.unfinished) {
-            (Row::Board, _) => ("Board".to_owned(), tables::board_name(&self.boards[self.board])),
-            (Row::Games, _) => ("Games".to_owned(), format!("{} a pairing", self.games_a_pairing)),
-            (Row::System, _) => ("System".to_owned(), tables::system(self.system())),
-            (Row::Name(row), _) => (format!("{:>2}.", row + 1), String::new()),
-            (Row::Resume, Some(old)) => {
-                (String::new(), format!("Resume: game {} of {}", old.played() + 1, old.scheduled()))
-            }
-            (Row::AddComputer, _) => (String::new(), "Add the computer".to_owned()),
-            (Row::Clear, _) => (String::new(), "Clear the names".to_owned()),
-            _ => (String::new(), "Start".to_owned()),
+        let (label, value) = match row {
+            Row::Board => ("Board".to_owned(), tables::board_name(&self.boards[self.board])),
+            Row::Games => ("Games".to_owned(), format!("{} a pairing", self.games_a_pairing)),
+            Row::System => ("System".to_owned(), tables::system(self.system())),
+            Row::Name(row) => (format!("{:>2}.", row + 1), String::new()),
+            Row::Start => (String::new(), "Start".to_owned()),
+            Row::AddComputer => (String::new(), "Add the computer".to_owned()),
+            Row::Clear => (String::new(), "Clear the names".to_owned()),
         };
         if label.is_empty() {
             page.clicks.add(area, Input::OnRow(index, Action::Select));
@@ -293,19 +274,14 @@ impl Screen for Form {
     }
 
     fn status(&self, _: &Session) -> Notice {
-        match (self.selected, self.plan(), &self.unfinished) {
-            (Row::Resume, _, Some(old)) => Notice::plain(format!(
-                "{} on {}, unfinished.",
-                count(old.entrants.len() as u64, "entrant"),
-                tables::board_name(&old.board)
-            )),
-            (selected, Err((row, error)), _)
+        match (self.selected, self.plan()) {
+            (selected, Err((row, error)))
                 if self.entries.count() > 1 && (row == selected || row != Row::Name(self.blank_row())) =>
             {
                 Notice::warning(sentence(error))
             }
-            (Row::Name(_), ..) | (_, Err(_), _) => Notice::plain("Type each name, or paste a list."),
-            (_, Ok(plan), _) => Notice::plain(format!(
+            (Row::Name(_), ..) | (_, Err(_)) => Notice::plain("Type each name, or paste a list."),
+            (_, Ok(plan)) => Notice::plain(format!(
                 "{} in all; each opens as often.",
                 count(plan.game_count() as u64, "game")
             )),

@@ -1,9 +1,8 @@
-//! Setting a tournament up, following it, and putting its mishaps right.
+//! Setting a tournament up, and running it round by round.
 
 mod entries;
 mod form;
-pub mod remedies;
-mod standings;
+mod round;
 
 pub use form::Form;
-pub use standings::Standings;
+pub use round::RoundScreen;
