@@ -4,9 +4,9 @@ use std::sync::mpsc::{self, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::engine::{Mark, Position, Square};
+use crate::engine::{Position, Square};
 use crate::play::{PuzzleCommand, PuzzleError, PuzzleRun};
-use crate::solver::{self, Budget, Computer, Finding, Hint, Level, Score, Solver, Survey};
+use crate::solver::{self, Analysis, Budget, Computer, GameReview, Hint, Level, Verdict};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Request {
@@ -25,9 +25,7 @@ pub enum Task {
     Hint,
     Analysis,
     Verdict,
-    Review {
-        resigned: Option<Mark>,
-    },
+    Review,
     Puzzle(Box<PuzzleRun>, PuzzleCommand),
 }
 
@@ -35,15 +33,86 @@ pub enum Task {
 pub enum Update {
     Reply(Square),
     Hint(Hint),
-    /// Each takes the place of the last.
-    Survey(Survey),
-    /// It may come twice: first the value, then with its distance.
-    Verdict(Score),
-    Review(Finding),
+    /// Each of these three may come many times, and takes the place of the last.
+    Analysis(Analysis),
+    Verdict(Verdict),
+    Review(GameReview),
     /// The run as the command left it, and what the command returned.
     Puzzle(Box<PuzzleRun>, Result<Option<bool>, PuzzleError>),
     /// There is no more to come.
     Done,
+}
+
+/// A question about one position whose answer improves as the search goes on, and that answer so far.
+pub struct Query<Report> {
+    request: Request,
+    report: Report,
+    is_done: bool,
+    /// Picks the report out of an update.
+    read: fn(&Update) -> Option<&Report>,
+}
+
+impl Query<Analysis> {
+    pub fn analysis(position: Position) -> Self {
+        Query::new(position, Task::Analysis, |update| match update {
+            Update::Analysis(analysis) => Some(analysis),
+            _ => None,
+        })
+    }
+}
+
+impl Query<Verdict> {
+    pub fn verdict(position: Position) -> Self {
+        Query::new(position, Task::Verdict, |update| match update {
+            Update::Verdict(verdict) => Some(verdict),
+            _ => None,
+        })
+    }
+}
+
+impl Query<GameReview> {
+    pub fn review(game: Position) -> Self {
+        Query::new(game, Task::Review, |update| match update {
+            Update::Review(review) => Some(review),
+            _ => None,
+        })
+    }
+}
+
+impl<Report: Clone + Default> Query<Report> {
+    fn new(position: Position, task: Task, read: fn(&Update) -> Option<&Report>) -> Self {
+        Query { request: Request { position, task }, report: Report::default(), is_done: false, read }
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.request.position
+    }
+
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.is_done
+    }
+
+    /// Starts again if the position is another one, so that an old report is never shown on it.
+    pub fn follow(&mut self, position: &Position) {
+        if position != self.position() {
+            *self = Query::new(position.clone(), self.request.task.clone(), self.read);
+        }
+    }
+
+    pub fn request(&self) -> Option<Request> {
+        (!self.is_done).then(|| self.request.clone())
+    }
+
+    pub fn receive(&mut self, update: &Update) {
+        match (self.read)(update) {
+            Some(report) => self.report.clone_from(report),
+            None => self.is_done = true,
+        }
+    }
 }
 
 pub struct Jobs {
@@ -118,20 +187,18 @@ fn work(
             square.into_iter().for_each(|square| send(Update::Reply(square)));
         }
         Task::Hint => solver::hint(position, budget).into_iter().for_each(|hint| send(Update::Hint(hint))),
-        Task::Review { resigned } => send(Update::Review(solver::review(position, resigned, budget))),
-        Task::Analysis => _ = solver::survey(position, budget, |survey| send(Update::Survey(survey.clone()))),
+        Task::Review => _ = solver::review(position, budget, |review| send(Update::Review(review.clone()))),
+        Task::Analysis => {
+            _ = solver::analyse(position, budget, |analysis| send(Update::Analysis(analysis.clone())))
+        }
+        Task::Verdict => _ = solver::verdict(position, budget, |verdict| send(Update::Verdict(verdict))),
         Task::Puzzle(ref run, command) => {
             let mut run = run.clone();
             let result = run.apply(command, budget);
             send(Update::Puzzle(run, result));
         }
-        Task::Verdict => {
-            let solver = Solver::new(position, budget);
-            if let Some(solution) = solver.solve(budget).proven() {
-                send(Update::Verdict(solution.score));
-                send(Update::Verdict(solver.with_distance(solution, budget).score));
-            }
-            send(Update::Done);
-        }
+    }
+    if matches!(task, Task::Review | Task::Analysis | Task::Verdict) {
+        send(Update::Done);
     }
 }

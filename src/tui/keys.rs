@@ -35,6 +35,8 @@ pub enum Action {
     Review,
     /// Along a forced line.
     Step,
+    NextMistake,
+    PreviousMistake,
     List,
     Puzzles,
     Edit,
@@ -146,7 +148,7 @@ const PICKER: &[Binding] = &[
     key(ENTER, Action::Select, "Enter", "play", "Play this board"),
     key(&[], Action::Back, DIGITS, "", "A size and k, as in 6x7 4"),
     key(&[Char('e')], Action::Edit, "e", "edit", "Edit a copy of this board"),
-    key(&[Char('r')], Action::Rename, "r", "rename", "Rename this saved board"),
+    key(&[KeyCode::F(2)], Action::Rename, "F2", "rename", "Rename this saved board"),
     key(&[Char('x'), KeyCode::Delete], Action::Remove, "x", "delete", "Delete this saved board"),
 ];
 
@@ -189,6 +191,8 @@ const SCORES: &[Binding] = &[
 const REVIEW: &[Binding] = &[
     key(LEFT, Action::Move(Direction::LEFT), "Left", "earlier", "One move earlier"),
     key(RIGHT, Action::Move(Direction::RIGHT), "Right", "later", "One move later"),
+    key(&[KeyCode::Tab], Action::NextMistake, "Tab", "next mistake", "Next mistake (Shift goes back)"),
+    unlisted(&[KeyCode::BackTab], Action::PreviousMistake),
     key(&[Char('p'), KeyCode::Enter], Action::Play, "p", "play on", "Play on from here, unscored"),
     key(&[Char('w')], Action::Step, "w", "what follows", "What the mistake leads to"),
     key(&[Char('m')], Action::List, "m", "moves", "The moves, to copy"),

@@ -1,9 +1,14 @@
 //! What the solver has found, in words that a child can follow.
 
 use super::{count, list};
-use crate::engine::{Board, Mark, Position, Square};
+use crate::engine::{Board, Mark, Outcome, Position, Square};
 use crate::play::{Attempt, Feedback, PuzzleTally};
-use crate::solver::{Finding, Flaw, Hint, Mistake, Reason, Score, Slip, Value};
+use crate::solver::{
+    Analysis, Flaw, GameReview, Hint, Mistake, MistakeKind, MoveLabel, Outlook, Reason, Score, Value, Verdict,
+};
+
+/// A mistake names at most this many better moves.
+const MOST_LISTED: usize = 6;
 
 /// Who wins with best play. Distances are in the winner's own moves.
 pub fn verdict(to_move: Mark, score: Score) -> String {
@@ -17,6 +22,53 @@ pub fn verdict(to_move: Mark, score: Score) -> String {
         Some(moves) => format!("{winner} wins in {}", count(moves, "move")),
         None => format!("{winner} wins with best play"),
     }
+}
+
+/// The proven verdict, or else the score of the quick games.
+pub fn fairness(to_move: Mark, &Verdict { score, games, wins }: &Verdict, is_done: bool) -> String {
+    let (other, more) = (to_move.other(), if is_done { "" } else { "..." });
+    match score {
+        Some(score) => verdict(to_move, score),
+        None if games > 0 => {
+            let games = count(games, "game");
+            format!("Estimate: {to_move} won {} of {games}, {other} {}{more}", wins[to_move], wins[other])
+        }
+        None if is_done => "Not solved yet: too hard to prove here".to_owned(),
+        None => "Not solved yet...".to_owned(),
+    }
+}
+
+/// Explains the labels that are on the board, and the squares that have none.
+pub fn analysis(position: &Position, analysis: &Analysis, is_done: bool) -> String {
+    let (mover, losses) = (position.to_move(), analysis.count(Value::Loss));
+    if losses > 0 && losses == analysis.proven.len() + analysis.unproven {
+        return format!("For {mover}: every move loses.");
+    }
+    let mut words = Vec::from_iter((analysis.count(Value::Win) > 0).then_some("Win"));
+    words.extend((losses > 0 && !analysis.hides_losses()).then_some("Loss"));
+    let has_distance = analysis
+        .labels(position)
+        .into_values()
+        .any(|label| matches!(label, MoveLabel::Proven(Score { plies: Some(_), .. })));
+    let decisive = words.join(" or ") + if has_distance { " in n moves" } else { "" };
+    let keys = [
+        (!words.is_empty(), decisive.as_str()),
+        (analysis.count(Value::Draw) > 0, "= draw"),
+        (!analysis.estimated.is_empty(), "1? is the best estimate"),
+        (analysis.rest_lose() && analysis.unproven > analysis.estimated.len(), "? unknown"),
+    ];
+    let keys: Vec<_> = keys.into_iter().filter_map(|(is_shown, key)| is_shown.then_some(key)).collect();
+    let mut text =
+        if keys.is_empty() { format!("For {mover}.") } else { format!("For {mover}: {}.", keys.join(", ")) };
+    if analysis.rest_lose() {
+        text += " The rest lose.";
+    } else if analysis.hides_losses() {
+        text += &format!(" {losses} of the rest lose.");
+    }
+    if analysis.unproven > 0 {
+        text += if is_done { " Search stopped." } else { " Searching..." };
+    }
+    text
 }
 
 pub fn hint(board: &Board, hint: &Hint) -> String {
@@ -55,68 +107,80 @@ pub fn reason(board: &Board, reason: Reason) -> String {
     }
 }
 
-pub fn review(game: &Position, resigned: Option<Mark>, finding: &Finding) -> String {
+/// A line for each mistake, and then the summary.
+pub fn review(game: &Position, resigned: Option<Mark>, review: &GameReview) -> String {
+    let line = |found: &Mistake| {
+        format!("Move {} ({}): {}\n", found.ply + 1, game.mover_at(found.ply), mistake(game, found))
+    };
+    review.mistakes.iter().map(line).collect::<String>() + &review_summary(game, resigned, review)
+}
+
+/// How many mistakes there were, and from where the game was decided.
+pub fn review_summary(game: &Position, resigned: Option<Mark>, review: &GameReview) -> String {
+    let proven = review.mistakes.iter().filter(|mistake| mistake.is_proven).count() as u64;
+    let is_all_proven = review.outlooks.iter().all(|outlook| matches!(outlook, Outlook::Proven(_)));
+    let is_drawn = review.outlooks.last() == Some(&Outlook::Proven(Outcome::Tied));
+    let mistakes = match (proven, review.mistakes.len() as u64 - proven) {
+        (0, 0) if !is_all_proven => "No move stands out as a mistake (an estimate).".to_owned(),
+        (0, 0) if is_drawn && game.outcome().is_some() => {
+            "No mistakes: the game was a draw at every move.".to_owned()
+        }
+        (0, 0) if is_drawn => "No mistakes so far: it is still a draw.".to_owned(),
+        (0, 0) => "No mistakes.".to_owned(),
+        (_, 0) => format!("{}.", count(proven, "mistake")),
+        (0, likely) => format!("{}.", count(likely, "likely mistake")),
+        (_, likely) => format!("{}, and {likely} more likely.", count(proven, "mistake")),
+    };
+    let decision = review.forced_win().map(|(winner, ply)| match ply {
+        0 => format!("This board was lost from the start for {}.", winner.other()),
+        _ if ply == game.moves().len() => format!("{winner} can now win, whatever {} does.", winner.other()),
+        _ => format!("{winner}'s win was forced from move {}.", ply + 1),
+    });
+    let resignation = resigned.map(|mark| resignation(game, mark, review));
+    // Resigning may have been a mistake itself, so a resigned game is never said to have none.
+    let mistakes = (resigned.is_none() || !review.mistakes.is_empty() || !is_all_proven).then_some(mistakes);
+    [resignation, mistakes, decision].into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+fn resignation(game: &Position, mark: Mark, review: &GameReview) -> String {
+    let result = match review.outlooks.last() {
+        Some(Outlook::Proven(Outcome::Tied)) => "drawn",
+        Some(&Outlook::Proven(Outcome::Won(winner))) if winner == mark => "won",
+        _ => return format!("{mark} resigned."),
+    };
+    let better = review.best_next.filter(|_| game.to_move() == mark).map(|square| game.board().label(square));
+    format!("{mark} resigned too soon; {} would have {result}.", better.as_deref().unwrap_or("best play"))
+}
+
+/// What the move let the opponent do, and what would have been better.
+pub fn mistake(game: &Position, mistake: &Mistake) -> String {
     let board = game.board();
-    let found = match *finding {
-        Finding::NeedlessResignation { mark, had, better } => return resignation(board, mark, had, better),
-        Finding::Mistake(ref found) | Finding::Doubt(ref found) => mistake(board, found),
-        Finding::NoMistake if game.outcome().is_none() => {
-            "No mistakes so far: it is still a draw.".to_owned()
+    let (played, opponent) = (board.label(game.moves()[mistake.ply]), game.mover_at(mistake.ply + 1));
+    let harm = match (mistake.kind, mistake.forced_line.first()) {
+        (MistakeKind::MissedWin, _) => format!("{played} missed a line that was ready to finish"),
+        (MistakeKind::MissedBlock, _) => format!("{played} did not block {opponent}'s line"),
+        (MistakeKind::AllowedFork(square), _) => {
+            format!("{played} let {opponent} make two ways to win at {}", board.label(square))
         }
-        Finding::NoMistake => "No mistakes: the game was a draw at every move.".to_owned(),
-        Finding::LostFromStart(loser) => {
-            format!(
-                "This board was lost from the start for {loser}: {} wins it with best play.",
-                loser.other()
-            )
+        (MistakeKind::LeftLineOpen(_), _) => format!("{played} left {opponent}'s line open at both ends"),
+        (MistakeKind::AllowedForcedWin, Some(&square)) => {
+            format!("After {played}, {opponent} can play {} and cannot be stopped", board.label(square))
         }
-        Finding::Unproven { plies, loser: Some(loser) } => {
-            format!("{loser} was lost after move {plies}. No earlier move stands out.")
-        }
-        Finding::Unproven { .. } => "No move stands out as a mistake (an estimate).".to_owned(),
+        (MistakeKind::AllowedForcedWin, None) => format!("After {played}, {opponent} cannot be stopped"),
+        (MistakeKind::LetWinGo, _) => format!("{played} let a win get away"),
+        (MistakeKind::Unclear, _) => format!("{played} seems to help {opponent}"),
     };
-    match resigned {
-        Some(mark) if finding.mistake().is_none() => format!("{mark} resigned. {found}"),
-        _ => found,
-    }
-}
-
-fn resignation(board: &Board, mark: Mark, had: Value, better: Option<Square>) -> String {
-    match better {
-        Some(square) => {
-            format!("{mark} resigned too soon; {} would have {}.", board.label(square), result(had))
-        }
-        None => format!("{mark} resigned too soon; best play would have {}.", result(had)),
-    }
-}
-
-fn mistake(board: &Board, mistake: &Mistake) -> String {
-    const MOST_LISTED: usize = 6;
-    let slip = match mistake.slip {
-        Slip::MissedBlock => "missed a block",
-        Slip::AllowedFork => "allowed a fork",
-        Slip::LeftLineOpen => "left their line open",
-        Slip::AllowedForcedWin => "allowed a forced win",
-        Slip::LetWinGo => "let a win slip",
-        Slip::Unclear => "seems to have cost the most",
-    };
-    let mut better: Vec<_> = mistake.better.iter().map(|&square| board.label(square)).collect();
-    if board.has_digits() {
-        better.sort();
-    }
+    let mut better = labels(board, &mistake.better);
     if better.len() > MOST_LISTED {
         let others = better.split_off(MOST_LISTED - 1).len();
         better.push(format!("{others} others"));
     }
-    let (played, better) = (board.label(mistake.played), list(better, "or"));
-    match mistake.had {
-        Some(had) => format!("{played} {slip}; {better} would have {}.", result(had)),
-        None => format!("{played} {slip}; {better} looks better (an estimate)."),
-    }
-}
-
-fn result(had: Value) -> &'static str {
-    if had == Value::Win { "won" } else { "drawn" }
+    let benefit = match mistake.had {
+        Some(Value::Win) => "would have won",
+        Some(Value::Draw) => "was safe",
+        _ => "looks better (an estimate)",
+    };
+    format!("{harm}. {} {benefit}.", list(better, "or"))
 }
 
 /// Where each side's marks are, in words for a screen reader.

@@ -1,10 +1,14 @@
 use fastrand::Rng;
 use tictactoe::engine::{Mark, Outcome, Position, Square};
-use tictactoe::solver::{self, Budget, Finding, Lines, Reason, Slip, Survey, Value};
+use tictactoe::solver::{
+    self, Analysis, Budget, GameReview, Lines, MistakeKind, MoveLabel, Outlook, Reason, Value, Verdict,
+};
 use tictactoe::wording;
 
 use crate::grid::crowded_position;
-use crate::support::{Minimax, all_positions, board, cases, position, random_move, random_position};
+use crate::support::{
+    Minimax, all_positions, board, cases, position, random_move, random_position, rectangle,
+};
 
 /// Whether the move leaves its player two ways to win, and the other side none.
 fn is_fork(position: &Position, square: Square) -> bool {
@@ -127,81 +131,174 @@ fn a_hint_says_what_the_move_does_and_whether_it_is_proven() {
 }
 
 #[test]
-fn a_survey_of_a_small_position_proves_every_move_and_stops() {
+fn the_analysis_of_a_small_position_proves_every_move_and_stops() {
     for seed in 0..40 {
         let (position, mut minimax) = (random_position(&mut Rng::with_seed(seed), 9), Minimax::default());
-        let survey = solver::survey(&position, &Budget::unlimited(), |_| {});
+        let analysis = solver::analyse(&position, &Budget::unlimited(), |_| {});
         let proven =
             position.legal_moves().map(|square| (square, minimax.of_move(&position, square))).collect();
-        assert_eq!(survey, Survey { proven, estimated: Vec::new(), has_stopped: true });
+        assert_eq!(analysis, Analysis { proven, unproven: 0, estimated: Vec::new() });
     }
 }
 
 #[test]
-fn a_survey_of_a_large_position_ranks_a_few_moves_as_estimates() {
+fn the_analysis_of_a_large_position_ranks_a_few_moves_as_estimates() {
     for moves in ["", "8,8 8,9 9,9 7,7"] {
         let (position, mut reports) = (position(board("gomoku"), moves), Vec::new());
-        let last = solver::survey(&position, &Budget::unlimited().at_most(4_000), |survey| {
-            reports.push(survey.clone())
-        });
-        assert!(reports.iter().all(|survey| survey.proven.is_empty() && survey.estimated.len() == 5));
-        assert_eq!(reports.iter().position(|survey| survey.has_stopped), Some(reports.len() - 1));
-        assert!(reports.len() > 1 && last.estimated.iter().all(|&square| position.check(square).is_ok()));
+        let budget = Budget::unlimited().at_most(4_000);
+        let last = solver::analyse(&position, &budget, |analysis| reports.push(analysis.clone()));
+        assert!(reports.iter().all(|analysis| analysis.proven.is_empty() && analysis.estimated.len() == 5));
+        assert_eq!(reports.last(), Some(&last));
+        assert_eq!(last.labels(&position).len(), 5);
+    }
+}
+
+/// Stops the analysis once it has a report that passes the test, and returns all that it reported.
+fn analyse_until(position: &Position, is_enough: impl Fn(&Analysis) -> bool) -> Vec<Analysis> {
+    let (budget, mut reports) = (Budget::unlimited().at_most(3_000_000), Vec::new());
+    solver::analyse(position, &budget, |analysis| {
+        reports.push(analysis.clone());
+        if is_enough(analysis) {
+            budget.stop();
+        }
+    });
+    assert!(reports.last().is_some_and(is_enough), "{:?}", reports.last());
+    reports
+}
+
+#[test]
+fn a_win_comes_first_in_the_analysis_and_losses_never_bury_the_board() {
+    let position = position(board("gomoku"), "h8 i9 i7 g9 h9 h10");
+    let reports = analyse_until(&position, |analysis| analysis.count(Value::Loss) > 150);
+    let first_proof = reports.iter().find(|analysis| !analysis.proven.is_empty()).unwrap();
+    assert_eq!(first_proof.count(Value::Win), 1);
+    assert!(reports.iter().all(|analysis| analysis.labels(&position).len() <= 40));
+}
+
+#[test]
+fn where_most_moves_lose_the_others_are_labelled_and_the_rest_are_said_to_lose() {
+    let corner = position(board("classic"), "1");
+    let analysis = solver::analyse(&corner, &Budget::unlimited(), |_| {});
+    assert_eq!(Vec::from_iter(analysis.labels(&corner).into_keys()), [Square::new(1, 1)]);
+    assert_eq!(wording::analysis(&corner, &analysis, true), "For X: = draw. The rest lose.");
+
+    let open_three = position(board("gomoku"), "8,7 9,7 8,8 9,8 8,9");
+    for analysis in analyse_until(&open_three, Analysis::rest_lose) {
+        let labels = analysis.labels(&open_three);
+        let is_loss = |square| analysis.proven.get(&square).is_some_and(|score| score.value == Value::Loss);
+        if wording::analysis(&open_three, &analysis, false).contains("The rest lose") {
+            assert!(open_three.legal_moves().all(|square| labels.contains_key(&square) != is_loss(square)));
+            assert!(labels.values().all(|label| !matches!(label, MoveLabel::Proven(_))));
+        }
     }
 }
 
 #[test]
-fn a_review_finds_the_last_move_that_changed_the_result() {
-    let (mut rng, mut minimax) = (Rng::with_seed(3), Minimax::default());
-    for _ in 0..500 {
-        let mut game = Position::new(board("classic"));
-        while game.outcome().is_none() {
-            game.play(random_move(&game, &mut rng)).unwrap();
+fn a_board_that_cannot_be_proven_gets_the_score_of_quick_games() {
+    let (start, mut reports) = (Position::new(rectangle(13, 13, 5)), Vec::new());
+    let budget = Budget::unlimited();
+    let verdict = solver::verdict(&start, &budget, |report| {
+        reports.push(report);
+        if report.games == 3 {
+            budget.stop();
         }
-        let mut changes = |&ply: &usize| {
-            minimax.score(&game.rewound(ply)).value
-                != minimax.of_move(&game.rewound(ply), game.moves()[ply]).value
+    });
+    assert!(
+        verdict.score.is_none() && verdict.games == 3 && verdict.wins.x + verdict.wins.o <= verdict.games
+    );
+    assert!(reports.iter().map(|report| report.games).eq(1..=verdict.games));
+    let Verdict { games, wins, .. } = verdict;
+    let expected = format!("Estimate: X won {} of {}, O {}", wins.x, wording::count(games, "game"), wins.o);
+    assert_eq!(wording::fairness(Mark::X, &verdict, true), expected);
+
+    let proven = solver::verdict(&Position::new(board("4x4")), &Budget::unlimited(), |_| {});
+    assert_eq!((proven.games, wording::fairness(Mark::X, &proven, true).as_str()), (0, "X wins in 3 moves"));
+}
+
+fn assert_review_is_true(game: &Position, minimax: &mut Minimax) {
+    let review = solver::review(game, &Budget::unlimited(), |_| {});
+    let mut mistakes = review.mistakes.iter();
+    for (ply, &played) in game.moves().iter().enumerate() {
+        let (before, after) = (game.rewound(ply), game.rewound(ply + 1));
+        let (had, got) = (minimax.score(&before), minimax.of_move(&before, played));
+        let result = match had.value {
+            Value::Win => Outcome::Won(before.to_move()),
+            Value::Draw => Outcome::Tied,
+            Value::Loss => Outcome::Won(after.to_move()),
         };
-        let deciding = (0..game.moves().len()).rfind(&mut changes);
-        let Finding::Mistake(mistake) = solver::review(&game, None, &Budget::unlimited()) else {
-            assert_eq!(
-                (deciding, solver::review(&game, None, &Budget::unlimited())),
-                (None, Finding::NoMistake)
-            );
+        assert_eq!(review.outlooks[ply], Outlook::Proven(result));
+        let misses_win = had.plies == Some(1) && got != had;
+        if had.value == got.value && !misses_win {
             continue;
-        };
-        assert_eq!(Some(mistake.ply), deciding);
-        let (before, after) = (game.rewound(mistake.ply), game.rewound(mistake.ply + 1));
-        let had = minimax.score(&before).value;
-        let better: Vec<_> =
-            before.legal_moves().filter(|&square| minimax.of_move(&before, square).value == had).collect();
-        assert_eq!((mistake.had, mistake.better), (Some(had), better));
-        let expected = match minimax.score(&after).plies {
-            None => Slip::LetWinGo,
-            Some(1) => Slip::MissedBlock,
-            Some(3) => Slip::AllowedFork,
-            Some(_) => Slip::AllowedForcedWin,
-        };
-        assert_eq!(mistake.slip, expected);
-        let shown = || needs(&after, &mistake.lines, after.to_move());
-        match expected {
-            Slip::MissedBlock => assert_eq!(shown()[0], 1),
-            Slip::AllowedFork => assert_eq!(shown()[..2], [2, 2]),
-            _ => {}
         }
-        let winner = (expected != Slip::LetWinGo).then_some(after.to_move());
+        let mistake = mistakes.next().unwrap();
+        let is_better = |&square: &Square| match minimax.of_move(&before, square) {
+            score if misses_win => score == had,
+            score => score.value == had.value,
+        };
+        let better: Vec<_> = before.legal_moves().filter(is_better).collect();
+        assert_eq!(
+            (mistake.ply, mistake.is_proven, mistake.had, &mistake.better),
+            (ply, true, Some(had.value), &better)
+        );
+
+        // What is framed after a move that loses is the opponent's, and never the player's own line.
+        let theirs = || needs(&after, &mistake.lines, after.to_move());
+        let is_true = match (mistake.kind, got.plies) {
+            (MistakeKind::MissedWin, _) => misses_win,
+            _ if misses_win => false,
+            (MistakeKind::LetWinGo, None) => true,
+            _ if !mistake.lines[before.to_move()].is_empty() => false,
+            (MistakeKind::MissedBlock, Some(2)) => theirs()[0] == 1,
+            (MistakeKind::AllowedFork(at) | MistakeKind::LeftLineOpen(at), Some(4)) => {
+                theirs()[..2] == [2, 2] && is_fork(&after, at) && mistake.forced_line[0] == at
+            }
+            (MistakeKind::AllowedForcedWin, Some(6)) => theirs().len() >= 2,
+            (MistakeKind::AllowedForcedWin, Some(8..)) => !theirs().is_empty(),
+            _ => false,
+        };
+        assert!(is_true, "{mistake:?} in {:?}", game.moves());
+        let winner = (got.value == Value::Loss).then_some(after.to_move());
         assert_eq!(end_of(&after, &mistake.forced_line).and_then(Outcome::winner), winner);
+    }
+    assert_eq!(mistakes.next(), None);
+}
+
+#[test]
+fn a_review_finds_every_move_that_changed_the_result_and_every_missed_win_in_one() {
+    let mut rng = Rng::with_seed(3);
+    for (board, games) in [(board("classic"), 400), (rectangle(3, 4, 3), 60), (rectangle(2, 6, 4), 40)] {
+        let mut minimax = Minimax::default();
+        for _ in 0..games {
+            let mut game = Position::new(board.clone());
+            while game.outcome().is_none() {
+                game.play(random_move(&game, &mut rng)).unwrap();
+            }
+            assert_review_is_true(&game, &mut minimax);
+        }
     }
 }
 
 fn review(name: &str, moves: &str, resigned: Option<Mark>) -> String {
     let game = position(board(name), moves);
-    wording::review(&game, resigned, &solver::review(&game, resigned, &Budget::unlimited().at_most(8_000)))
+    wording::review(&game, resigned, &solver::review(&game, &Budget::unlimited().at_most(8_000), |_| {}))
 }
 
 #[test]
-fn a_review_reads_as_a_sentence() {
-    assert_eq!(review("classic", "1 5 9 3 7 4 8", None), "3 allowed a fork; 2, 4, 6 or 8 would have drawn.");
+fn a_review_has_a_line_for_each_mistake_in_a_childs_words() {
+    assert_eq!(
+        Vec::from_iter(review("classic", "5 2 8 1 3 4 7", None).lines()),
+        [
+            "Move 2 (X): After 2, O can play 1 and cannot be stopped. 1, 3, 7 or 9 was safe.",
+            "Move 3 (O): 8 let a win get away. 1, 3, 4, 6, 7 or 9 would have won.",
+            "Move 6 (X): 4 did not block O's line. 7 was safe.",
+            "3 mistakes. O's win was forced from move 7.",
+        ]
+    );
+    assert!(
+        review("classic", "1 5 9 3 7 4 8", None)
+            .starts_with("Move 4 (X): 3 let O make two ways to win at 7.")
+    );
     assert!(review("classic", crate::support::TIE, None).starts_with("No mistakes:"));
     assert_eq!(review("classic", "5 1", None), "No mistakes so far: it is still a draw.");
     assert!(review("4x4", "2,2 1,1 2,3 2,1 2,4", None).contains("lost from the start for O"));
@@ -209,18 +306,33 @@ fn a_review_reads_as_a_sentence() {
 
 #[test]
 fn a_review_knows_about_resignation() {
-    assert_eq!(review("classic", "1", Some(Mark::X)), "X resigned too soon; 5 would have drawn.");
-    assert_eq!(review("classic", "5 2 1", Some(Mark::O)), "O resigned too soon; best play would have won.");
-    assert!(review("classic", "5 2 1", Some(Mark::X)).starts_with("2 allowed a forced win"));
+    assert!(review("classic", "1", Some(Mark::X)).starts_with("X resigned too soon; 5 would have drawn."));
+    assert!(
+        review("classic", "5 2 1", Some(Mark::O)).contains("O resigned too soon; best play would have won.")
+    );
+    assert!(review("classic", "5 2 1", Some(Mark::X)).contains("\nX resigned. 1 mistake."));
     assert!(review("gomoku", "8,8", Some(Mark::O)).starts_with("O resigned. No move stands out"));
 }
 
 #[test]
-fn where_nothing_is_proven_a_review_names_the_greatest_fall_as_an_estimate() {
+fn on_gomoku_a_review_has_a_whole_graph_at_once_and_says_from_where_the_win_was_forced() {
     // O is doing well enough until it leaves a four alone.
     let game = position(board("gomoku"), "8,8 8,7 8,9 7,9 8,10 9,9 8,11 1,1 8,12");
-    let finding = solver::review(&game, None, &Budget::unlimited().at_most(20_000));
-    let Finding::Doubt(doubt) = &finding else { panic!("{finding:?}") };
-    assert_eq!((doubt.ply, doubt.had, doubt.slip), (7, None, Slip::MissedBlock));
-    assert!(wording::review(&game, None, &finding).ends_with("looks better (an estimate)."));
+    let (budget, mut reports) = (Budget::unlimited().at_most(100_000), Vec::<(u64, GameReview)>::new());
+    let review = solver::review(&game, &budget, |review| reports.push((budget.nodes(), review.clone())));
+    let (nodes, first) = &reports[0];
+    assert!(*nodes < 20_000 && first.outlooks.len() == 10 && !first.outlooks.contains(&Outlook::Unknown));
+    assert!(matches!(review.outlooks[1], Outlook::Estimated(_)));
+
+    let missed_block = review.mistake_at(8).unwrap();
+    assert_eq!(
+        (missed_block.kind, &missed_block.better),
+        (MistakeKind::MissedBlock, &vec![Square::new(7, 11)])
+    );
+    assert!(wording::review(&game, None, &review).ends_with("X's win was forced from move 9."));
+
+    // O plays in the corners, and is lost long before X shows it.
+    let game = position(board("gomoku"), "8,6 1,1 8,7 1,15 6,8 15,1 7,8 15,15 8,8 8,9 9,8 10,8 5,8");
+    let review = solver::review(&game, &Budget::unlimited().at_most(100_000), |_| {});
+    assert!(matches!(review.forced_win(), Some((Mark::X, ..=4))), "{review:?}");
 }

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
+use crossterm::event::{Event, KeyCode};
 use insta::assert_snapshot;
 use tictactoe::engine::Square;
 use tictactoe::play::{GameKind, PuzzleRun, PuzzleTally};
 use tictactoe::solver::{Budget, Puzzle};
-use tictactoe::tui::{Options, Palette, Theme};
+use tictactoe::tui::{Message, Options, Palette, Theme};
 
 use tictactoe::play::Command;
 use tictactoe::store::{Scope, Session, Store};
@@ -45,6 +46,7 @@ fn a_key_steps_through_the_forced_line_and_plays_nothing() {
         .shows("wins the game")
         .keys("w")
         .shows("Hint:");
+    driver.keys("w→→").shows("3 of 5").keys("←").shows("2 of 5").keys("\x1b").shows("Hint:");
     assert_eq!(driver.keys("ww\n").shows("Hint:").moves(), "");
 }
 
@@ -72,6 +74,7 @@ fn a_review_opens_on_the_mistake_shows_what_follows_and_plays_on_unscored() {
     let mut driver = Driver::new(board("classic"), 80, 24);
     driver.keys("r").shows("Play a game first").keys("c1593748r");
     assert_snapshot!("review", driver.text());
+    driver.keys("w→→→").shows("3 of 3").keys("←").shows("2 of 3").keys("←←").shows("Move 4 of 7");
     driver
         .keys("www")
         .shows("3 of 3")
@@ -87,13 +90,24 @@ fn a_review_opens_on_the_mistake_shows_what_follows_and_plays_on_unscored() {
         .keys("ns")
         .shows("1 game on record")
         .keys("r↓r")
-        .shows("3 allowed a fork");
+        .shows("3 let O make");
+}
+
+#[test]
+fn a_key_jumps_between_the_mistakes_and_the_graph_takes_clicks() {
+    for (width, height) in [(40, 12), (80, 24), (120, 40)] {
+        let mut driver = Driver::new(board("classic"), width, height);
+        driver.keys("c5281347r").shows("4 did not block").keys("\t").shows("After 2, O can");
+        driver.keys("\t").shows("8 let a win get away").click("!").shows("4 did not block");
+        driver.send(Message::Terminal(Event::Key(KeyCode::BackTab.into())));
+        driver.shows("8 let a win get away").hides("2,2 1,2");
+    }
 }
 
 #[test]
 fn a_review_of_an_unfinished_game_marks_it_and_one_of_a_resigned_game_says_so() {
     let mut driver = Driver::new(board("classic"), 40, 12);
-    assert!(driver.keys("c12r").shows("2 allowed a").game().assisted);
+    assert!(driver.keys("c12r").shows("After 2, O can").game().assisted);
     let mut driver = Driver::new(board("classic"), 80, 24);
     driver.keys("t").paste("Ada,Ben").keys("\n\n5");
     let mut plain = Session::open(&Store::at(driver.data.path()), Scope::Everything, 1);
@@ -107,7 +121,7 @@ fn a_review_of_an_unfinished_game_marks_it_and_one_of_a_resigned_game_says_so() 
 fn the_list_in_a_review_pastes_back_as_the_same_game() {
     let mut driver = Driver::new(board("4x4"), 40, 12);
     let list = driver.squares(OPENER_WINS).keys("rm").text().lines().nth(1).unwrap().to_owned();
-    driver.keys("\x1b\x1bn").paste(&list);
+    driver.shows("a1 a2 b1 b2 c1").keys("\x1b\x1bn").paste(&list);
     assert_eq!((driver.moves().as_str(), driver.game().kind), (OPENER_WINS, GameKind::Practice));
     driver.paste("b2 c3").shows("Practice").keys("↑").shows("Your move (X)");
     assert_eq!(driver.paste("5q\n").shows("Not a list of moves").moves(), "2,2 3,3");

@@ -111,7 +111,8 @@ fn a_saved_board_keeps_its_games_through_a_new_spelling_and_a_new_name_and_can_b
     driver
         .keys("b")
         .shows("Foo.txt")
-        .keys("rBar\n")
+        .click("F2 rename")
+        .keys("Bar\n")
         .shows("> Bar")
         .hides("Foo")
         .keys("\n")

@@ -1,7 +1,6 @@
 //! A good move, and why.
 
-use super::lines::Lines;
-use super::reason::{Reason, explain};
+use super::explain::{Lines, Reason, explain};
 use crate::engine::{Position, Square};
 use crate::solver::search::Candidate;
 use crate::solver::{Budget, Evaluation, Score, Solution, Solver, Value};

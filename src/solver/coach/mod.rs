@@ -1,15 +1,15 @@
-//! Explains positions and games, on top of the searches.
+//! Explains positions and games, on top of the solver. Whatever is not proven is marked as an estimate.
 
+mod analysis;
+mod explain;
 mod hint;
-mod lines;
 mod puzzle;
-mod reason;
 mod review;
-mod survey;
+mod verdict;
 
+pub use analysis::{Analysis, MoveLabel, analyse};
+pub use explain::{Line, Lines, Reason, explain};
 pub use hint::{Hint, hint};
-pub use lines::{Line, Lines};
 pub use puzzle::{Flaw, NoPuzzle, Puzzle, Ruling, judge, winning_move};
-pub use reason::{Reason, explain};
-pub use review::{Finding, Mistake, Slip, review};
-pub use survey::{Survey, survey};
+pub use review::{GameReview, Mistake, MistakeKind, Outlook, review};
+pub use verdict::{Verdict, verdict};

@@ -1,76 +1,76 @@
-//! Where a game was decided.
+//! The review of a game: how it stood after each move, and every mistake in it.
 
-use std::time::Duration;
-
-use super::lines::{self, Fork, Lines, lines_of};
-use super::reason::explain;
+use super::explain::{self, Fork, Lines, explain, lines_of};
 use crate::engine::{Mark, Outcome, Position, Square};
 use crate::solver::proof::Limit;
 use crate::solver::search::Search;
-use crate::solver::{Budget, Solver, Value};
+use crate::solver::{Budget, Evaluation, Score, Solution, Solver, Value};
 
-/// The share of the budget for proofs. The rest is for estimates, should the proofs not reach a mistake.
-const PROOF_SHARE: f64 = 0.6;
-/// A large position that takes longer than this to prove seldom gives way in ten times as long.
-const LARGE_PROOF_TIME: Duration = Duration::from_millis(700);
-/// Neither the list of better moves nor the forced line is worth a long wait.
-const BETTER_MOVE_NODES: u64 = 20_000;
-const EXTRAS_TIME: Duration = Duration::from_millis(500);
-/// Enough for the search to see what a strong player would.
-const ESTIMATE_NODES: u64 = 25_000;
-/// A fall in the chance of winning that is smaller than this is within the search's own error.
-const SMALLEST_FALL: f32 = 0.08;
+/// Each pass goes through the game from its end, with more nodes than the last.
+const PASSES: [Pass; 5] = [
+    Pass { proof_nodes: 4_000, estimate_nodes: 1_000 },
+    Pass { proof_nodes: 60_000, estimate_nodes: 8_000 },
+    Pass { proof_nodes: 600_000, estimate_nodes: 0 },
+    Pass { proof_nodes: 0, estimate_nodes: 80_000 },
+    Pass { proof_nodes: u64::MAX, estimate_nodes: 0 },
+];
+/// With more free squares than this, a mistake is given one better move and not all of them.
+const MOST_MOVES_COMPARED: usize = 64;
+/// The nodes for each of those moves, and for the shortest way to win after a mistake.
+const BETTER_MOVE_NODES: u64 = 5_000;
+const DISTANCE_NODES: u64 = 5_000;
+/// A fall in the estimated chance of winning counts as a mistake from this size up.
+const LARGE_FALL: f32 = 0.25;
+/// If there is none so large, the greatest counts, unless it is within the search's own error.
+const SEARCH_ERROR: f32 = 0.08;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Finding {
-    /// The last move that changed the result of best play.
-    Mistake(Mistake),
-    /// No mistake could be proven, but this is the move at which the estimate fell most.
-    Doubt(Mistake),
-    /// This player gave up a game that was not lost, and if it was their turn, `better` would have kept `had`.
-    NeedlessResignation { mark: Mark, had: Value, better: Option<Square> },
-    /// The game was drawn with best play at every move.
-    NoMistake,
-    /// This player never had a chance against best play.
-    LostFromStart(Mark),
-    /// Nothing changed after this many moves, but the position before them is too hard to prove, and no
-    /// move stands out. `loser` is whoever was lost by then.
-    Unproven { plies: usize, loser: Option<Mark> },
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct GameReview {
+    /// How the game stood at its start, and after each move.
+    pub outlooks: Vec<Outlook>,
+    /// In the order of the game.
+    pub mistakes: Vec<Mistake>,
+    /// The move that gets the result of the last position, if that is proven and the game is not over.
+    pub best_next: Option<Square>,
 }
 
-impl Finding {
-    /// The move that it names, whether that is proven or estimated.
-    pub fn mistake(&self) -> Option<&Mistake> {
-        match self {
-            Finding::Mistake(mistake) | Finding::Doubt(mistake) => Some(mistake),
-            _ => None,
-        }
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outlook {
+    /// The result of best play.
+    Proven(Outcome),
+    /// The share of the points that X can expect, in percent.
+    Estimated(u8),
+    /// The budget ran out before the position was looked at.
+    Unknown,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mistake {
     /// How many moves came before it.
     pub ply: usize,
-    pub played: Square,
-    pub slip: Slip,
-    /// What the player had before the move. `None` for a doubt.
+    pub kind: MistakeKind,
+    /// Whether it is proven to change the result, or misses a win in one. Otherwise the estimate fell there.
+    pub is_proven: bool,
+    /// What the player had before the move, if that is proven.
     pub had: Option<Value>,
-    /// Moves that are proven to keep that, or for a doubt the one that seems best. There is at least one.
+    /// Moves that are proven to keep that, or else the one that seems best. There is at least one.
     pub better: Vec<Square>,
-    /// The line that was not blocked, the lines of the fork, or those that the better move was about.
+    /// The lines with which the opponent goes on to win, or else those that the better move was about.
     pub lines: Lines,
-    /// Both sides' moves after `played`, to the end of the opponent's proven win. Otherwise empty.
+    /// Both sides' moves after the mistake, to the end of the opponent's proven win. Otherwise empty.
     pub forced_line: Vec<Square>,
 }
 
-/// Each is a fact, even in a doubt.
+/// Each is a fact about the move, even where it is only an estimate that another move was better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Slip {
+pub enum MistakeKind {
+    /// The player could have finished a line.
+    MissedWin,
     MissedBlock,
-    AllowedFork,
-    /// The fork that it allowed is one run that is open at both ends.
-    LeftLineOpen,
+    /// The opponent can make a fork on this square.
+    AllowedFork(Square),
+    /// The same, where the fork is one run that is open at both ends.
+    LeftLineOpen(Square),
     AllowedForcedWin,
     /// It turned a win into a draw.
     LetWinGo,
@@ -78,145 +78,244 @@ pub enum Slip {
     Unclear,
 }
 
-/// Reviews a game that is finished, resigned or still going on.
-pub fn review(game: &Position, resigned: Option<Mark>, budget: &Budget) -> Finding {
-    let for_proofs = budget.share(PROOF_SHARE);
-    let resignation = resigned.and_then(|mark| needless_resignation(game, mark, &for_proofs));
-    match resignation.unwrap_or_else(|| last_change_of_value(game, &for_proofs)) {
-        unproven @ Finding::Unproven { plies, .. } => {
-            greatest_fall(&game.rewound(plies), budget).unwrap_or(unproven)
-        }
-        proven => proven,
+impl GameReview {
+    /// The side whose win is proven at the end, and the number of moves from which it is proven throughout.
+    pub fn forced_win(&self) -> Option<(Mark, usize)> {
+        let last = *self.outlooks.last()?;
+        let Outlook::Proven(Outcome::Won(winner)) = last else { return None };
+        let before = self.outlooks.iter().rposition(|&outlook| outlook != last);
+        Some((winner, before.map_or(0, |ply| ply + 1)))
+    }
+
+    /// Whether the last position is proven lost for this side.
+    pub fn is_lost_for(&self, mark: Mark) -> bool {
+        self.outlooks.last() == Some(&Outlook::Proven(Outcome::Won(mark.other())))
+    }
+
+    /// The mistake that was the last of this many moves.
+    pub fn mistake_at(&self, moves: usize) -> Option<&Mistake> {
+        self.mistakes.iter().find(|mistake| mistake.ply + 1 == moves)
     }
 }
 
-fn needless_resignation(game: &Position, mark: Mark, budget: &Budget) -> Option<Finding> {
-    let solver = Solver::new(game, budget);
-    let solution = solver.solve(&patience(&solver, budget)).proven()?;
-    let is_to_move = game.to_move() == mark;
-    let had = if is_to_move { solution.score.value } else { -solution.score.value };
-    let better = solution.best.filter(|_| is_to_move);
-    (had != Value::Loss).then_some(Finding::NeedlessResignation { mark, had, better })
+/// Reviews a game that is finished or still going on. It reports a first review quickly, and then better ones.
+pub fn review(game: &Position, budget: &Budget, mut report: impl FnMut(&GameReview)) -> GameReview {
+    let evaluations = vec![None; game.moves().len() + 1];
+    let mut reviewer = Reviewer { game, budget, evaluations, search: Search::default() };
+    let mut review = GameReview::default();
+    for pass in PASSES {
+        reviewer.evaluate(pass);
+        review = reviewer.review(&review);
+        report(&review);
+        // These take further proofs, for which the graph should not wait.
+        for mistake in &mut review.mistakes {
+            reviewer.add_better_moves(mistake);
+            reviewer.add_forced_line(mistake, pass.proof_nodes);
+        }
+        report(&review);
+        if budget.is_spent() || review.outlooks.iter().all(|outlook| matches!(outlook, Outlook::Proven(_))) {
+            break;
+        }
+    }
+    review
 }
 
-fn patience(solver: &Solver, budget: &Budget) -> Budget {
-    if solver.expects_proof() { budget.clone() } else { budget.within(LARGE_PROOF_TIME) }
+#[derive(Clone, Copy)]
+struct Pass {
+    /// Proofs get harder towards the start of a game, so each position gets this many nodes only until one
+    /// is left unproven.
+    proof_nodes: u64,
+    /// The positions before that one get this many.
+    estimate_nodes: u64,
 }
 
-/// Walks back from the end, where proofs are quickest.
-fn last_change_of_value(game: &Position, budget: &Budget) -> Finding {
-    let solver = Solver::new(game, budget);
-    let Some(end) = solver.solve(&patience(&solver, budget)).proven() else {
-        return Finding::Unproven { plies: game.moves().len(), loser: None };
-    };
-    drop(solver);
-    let loser = match end.score.value {
-        Value::Win => Some(game.to_move().other()),
-        Value::Draw => None,
-        Value::Loss => Some(game.to_move()),
-    };
-    let mut position = game.clone();
-    // What each move turned out to be worth to the player who made it.
-    let mut got = -end.score.value;
-    while position.undo().is_some() {
-        let ply = position.moves().len();
-        // A move that leaves its player winning cannot have been a mistake.
-        if got != Value::Win {
-            let solver = Solver::new(&position, budget);
-            let Some(before) = solver.solve(&patience(&solver, budget)).proven() else {
-                return Finding::Unproven { plies: ply + 1, loser };
-            };
-            let had = before.score.value;
-            if had != got {
-                let for_extras = budget.within(EXTRAS_TIME);
-                let keeps = |&square: &Square| {
-                    before.best == Some(square) || keeps_value(&solver, square, had, &for_extras)
-                };
-                let better = position.legal_moves().filter(keeps).collect();
-                drop(solver);
-                return Finding::Mistake(proven_mistake(game, ply, had, got, better, budget));
+struct Reviewer<'a> {
+    game: &'a Position,
+    budget: &'a Budget,
+    /// What is known of the position after each number of moves.
+    evaluations: Vec<Option<Evaluation>>,
+    /// One search serves every position, so that its table carries hindsight back through the game.
+    search: Search,
+}
+
+impl Reviewer<'_> {
+    fn evaluate(&mut self, pass: Pass) {
+        let mut position = self.game.clone();
+        let mut is_proving = pass.proof_nodes > 0;
+        for ply in (0..self.evaluations.len()).rev() {
+            if self.value(ply + 1) == Some(Value::Loss) && self.value(ply).is_none() {
+                // The move that was played leaves the opponent lost, which proves this position won.
+                let (score, best) = (Score { value: Value::Win, plies: None }, Some(self.game.moves()[ply]));
+                self.evaluations[ply] = Some(Evaluation::Proven(Solution { score, best }));
+            }
+            if self.value(ply).is_none() && is_proving {
+                self.solve(&position, &self.budget.at_most(pass.proof_nodes));
+                is_proving = self.value(ply).is_some();
+            } else if self.value(ply).is_none() && pass.estimate_nodes > 0 {
+                self.solve(&position, &self.budget.at_most(pass.estimate_nodes).stopping_early());
+            }
+            position.undo();
+        }
+    }
+
+    fn solve(&mut self, position: &Position, budget: &Budget) {
+        if self.budget.is_spent() {
+            return;
+        }
+        let solver = Solver::new(position, budget).with_search(std::mem::take(&mut self.search));
+        let evaluation = solver.solve(budget);
+        self.search = solver.into_search();
+        // An estimate that was cut short may be worse than the one from an earlier pass.
+        if evaluation.proven().is_some() || !self.budget.is_spent() {
+            self.evaluations[position.moves().len()] = Some(evaluation);
+        }
+    }
+
+    /// The proven value for the side to move after this many moves.
+    fn value(&self, ply: usize) -> Option<Value> {
+        Some((*self.evaluations.get(ply)?)?.proven()?.score.value)
+    }
+
+    /// The chance of the side to move in each position.
+    fn chances(&self) -> Vec<Option<f32>> {
+        let mut chances: Vec<_> =
+            self.evaluations.iter().map(|known| known.map(Evaluation::chance)).collect();
+        for ply in (0..self.game.moves().len()).rev().filter(|&ply| self.value(ply).is_none()) {
+            // A position is at least as good as the move that was played in it turned out to be.
+            if let (Some(before), Some(after)) = (chances[ply], chances[ply + 1]) {
+                chances[ply] = Some(before.max(1.0 - after));
             }
         }
-        got = -got;
+        chances
     }
-    loser.map_or(Finding::NoMistake, Finding::LostFromStart)
-}
 
-fn keeps_value(solver: &Solver, square: Square, value: Value, budget: &Budget) -> bool {
-    let (position, mover) = (solver.position, solver.position.to_move());
-    let wins =
-        |attacker| solver.wins(&[square], attacker, Limit::Unlimited, &budget.at_most(BETTER_MOVE_NODES));
-    match value {
-        Value::Win => position.wins_at(mover, square) || wins(mover) == Some(true),
-        _ => wins(mover.other()) == Some(false),
-    }
-}
-
-fn proven_mistake(
-    game: &Position,
-    ply: usize,
-    had: Value,
-    got: Value,
-    better: Vec<Square>,
-    budget: &Budget,
-) -> Mistake {
-    let mistake = Mistake { had: Some(had), ..doubt(game, ply, better) };
-    if got != Value::Loss {
-        return Mistake { slip: Slip::LetWinGo, ..mistake };
-    }
-    let (after, budget) = (game.rewound(ply + 1), budget.within(EXTRAS_TIME));
-    let solver = Solver::new(&after, &budget);
-    let win = solver.solve(&budget).proven().map(|win| solver.with_quick_distance(win, &budget));
-    Mistake {
-        slip: if mistake.slip == Slip::Unclear { Slip::AllowedForcedWin } else { mistake.slip },
-        forced_line: win.map(|win| solver.line(win, &budget)).unwrap_or_default(),
-        ..mistake
-    }
-}
-
-/// What can be said of a move with no proof.
-fn doubt(game: &Position, ply: usize, better: Vec<Square>) -> Mistake {
-    let after = game.rewound(ply + 1);
-    let opponent = after.to_move();
-    let (slip, lines) = if let Some(threat) = after.threats(opponent).next() {
-        (Slip::MissedBlock, lines_of(opponent, lines::needing(&after, opponent, threat, 1)))
-    } else if let Some(fork) = Fork::all(&after, opponent).next() {
-        (
-            if fork.is_open_line() { Slip::LeftLineOpen } else { Slip::AllowedFork },
-            lines_of(opponent, fork.lines),
-        )
-    } else {
-        (
-            Slip::Unclear,
-            better.first().map(|&square| explain(&game.rewound(ply), square).1).unwrap_or_default(),
-        )
-    };
-    Mistake { ply, played: game.moves()[ply], slip, had: None, better, lines, forced_line: Vec::new() }
-}
-
-/// Searches each position from the last to the first, so that the table carries hindsight back.
-fn greatest_fall(game: &Position, budget: &Budget) -> Option<Finding> {
-    let mut search = Search::default();
-    let mut best_in = |position: &Position| {
-        let share = budget.share(1.0 / (position.moves().len() + 1) as f64).at_most(ESTIMATE_NODES);
-        search.rank(position, &share, 1, |_| {}).first().copied()
-    };
-    let mut position = game.clone();
-    // The chance of the side to move.
-    let mut chance = match game.outcome() {
-        Some(Outcome::Won(_)) => 0.0,
-        Some(Outcome::Tied) => 0.5,
-        None => best_in(game)?.estimate.chance(),
-    };
-    let mut worst = None;
-    let mut greatest = SMALLEST_FALL;
-    while let Some(played) = position.undo().filter(|_| !budget.is_spent()) {
-        let best = best_in(&position)?;
-        let fall = best.estimate.chance() - (1.0 - chance);
-        if best.square != played && fall > greatest {
-            (greatest, worst) = (fall, Some((position.moves().len(), best.square)));
+    /// The review as things stand. A mistake keeps the detail that it had in the `earlier` one.
+    fn review(&self, earlier: &GameReview) -> GameReview {
+        let chances = self.chances();
+        let outlook = |(ply, chance): (usize, &Option<f32>)| {
+            let mover = self.game.mover_at(ply);
+            match (self.value(ply), *chance) {
+                (Some(value), _) => Outlook::Proven(match value {
+                    Value::Win => Outcome::Won(mover),
+                    Value::Draw => Outcome::Tied,
+                    Value::Loss => Outcome::Won(mover.other()),
+                }),
+                (None, Some(chance)) => Outlook::Estimated(
+                    (100.0 * if mover == Mark::X { chance } else { 1.0 - chance }).round() as u8,
+                ),
+                (None, None) => Outlook::Unknown,
+            }
+        };
+        let fall = |ply: usize| {
+            let is_other_move = self.evaluations[ply]?.best() != Some(self.game.moves()[ply]);
+            is_other_move.then_some(chances[ply]? - (1.0 - chances[ply + 1]?))
+        };
+        let plies = 0..self.game.moves().len();
+        let least_fall = plies.clone().filter_map(fall).fold(SEARCH_ERROR, f32::max).min(LARGE_FALL);
+        let mut mistakes = Vec::new();
+        let mut before = self.game.rewound(0);
+        for (ply, &played) in plies.zip(self.game.moves()) {
+            let seems_bad = fall(ply).is_some_and(|fall| fall >= least_fall);
+            if let Some(found) = self.mistake(&before, played, seems_bad) {
+                let is_same = |old: &&Mistake| {
+                    (old.kind, old.had) == (found.kind, found.had) && old.better.contains(&found.better[0])
+                };
+                mistakes.push(earlier.mistake_at(ply + 1).filter(is_same).cloned().unwrap_or(found));
+            }
+            before = before.after(played).unwrap_or(before);
         }
-        chance = best.estimate.chance();
+        let last = self.evaluations.last().copied().flatten().and_then(Evaluation::proven);
+        GameReview {
+            outlooks: chances.iter().enumerate().map(outlook).collect(),
+            mistakes,
+            best_next: last.and_then(|solution| solution.best),
+        }
     }
-    worst.map(|(ply, better)| Finding::Doubt(doubt(game, ply, vec![better])))
+
+    /// What can be said against a move with no further search, if it is a mistake or seems to be one.
+    fn mistake(&self, before: &Position, played: Square, seems_bad: bool) -> Option<Mistake> {
+        let (ply, mover, opponent) = (before.moves().len(), before.to_move(), before.to_move().other());
+        let wins: Vec<_> = before.threats(mover).collect();
+        let misses_win = !wins.is_empty() && !wins.contains(&played);
+        let had = if misses_win { Some(Value::Win) } else { self.value(ply) };
+        let got = self.value(ply + 1).map(|value| -value);
+        let is_proven = misses_win || had.zip(got).is_some_and(|(had, got)| got < had);
+        if !is_proven && !seems_bad {
+            return None;
+        }
+        let after = before.after(played).ok()?;
+        let better = if misses_win { wins } else { vec![self.evaluations[ply]?.best()?] };
+        let (kind, lines) = if misses_win {
+            (MistakeKind::MissedWin, explain(before, better[0]).1)
+        } else if let Some(threat) = after.threats(opponent).next() {
+            (MistakeKind::MissedBlock, lines_of(opponent, explain::needing(&after, opponent, threat, 1)))
+        } else if let Some(fork) = Fork::all(&after, opponent).next() {
+            let kind = if fork.is_open_line() { MistakeKind::LeftLineOpen } else { MistakeKind::AllowedFork };
+            (kind(fork.square), lines_of(opponent, fork.lines))
+        } else if got == Some(Value::Loss) {
+            (MistakeKind::AllowedForcedWin, Lines::default())
+        } else {
+            (
+                if is_proven { MistakeKind::LetWinGo } else { MistakeKind::Unclear },
+                explain(before, better[0]).1,
+            )
+        };
+        Some(Mistake { ply, kind, is_proven, had, better, lines, forced_line: Vec::new() })
+    }
+
+    fn add_better_moves(&self, mistake: &mut Mistake) {
+        let before = self.game.rewound(mistake.ply);
+        let is_listed = mistake.kind == MistakeKind::MissedWin || mistake.better.len() > 1;
+        if is_listed || !mistake.is_proven || before.legal_moves().count() > MOST_MOVES_COMPARED {
+            return;
+        }
+        let (solver, mover) = (Solver::new(&before, self.budget), before.to_move());
+        let keeps_value = |&square: &Square| {
+            let wins = |side| {
+                solver.wins(&[square], side, Limit::Unlimited, &self.budget.at_most(BETTER_MOVE_NODES))
+            };
+            match mistake.had {
+                _ if mistake.better.contains(&square) => true,
+                Some(Value::Win) => wins(mover) == Some(true),
+                _ => wins(mover.other()) == Some(false),
+            }
+        };
+        mistake.better = before.legal_moves().filter(keeps_value).collect();
+    }
+
+    fn add_forced_line(&self, mistake: &mut Mistake, nodes: u64) {
+        if !mistake.forced_line.is_empty() || self.value(mistake.ply + 1) != Some(Value::Win) {
+            return;
+        }
+        let (after, budget) = (self.game.rewound(mistake.ply + 1), self.budget.at_most(nodes));
+        let solver = Solver::new(&after, &budget);
+        let Some(mut win) = solver.solve(&budget).proven() else { return };
+        win = solver.with_distance(win, &self.budget.at_most(DISTANCE_NODES));
+        if let MistakeKind::AllowedFork(square) | MistakeKind::LeftLineOpen(square) = mistake.kind {
+            // The line should begin with the fork that is shown, of which there may be several.
+            win.best = Some(square);
+        }
+        mistake.forced_line = solver.line(win, &self.budget.at_most(nodes));
+        if mistake.kind == MistakeKind::AllowedForcedWin {
+            mistake.lines = winning_lines(after, &mistake.forced_line).unwrap_or_default();
+        }
+    }
+}
+
+/// The winner's lines to show for a forced line: the fork that ends it if that comes with their second move,
+/// and otherwise the first that they build. A later fork would lie on squares that are still empty.
+fn winning_lines(mut position: Position, forced_line: &[Square]) -> Option<Lines> {
+    let winner = position.to_move();
+    for (ply, &square) in forced_line.iter().enumerate() {
+        let comes_before_fork = ply == 0 && forced_line.len() == 5;
+        if position.to_move() == winner && !comes_before_fork {
+            let fork = Fork::at(&position, winner, square);
+            let lines = fork.map_or_else(|| explain(&position, square).1[winner].clone(), |fork| fork.lines);
+            if !lines.is_empty() {
+                return Some(lines_of(winner, lines));
+            }
+        }
+        position.play(square).ok()?;
+    }
+    None
 }

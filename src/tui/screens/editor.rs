@@ -7,19 +7,19 @@ use ratatui::layout::{Constraint, Layout};
 use ratatui::text::Text;
 
 use super::prompt::Prompt;
-use super::verdict::Verdict;
 use super::{Effect, Page, Screen};
-use crate::engine::{Board, BoardError, K_RANGE, Name, Shape, Square};
+use crate::engine::{Board, BoardError, K_RANGE, Name, Position, Shape, Square};
 use crate::play::Command;
+use crate::solver::Verdict;
 use crate::store::Session;
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
-use crate::tui::jobs::{Request, Update};
+use crate::tui::jobs::{Query, Request, Update};
 use crate::tui::keys::{Action, Context};
 use crate::tui::notice::Notice;
 use crate::tui::theme::FAINT;
 use crate::tui::widgets::{BoardView, Stepper, Steppers, Viewport, beside_small_pane};
-use crate::wording::count;
+use crate::wording::{self, count};
 
 const UNNAMED: &str = "my board";
 /// The pane has a border, three steppers, a blank row and two figures.
@@ -44,7 +44,7 @@ pub struct Editor {
     is_painting: bool,
     viewport: Viewport,
     /// `None` if no line fits.
-    verdict: Option<Verdict>,
+    verdict: Option<Query<Verdict>>,
 }
 
 impl Editor {
@@ -54,7 +54,7 @@ impl Editor {
             earlier: Vec::new(),
             name: session.store().has_saved_board(board.name()).then(|| board.name().clone()),
             cursor: board.shape().centre().unwrap_or_default(),
-            verdict: Some(Verdict::new(board.clone())),
+            verdict: Some(Query::verdict(Position::new(board.clone()))),
             is_painting: false,
             viewport: Viewport::default(),
             kept: board,
@@ -82,7 +82,7 @@ impl Editor {
             self.cursor.col.min(draft.shape.cols() - 1),
         );
         self.draft = draft;
-        self.verdict = self.board().ok().map(Verdict::new);
+        self.verdict = self.board().ok().map(Position::new).map(Query::verdict);
     }
 
     fn toggle(&mut self, cell: Square) -> Vec<Effect> {
@@ -238,7 +238,9 @@ impl Screen for Editor {
 
     fn status(&self, _: &Session) -> Notice {
         match &self.verdict {
-            Some(verdict) => Notice::result(verdict.text()),
+            Some(query) => {
+                Notice::result(wording::fairness(query.position().to_move(), query.report(), query.is_done()))
+            }
             None => Notice::warning("No line fits"),
         }
     }

@@ -1,35 +1,31 @@
-//! Something that the coach shows on the board, and the forced line that follows from it.
+//! A hint or a mistake as it is shown on the board, and the forced line that follows from it.
 
-use crate::engine::{Position, Square};
+use crate::engine::{Direction, Position, Square};
 use crate::solver::{self, Lines};
+use crate::tui::input::Input;
+use crate::tui::keys::Action;
 use crate::tui::widgets::Notes;
 use crate::wording;
 
 pub struct Lesson {
     /// The position that it is about.
     pub position: Position,
-    pub text: String,
+    text: String,
     notes: Notes,
     forced_line: Vec<Square>,
-    /// How far along the forced line the player has stepped, if at all.
-    step: Option<Step>,
+    /// How far along the forced line the player has stepped, if it is open.
+    step: Option<LineStep>,
 }
 
-struct Step {
+struct LineStep {
     position: Position,
     notes: Notes,
     text: String,
 }
 
 impl Lesson {
-    pub fn new(
-        position: Position,
-        text: String,
-        better: Vec<Square>,
-        lines: Lines,
-        forced_line: Vec<Square>,
-    ) -> Lesson {
-        Lesson { position, text, notes: Notes { better, lines }, forced_line, step: None }
+    pub fn new(position: Position, text: String, notes: Notes, forced_line: Vec<Square>) -> Lesson {
+        Lesson { position, text, notes, forced_line, step: None }
     }
 
     pub fn has_line(&self) -> bool {
@@ -40,24 +36,27 @@ impl Lesson {
         self.step.is_some()
     }
 
-    /// Plays the next move of the line, and after the last goes back to the start.
-    pub fn step(&mut self) {
-        let before = self.shown().0;
-        let played = before.moves().len() - self.position.moves().len();
-        self.step = self.forced_line.get(played).and_then(|&square| {
-            let (position, (reason, lines)) = (before.after(square).ok()?, solver::explain(before, square));
-            let (board, mark) = (before.board(), before.to_move());
-            let what = format!("{mark} at {} {}", board.label(square), wording::reason(board, reason));
-            let text = format!("{} of {}: {what}.", played + 1, self.forced_line.len());
-            // The winning line has a frame of its own.
-            let lines = if position.outcome().is_some() { Lines::default() } else { lines };
-            Some(Step { position, notes: Notes { better: Vec::new(), lines }, text })
-        });
-    }
-
-    /// Returns whether the player had been stepping.
-    pub fn stop(&mut self) -> bool {
-        self.step.take().is_some()
+    /// Opens the forced line, or steps along it once it is open. Any other input closes it. Returns whether
+    /// that is all that the input should do.
+    pub fn handle(&mut self, input: &Input) -> bool {
+        let (played, length) =
+            (self.shown().0.moves().len() - self.position.moves().len(), self.forced_line.len());
+        let wanted = match *input {
+            Input::Action(Action::Step) if self.has_line() => (played + 1) % (length + 1),
+            _ if !self.is_stepping() => return false,
+            Input::Action(Action::Move(Direction::RIGHT | Direction::DOWN)) => (played + 1).min(length),
+            Input::Action(Action::Move(_)) => played - 1,
+            Input::Action(Action::First) => 1,
+            Input::Action(Action::Last) => length,
+            // A square that is chosen on the board of the forced line is not a move in the game.
+            Input::Action(Action::Back | Action::Select) | Input::Point(_) => 0,
+            _ => {
+                self.step = None;
+                return false;
+            }
+        };
+        self.step = self.step_after(wanted);
+        true
     }
 
     pub fn shown(&self) -> (&Position, &Notes) {
@@ -66,5 +65,20 @@ impl Lesson {
 
     pub fn caption(&self) -> &str {
         self.step.as_ref().map_or(&self.text, |step| &step.text)
+    }
+
+    /// The board after this many moves of the line. `None` before the first.
+    fn step_after(&self, moves: usize) -> Option<LineStep> {
+        let (&square, earlier) = self.forced_line[..moves].split_last()?;
+        let mut position = self.position.clone();
+        earlier.iter().try_for_each(|&square| position.play(square)).ok()?;
+        let (board, (reason, lines)) = (self.position.board(), solver::explain(&position, square));
+        let what =
+            format!("{} at {} {}", position.to_move(), board.label(square), wording::reason(board, reason));
+        position.play(square).ok()?;
+        // The winning line has a frame of its own.
+        let lines = if position.outcome().is_some() { Lines::default() } else { lines };
+        let text = format!("{moves} of {}: {what}.", self.forced_line.len());
+        Some(LineStep { position, notes: Notes { better: Vec::new(), lines }, text })
     }
 }

@@ -1,6 +1,5 @@
 //! The screens. Each owns its state, reads the session, and changes anything else only through effects.
 
-mod analyst;
 mod editor;
 mod help;
 mod lesson;
@@ -14,7 +13,6 @@ mod puzzles;
 mod review;
 mod scores;
 mod tournament;
-mod verdict;
 
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -10,14 +10,14 @@ use tui_input::InputRequest;
 
 use super::editor::Editor;
 use super::prompt::Prompt;
-use super::verdict::Verdict;
 use super::{Effect, Page, Screen, Typing};
 use crate::engine::{Board, BoardError, Position, clean, plain_text};
 use crate::play::Command;
+use crate::solver::Verdict;
 use crate::store::{Listed, Session, board_of_size};
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
-use crate::tui::jobs::{Request, Update};
+use crate::tui::jobs::{Query, Request, Update};
 use crate::tui::keys::{Action, Context};
 use crate::tui::notice::Notice;
 use crate::tui::theme::FAINT;
@@ -37,7 +37,7 @@ pub struct Picker {
     size: Field,
     viewport: Viewport,
     /// The selected board, or why there is none.
-    preview: Result<Verdict, String>,
+    preview: Result<Query<Verdict>, String>,
 }
 
 /// The boards that have names, then any others that are open.
@@ -89,7 +89,7 @@ impl Picker {
             Some(listed) => listed.start.as_ref().cloned().map_err(|error| format!("{error:#}")),
             None => read_size(self.size.text()).map(Arc::new).map(Position::new),
         };
-        self.preview = start.map(Verdict::of);
+        self.preview = start.map(Query::verdict);
     }
 
     /// The name and the file of the selected board, if it is a saved one.
@@ -217,7 +217,8 @@ impl Screen for Picker {
     }
 
     fn status(&self, _: &Session) -> Notice {
-        Notice::result(self.preview.as_ref().map(Verdict::text).unwrap_or_default())
+        let Ok(query) = &self.preview else { return Notice::plain("") };
+        Notice::result(wording::fairness(query.position().to_move(), query.report(), query.is_done()))
     }
 
     fn footer(&self, _: &Session) -> Vec<Action> {

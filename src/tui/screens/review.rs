@@ -1,40 +1,44 @@
-//! Stepping through a game, starting from the move that decided it.
+//! The review screen: a game move by move, with its mistakes and a graph of its course.
 
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Style;
-use ratatui::text::{Line, Span};
+use ratatui::text::{Line, Span, Text};
 
-use super::analyst::{self, Analyst};
 use super::lesson::Lesson;
 use super::{Effect, Page, Screen};
 use crate::engine::{Direction, Position, Square};
 use crate::play::{Command, Game};
-use crate::solver::{Finding, Lines};
+use crate::solver::{Analysis, GameReview, Lines, Mistake, Outlook};
 use crate::store::Session;
+use crate::tui::geometry::centred;
 use crate::tui::input::Input;
-use crate::tui::jobs::{Request, Task, Update};
+use crate::tui::jobs::{Query, Request, Update};
 use crate::tui::keys::{Action, Context};
 use crate::tui::notice::Notice;
 use crate::tui::theme::{FAINT, STRONG};
-use crate::tui::widgets::{BoardView, Selection, Viewport, beside_pane, wrapped};
+use crate::tui::widgets::{self, BoardView, Graph, Notes, Selection, Viewport, beside_pane, wrapped};
 use crate::wording::{self, tables};
 
-/// The list of moves shows under the board if it takes at most this part of the rows.
-const LIST_PART: u16 = 10;
+/// The fewest rows of the list of moves, and of the graph, that are of any use.
+const LEAST_ROWS: u16 = 3;
+/// The graph is this high where the pane has room.
+const GRAPH_ROWS: u16 = 5;
 
 pub struct Review {
     game: Game,
     /// The game as far as the move on show.
     shown: Position,
-    finding: Option<(Finding, Lesson)>,
-    /// Once the player has stepped, a late finding no longer moves the board.
-    has_stepped: bool,
+    review: Query<GameReview>,
+    /// The mistake that the move on show is, if it is one.
+    lesson: Option<Lesson>,
+    /// Until the player presses a key, the board goes to wherever the review finds that the game was decided.
+    is_following: bool,
     /// Whether the list of moves has the screen to itself.
     is_listing: bool,
-    analyst: Analyst,
+    analysis: Option<Query<Analysis>>,
     viewport: Viewport,
-    /// Whether the pane had no room for the finding, so that the status line must give it.
+    /// Whether the pane had no room for the coach's words, so that the status line must give them.
     is_cramped: bool,
 }
 
@@ -42,11 +46,12 @@ impl Review {
     pub fn new(game: Game) -> Review {
         Review {
             shown: game.position.clone(),
+            review: Query::review(game.position.clone()),
             game,
-            finding: None,
-            has_stepped: false,
+            lesson: None,
+            is_following: true,
             is_listing: false,
-            analyst: Analyst::default(),
+            analysis: None,
             viewport: Viewport::default(),
             is_cramped: false,
         }
@@ -60,49 +65,48 @@ impl Review {
         Selection::new(self.ply(), self.game.position.moves().len() + 1)
     }
 
-    /// The number, from 1, of the move that the finding blames.
-    fn mistake(&self) -> Option<usize> {
-        self.finding.as_ref()?.0.mistake().map(|mistake| mistake.ply + 1)
+    fn mistake(&self) -> Option<&Mistake> {
+        self.review.report().mistake_at(self.ply())
     }
 
-    /// The finding, while the board is at the move that it is about.
-    fn lesson(&self) -> Option<&Lesson> {
-        self.finding.as_ref().map(|(_, lesson)| lesson).filter(|lesson| lesson.position == self.shown)
+    fn is_stepping(&self) -> bool {
+        self.lesson.as_ref().is_some_and(Lesson::is_stepping)
     }
 
-    fn lesson_for(&self, finding: &Finding) -> Lesson {
-        let (game, text) =
-            (&self.game.position, wording::review(&self.game.position, self.game.resigned, finding));
-        let (plies, better) = match *finding {
-            Finding::Mistake(ref mistake) | Finding::Doubt(ref mistake) => {
-                let (better, lines, forced_line) =
-                    (mistake.better.clone(), mistake.lines.clone(), mistake.forced_line.clone());
-                return Lesson::new(game.rewound(mistake.ply + 1), text, better, lines, forced_line);
-            }
-            Finding::Unproven { plies, loser: Some(_) } => (plies, None),
-            Finding::NeedlessResignation { better, .. } => (game.moves().len(), better),
-            _ => (game.moves().len(), None),
+    /// The analysis of the position on show, if it is switched on and there is a move to analyse.
+    fn analysis(&self) -> Option<&Query<Analysis>> {
+        self.analysis.as_ref().filter(|_| self.shown.outcome().is_none() && !self.is_stepping())
+    }
+
+    fn go_to(&mut self, ply: usize) {
+        self.shown = self.game.position.rewound(ply);
+        self.lesson = self.mistake().map(|mistake| {
+            let notes = Notes { better: mistake.better.clone(), lines: mistake.lines.clone() };
+            let text = wording::mistake(&self.game.position, mistake);
+            Lesson::new(self.shown.clone(), text, notes, mistake.forced_line.clone())
+        });
+        if let Some(analysis) = &mut self.analysis {
+            analysis.follow(&self.shown);
+        }
+    }
+
+    /// Goes to the nearest mistake after or before the move on show, and round again from the other end.
+    fn jump(&mut self, is_forward: bool) -> Vec<Effect> {
+        let plies = || self.review.report().mistakes.iter().map(|mistake| mistake.ply + 1);
+        let target = match is_forward {
+            true => plies().find(|&ply| ply > self.ply()).or(plies().next()),
+            false => plies().rfind(|&ply| ply < self.ply()).or(plies().next_back()),
         };
-        Lesson::new(game.rewound(plies), text, Vec::from_iter(better), Lines::default(), Vec::new())
+        let Some(ply) = target else { return vec![Effect::tell("No mistake has been found.")] };
+        self.go_to(ply);
+        Vec::new()
     }
 
-    fn finding(&self) -> &str {
-        self.finding.as_ref().map_or("Looking for the deciding move...", |(_, lesson)| &lesson.text)
-    }
-
-    fn describe(&self, ply: usize) -> String {
-        let Some(before) = ply.checked_sub(1) else { return "Start".to_owned() };
-        let position = &self.game.position;
-        let flag = match &self.finding {
-            _ if self.mistake() != Some(ply) => "",
-            Some((Finding::Doubt(_), _)) => "  mistake?",
-            _ => "  mistake",
-        };
-        format!(
-            "{ply}. {} {}{flag}",
-            position.mover_at(before),
-            position.board().label(position.moves()[before])
-        )
+    /// On a mistake, or on the last move, play goes on from just before it: a chance to do better.
+    fn play_on(&self) -> Vec<Effect> {
+        let retry = self.mistake().is_some() || self.shown.outcome().is_some();
+        let position = self.shown.rewound(self.ply() - usize::from(retry));
+        Effect::practise(Command::Practise(Box::new(Game { position, ..self.game.clone() })))
     }
 
     /// Who made the move with this number, from 1.
@@ -110,15 +114,20 @@ impl Review {
         wording::side(&self.game.players, self.game.kind, self.game.position.mover_at(number - 1))
     }
 
+    fn summary(&self) -> String {
+        match self.review.report() {
+            review if review.outlooks.is_empty() => "Looking for mistakes...".to_owned(),
+            review => wording::review_summary(&self.game.position, self.game.resigned, review),
+        }
+    }
+
     fn progress(&self) -> String {
         let (ply, plies) = (self.ply(), self.game.position.moves().len());
         match (self.shown.moves().last(), self.game.outcome()) {
             (_, Some(outcome)) if ply == plies => {
                 let how = if self.game.resigned.is_some() { " by resignation" } else { "" };
-                format!(
-                    "Move {ply} of {plies}. {}{how}.",
-                    wording::past_result(&self.game.players, self.game.kind, outcome)
-                )
+                let result = wording::past_result(&self.game.players, self.game.kind, outcome);
+                format!("Move {ply} of {plies}. {result}{how}.")
             }
             (Some(&square), _) => {
                 let player = self.mover_of(ply);
@@ -128,34 +137,93 @@ impl Review {
         }
     }
 
-    /// On the mistake, or on the last move, play goes on from just before it: a chance to do better.
-    fn play_on(&self) -> Vec<Effect> {
-        let retry = self.mistake() == Some(self.ply()) || self.shown.outcome().is_some();
-        let position = self.shown.rewound(self.ply() - usize::from(retry));
-        Effect::practise(Command::Practise(Box::new(Game { position, ..self.game.clone() })))
+    /// The row of the list for the position after this many moves.
+    fn row(&self, ply: usize, warning: Style) -> Line<'static> {
+        let Some(before) = ply.checked_sub(1) else { return "Start".into() };
+        let position = &self.game.position;
+        let text = format!(
+            "{ply}. {} {}",
+            position.mover_at(before),
+            position.board().label(position.moves()[before])
+        );
+        match self.review.report().mistake_at(ply) {
+            Some(mistake) if mistake.is_proven => Span::styled(text + "  mistake", warning).into(),
+            Some(_) => Span::styled(text + "  mistake?", warning).into(),
+            None => text.into(),
+        }
     }
 
+    /// The summary, the graph, the list of moves and the mistake on show, from the top down. Where they do
+    /// not all fit, the words go to the status line.
     fn render_pane(&mut self, frame: &mut Frame, page: &mut Page, pane: Rect) {
         if pane.height == 1 {
             self.is_cramped = true;
             return frame.render_widget(Line::styled(self.progress(), FAINT).centered(), pane);
         }
-        let (inside, warning) = (page.pane(frame, pane, "Review"), page.theme.warning());
-        let culprit = self.mistake().map(|number| {
-            let player = self.mover_of(number);
-            Line::styled(format!("{player}, move {number}:"), warning)
-        });
-        let lines =
-            Vec::from_iter(culprit.into_iter().chain([Line::styled(self.finding().to_owned(), STRONG)]));
-        let (text, rows) = wrapped(lines, inside.width);
-        self.is_cramped = rows + 2 > inside.height;
-        let rows = if self.is_cramped { 0 } else { rows + 1 };
-        let [top, list] = Layout::vertical([Constraint::Length(rows), Constraint::Fill(1)]).areas(inside);
-        frame.render_widget(text, top);
-        page.rows(frame, list, self.selection(), |ply| {
-            Span::styled(self.describe(ply), if self.mistake() == Some(ply) { warning } else { Style::new() })
-                .into()
-        });
+        let (review, warning) = (self.review.report(), page.theme.warning());
+        let width = widgets::pane("", pane, page.theme).inner(pane).width;
+        let about = |mistake: &Mistake| {
+            let heading = format!("{}, move {}:", self.mover_of(mistake.ply + 1), mistake.ply + 1);
+            let text = wording::mistake(&self.game.position, mistake);
+            wrapped(vec![Line::styled(heading, warning), Line::styled(text, STRONG)], width)
+        };
+        // There is room for the longest mistake on every move, so that stepping moves nothing else.
+        let mut mistake_rows = review.mistakes.iter().map(|mistake| about(mistake).1).max().unwrap_or(0);
+        let (summary, mut summary_rows) = wrapped(self.summary(), width);
+        let has_estimates = review.outlooks.iter().any(|outlook| matches!(outlook, Outlook::Estimated(_)));
+        let legend_rows = u16::from(has_estimates);
+
+        let mut spare = page.body.height.saturating_sub(2 + 2 * LEAST_ROWS + legend_rows);
+        let is_cramped = summary_rows + mistake_rows > spare;
+        if is_cramped {
+            (summary_rows, mistake_rows) = (0, 0);
+        }
+        spare -= summary_rows + mistake_rows;
+        let mut take =
+            |rows: u16| spare.checked_sub(rows).map_or(0, |left| std::mem::replace(&mut spare, left) - left);
+        let graph_rows = LEAST_ROWS + take(GRAPH_ROWS - LEAST_ROWS);
+        let gap = take(3) / 3;
+        let list_rows = (LEAST_ROWS + spare).min(self.selection().length as u16);
+        let rows = [
+            summary_rows + gap.min(summary_rows),
+            graph_rows,
+            legend_rows + gap,
+            list_rows,
+            gap.min(mistake_rows),
+            mistake_rows,
+        ];
+
+        let area = centred(
+            Rect { y: page.body.y, height: page.body.height, ..pane },
+            pane.width,
+            rows.iter().sum::<u16>() + 2,
+        );
+        let [top, graph, legend, list, _, bottom] =
+            Layout::vertical(rows.map(Constraint::Length)).areas(page.pane(frame, area, "Review"));
+        frame.render_widget(summary, top);
+        let view = Graph { review, current: self.ply(), theme: page.theme };
+        frame.render_stateful_widget(view, graph, &mut page.clicks);
+        if has_estimates {
+            frame.render_widget(Line::styled(Graph::legend(page.theme), FAINT), legend);
+        }
+        page.rows(frame, list, self.selection(), |ply| self.row(ply, warning));
+        if let Some(mistake) = self.mistake() {
+            frame.render_widget(about(mistake).0, bottom);
+        }
+        self.is_cramped = is_cramped;
+    }
+
+    /// The game in both notations. It has whole rows and no border, so that selecting it copies nothing else.
+    fn render_lists(&self, frame: &mut Frame, area: Rect) {
+        let moves = self.game.position.moves();
+        let letters: Vec<_> = moves.iter().map(|square| square.in_letters()).collect();
+        let text = Text::from_iter([
+            Square::list(moves).into(),
+            Line::default(),
+            Line::styled("In letters, for other programs:", FAINT),
+            letters.join(" ").into(),
+        ]);
+        frame.render_widget(wrapped(text, area.width).0, area);
     }
 }
 
@@ -165,32 +233,31 @@ impl Screen for Review {
     }
 
     fn handle(&mut self, input: Input, session: &Session) -> Vec<Effect> {
-        let is_step = input == Action::Step.into();
-        let was_aside = std::mem::take(&mut self.is_listing)
-            | self.finding.as_mut().is_some_and(|(_, lesson)| !is_step && lesson.stop());
+        self.is_following = false;
+        let was_listing = std::mem::take(&mut self.is_listing);
+        if self.lesson.as_mut().is_some_and(|lesson| lesson.handle(&input)) {
+            return Vec::new();
+        }
         let step = match input {
-            Input::Action(Action::Back | Action::List) if was_aside => return Vec::new(),
+            Input::Action(Action::Back | Action::List) if was_listing => return Vec::new(),
             Input::Action(Action::Back) => return vec![Effect::Close],
             Input::Action(Action::Play) => return self.play_on(),
+            Input::Action(Action::NextMistake) => return self.jump(true),
+            Input::Action(Action::PreviousMistake) => return self.jump(false),
+            Input::Action(Action::Step) => return vec![Effect::tell("Nothing is forced after this move.")],
             Input::Action(Action::Move(Direction::LEFT)) => Action::Move(Direction::UP).into(),
             Input::Action(Action::Move(Direction::RIGHT)) => Action::Move(Direction::DOWN).into(),
             other => other,
         };
-        match (&step, &mut self.finding) {
-            (Input::Action(Action::List), _) => self.is_listing = true,
-            (Input::Action(Action::Step), Some((_, lesson))) if lesson.has_line() => {
-                self.shown.clone_from(&lesson.position);
-                lesson.step();
+        self.is_listing = step == Action::List.into();
+        if step == Action::Analysis.into() {
+            if let Err(refusal) = session.view().allows_study_of(self.game.board()) {
+                return vec![Effect::refuse(refusal)];
             }
-            (Input::Action(Action::Step), _) => return vec![Effect::tell("No forced line follows here.")],
-            (Input::Action(Action::Analysis), _) => match session.view().allows_study_of(self.game.board()) {
-                Ok(()) => self.analyst.is_on ^= true,
-                Err(refusal) => return vec![Effect::refuse(refusal)],
-            },
-            _ => {}
+            self.analysis = self.analysis.is_none().then(|| Query::analysis(self.shown.clone()));
         }
         if let Some(ply) = self.selection().after(&step) {
-            (self.shown, self.has_stepped) = (self.game.position.rewound(ply), true);
+            self.go_to(ply);
         }
         Vec::new()
     }
@@ -199,53 +266,52 @@ impl Screen for Review {
         let (game, opener) = (&self.game, self.game.board().opener());
         let [first, second] = [opener, opener.other()].map(|mark| format!("{mark} {}", game.players[mark]));
         page.title(frame, &format!("{}: {first} v {second}", tables::board_name(game.board())));
-
-        // It has whole rows and no border, so that selecting it copies nothing else.
-        let (list, rows) = wrapped(Square::list(game.position.moves()), page.body.width);
         if self.is_listing {
-            return frame.render_widget(list, page.body);
+            return self.render_lists(frame, page.body);
         }
-        let rows = if rows <= page.body.height / LIST_PART { rows } else { 0 };
-        let [body, below] =
-            Layout::vertical([Constraint::Fill(1), Constraint::Length(rows)]).areas(page.body);
-        frame.render_widget(list.centered().style(FAINT), below);
 
-        let [board, pane] = beside_pane(game.board().shape(), body);
-        let lesson =
-            self.finding.as_ref().map(|(_, lesson)| lesson).filter(|lesson| lesson.position == self.shown);
-        let survey = self.analyst.survey(&self.shown).filter(|_| !lesson.is_some_and(Lesson::is_stepping));
-        let (position, notes) = lesson.filter(|_| survey.is_none()).map(Lesson::shown).unzip();
-        let view = BoardView::of(position.unwrap_or(&self.shown), page.theme).notes(notes).survey(survey);
+        let [board, pane] = beside_pane(game.board().shape(), page.body);
+        let analysis = self.analysis().map(Query::report);
+        // Someone who resigned too soon is shown the move that they had.
+        let is_resigner_to_move = game.resigned == Some(self.shown.to_move()) && self.shown == game.position;
+        let review = self.review.report();
+        let missed =
+            review.best_next.filter(|_| is_resigner_to_move && !review.is_lost_for(self.shown.to_move()));
+        let resignation = Notes { better: Vec::from_iter(missed), lines: Lines::default() };
+        let (position, notes) = self.lesson.as_ref().map_or((&self.shown, &resignation), Lesson::shown);
+        let view =
+            BoardView::of(position, page.theme).notes(analysis.is_none().then_some(notes)).analysis(analysis);
         frame.render_stateful_widget(view, board, &mut self.viewport);
         self.render_pane(frame, page, pane);
     }
 
     fn status(&self, _: &Session) -> Notice {
-        match (self.lesson(), self.analyst.survey(&self.shown)) {
+        match (&self.lesson, self.analysis()) {
             _ if self.is_listing => Notice::plain("Hold Shift to select it and copy."),
             (Some(lesson), _) if lesson.is_stepping() => Notice::result(lesson.caption()),
-            (_, Some(survey)) => Notice::plain(analyst::legend(&self.shown, survey)),
-            (lesson, _) if self.is_cramped && (lesson.is_some() || self.finding.is_none()) => {
-                Notice::plain(self.finding())
+            (_, Some(query)) => {
+                Notice::plain(wording::analysis(&self.shown, query.report(), query.is_done()))
+            }
+            (Some(lesson), _) if self.is_cramped => Notice::plain(lesson.caption()),
+            _ if self.is_cramped && (self.is_following || self.shown == self.game.position) => {
+                Notice::plain(self.summary())
             }
             _ => Notice::plain(self.progress()),
         }
     }
 
     fn footer(&self, _: &Session) -> Vec<Action> {
+        let (earlier, later) = (Action::Move(Direction::LEFT), Action::Move(Direction::RIGHT));
         if self.is_listing {
             return vec![Action::Back];
         }
-        let step = self.lesson().is_some_and(Lesson::has_line).then_some(Action::Step);
-        let always = [
-            Action::Play,
-            Action::Move(Direction::LEFT),
-            Action::Move(Direction::RIGHT),
-            Action::List,
-            Action::Help,
-            Action::Back,
-        ];
-        step.into_iter().chain(always).collect()
+        if self.is_stepping() {
+            return vec![earlier, later, Action::Back];
+        }
+        let jump = (!self.review.report().mistakes.is_empty()).then_some(Action::NextMistake);
+        let step = self.lesson.as_ref().is_some_and(Lesson::has_line).then_some(Action::Step);
+        let always = [Action::Play, Action::List, earlier, later, Action::Help, Action::Back];
+        jump.into_iter().chain(step).chain(always).collect()
     }
 
     fn aim(&self, _: &Session) -> String {
@@ -253,24 +319,22 @@ impl Screen for Review {
     }
 
     fn request(&self, _: &Session) -> Option<Request> {
-        let review = || Request {
-            position: self.game.position.clone(),
-            task: Task::Review { resigned: self.game.resigned },
-        };
-        self.analyst.request(&self.shown).or_else(|| self.finding.is_none().then(review))
+        self.analysis().and_then(Query::request).or_else(|| self.review.request())
     }
 
     fn receive(&mut self, update: Update, _: &Session) -> Vec<Effect> {
-        match update {
-            Update::Review(finding) => {
-                let lesson = self.lesson_for(&finding);
-                if !self.has_stepped {
-                    self.shown.clone_from(&lesson.position);
-                }
-                self.finding = Some((finding, lesson));
-            }
-            Update::Survey(survey) => self.analyst.receive(&self.shown, survey),
-            _ => {}
+        if self.analysis().and_then(Query::request).is_some() {
+            self.analysis.iter_mut().for_each(|analysis| analysis.receive(&update));
+            return Vec::new();
+        }
+        self.review.receive(&update);
+        let review = self.review.report();
+        let last_mistake = review.mistakes.last().map(|mistake| mistake.ply + 1);
+        let forced_from = review.forced_win().map(|(_, ply)| ply).filter(|&ply| ply > 0);
+        if self.is_following {
+            self.go_to(last_mistake.or(forced_from).unwrap_or(self.game.position.moves().len()));
+        } else if !self.is_stepping() {
+            self.go_to(self.ply());
         }
         Vec::new()
     }

@@ -1,5 +1,7 @@
 //! The board widget: walls, marks, the cursor and the coach's notes, at whatever size there is room for.
 
+use std::collections::BTreeMap;
+
 use ratatui::buffer::Buffer;
 use ratatui::layout::{self, Rect};
 use ratatui::style::Style;
@@ -7,7 +9,7 @@ use ratatui::widgets::StatefulWidget;
 
 use super::painter::Painter;
 use crate::engine::{Direction, Mark, Numbering, Outcome, Position, Shape, Square};
-use crate::solver::{Lines, Score, Survey, Value};
+use crate::solver::{Analysis, Lines, MoveLabel, Score, Value};
 use crate::tui::geometry::{Geometry, centred};
 use crate::tui::theme::{FAINT, SELECTED, STRONG, Theme};
 
@@ -15,7 +17,7 @@ pub struct BoardView<'a> {
     shape: &'a Shape,
     position: Option<&'a Position>,
     cursor: Option<Square>,
-    survey: Option<&'a Survey>,
+    labels: BTreeMap<Square, MoveLabel>,
     notes: Option<&'a Notes>,
     theme: Theme,
 }
@@ -57,7 +59,7 @@ impl Viewport {
 impl<'a> BoardView<'a> {
     /// A shape that is being edited. Every hole shows, since it can be made a square again.
     pub fn of_shape(shape: &'a Shape, theme: Theme) -> BoardView<'a> {
-        BoardView { shape, position: None, cursor: None, survey: None, notes: None, theme }
+        BoardView { shape, position: None, cursor: None, labels: BTreeMap::new(), notes: None, theme }
     }
 
     pub fn of(position: &'a Position, theme: Theme) -> BoardView<'a> {
@@ -68,8 +70,9 @@ impl<'a> BoardView<'a> {
         BoardView { cursor, ..self }
     }
 
-    pub fn survey(self, survey: Option<&'a Survey>) -> BoardView<'a> {
-        BoardView { survey, ..self }
+    pub fn analysis(self, analysis: Option<&Analysis>) -> BoardView<'a> {
+        let labels = analysis.zip(self.position).map(|(analysis, position)| analysis.labels(position));
+        BoardView { labels: labels.unwrap_or_default(), ..self }
     }
 
     pub fn notes(self, notes: Option<&'a Notes>) -> BoardView<'a> {
@@ -163,9 +166,8 @@ impl BoardView<'_> {
 
     fn draw_free(&self, painter: &mut Painter, inside: Rect, square: Square, has_walls: bool) {
         let digit_style = if self.is_magic() { STRONG } else { FAINT };
-        if let Some((label, style)) =
-            self.survey.and_then(|survey| analysis_label(survey, square, inside.width, self.theme))
-        {
+        if let Some(&label) = self.labels.get(&square) {
+            let (label, style) = analysis_label(label, inside.width, self.theme);
             painter.write_centred(inside, &label, style);
             if let Some(digit) = self.digit(square).filter(|_| inside.height > 2) {
                 painter.write(inside.x, inside.y, &digit, digit_style);
@@ -231,18 +233,21 @@ impl BoardView<'_> {
     }
 }
 
-/// What the analysis writes in a free square. It is `None` for a square of which nothing is known.
-fn analysis_label(survey: &Survey, square: Square, width: u16, theme: Theme) -> Option<(String, Style)> {
-    let Some(&score) = survey.proven.get(&square) else {
-        let rank = survey.estimated.iter().position(|&other| other == square)? + 1;
-        return Some((format!("{rank}?"), if rank == 1 { STRONG } else { Style::new() }));
+/// What the analysis writes in a free square.
+fn analysis_label(label: MoveLabel, width: u16, theme: Theme) -> (String, Style) {
+    let score = match label {
+        MoveLabel::Proven(score) => score,
+        MoveLabel::Ranked(rank) => {
+            return (format!("{rank}?"), if rank == 1 { STRONG } else { Style::new() });
+        }
+        MoveLabel::Unproven => return ("?".to_owned(), Style::new()),
     };
     let style = match score.value {
         Value::Win => theme.highlight(),
         Value::Draw => Style::new(),
         Value::Loss => theme.warning(),
     };
-    Some((proven_label(score, width), style))
+    (proven_label(score, width), style)
 }
 
 /// A move's score in the player's own moves, as long as the square allows.

@@ -42,9 +42,9 @@ pub fn beside_pane(shape: &Shape, area: Rect) -> [Rect; 2] {
     share(shape, area, &WIDTHS)
 }
 
-/// The same for a pane that holds only a few figures, and has no use for more than the least width.
+/// The same for a pane that holds only a few figures, and has no use for more width.
 pub fn beside_small_pane(shape: &Shape, area: Rect) -> [Rect; 2] {
-    share(shape, area, &WIDTHS[3..])
+    share(shape, area, &WIDTHS[2..])
 }
 
 fn share(shape: &Shape, area: Rect, widths: &[u16]) -> [Rect; 2] {

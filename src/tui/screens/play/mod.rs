@@ -9,7 +9,6 @@ use std::time::{Duration, Instant};
 
 use ratatui::Frame;
 
-use super::analyst::{self, Analyst};
 use super::editor::Editor;
 use super::lesson::Lesson;
 use super::picker::Picker;
@@ -22,13 +21,13 @@ use super::tournament::{Form, RoundScreen};
 use super::{Effect, Page, Screen, Typing};
 use crate::engine::{Board, Direction, Outcome, Position};
 use crate::play::{Command, Fixture, GameKind, Opponent, Player, PuzzleRun, Setup, View};
-use crate::solver::Survey;
+use crate::solver::Analysis;
 use crate::store::Session;
 use crate::tui::input::Input;
-use crate::tui::jobs::{Request, Task, Update};
+use crate::tui::jobs::{Query, Request, Task, Update};
 use crate::tui::keys::{Action, Context};
 use crate::tui::notice::{Notice, Tone};
-use crate::tui::widgets::{BoardView, Header, beside_pane};
+use crate::tui::widgets::{BoardView, Header, Notes, beside_pane};
 use crate::wording::{self, tournament as words};
 use adviser::Adviser;
 use pause::Pause;
@@ -42,7 +41,8 @@ pub struct Play {
     wants_hint: Option<Position>,
     /// It stays on show for as long as the position does.
     hint: Option<Lesson>,
-    analyst: Analyst,
+    /// It is there for as long as the analysis is switched on.
+    analysis: Option<Query<Analysis>>,
     /// Whether the viewer has asked to skip to the end of a game between computers.
     is_skipping: bool,
     pause: Pause,
@@ -64,15 +64,8 @@ impl Screen for Play {
         let view = session.view();
         self.wants_hint = None;
         let is_choice = matches!(input, Input::Action(Action::Select) | Input::Point(_));
-        if let Some(hint) = &mut self.hint {
-            if input == Action::Step.into() {
-                hint.step();
-                return Vec::new();
-            }
-            // A choice made on the board of the forced line is not a move in the game.
-            if hint.stop() && is_choice {
-                return Vec::new();
-            }
+        if self.hint.as_mut().is_some_and(|hint| hint.handle(&input)) {
+            return Vec::new();
         }
         // The second half of a double click must not make the next player's first move.
         if self.started_by.take().is_some_and(|(click, at)| click == input && self.pause.is_double_click(at))
@@ -116,8 +109,8 @@ impl Screen for Play {
         let is_stepping = self.hint.as_ref().is_some_and(Lesson::is_stepping);
         let (position, notes) = self.hint.as_ref().map(Lesson::shown).unzip();
         let position = position.unwrap_or(&game.position);
-        let survey = survey(&self.analyst, view).filter(|_| !is_stepping);
-        let board_view = BoardView::of(position, theme).notes(notes).survey(survey);
+        let analysis = self.analysis(view).map(Query::report).filter(|_| !is_stepping);
+        let board_view = BoardView::of(position, theme).notes(notes).analysis(analysis);
         self.pointer.render(frame, board, position, board_view, is_persons_game(view) && !is_stepping);
 
         page.clicks
@@ -145,11 +138,11 @@ impl Screen for Play {
             if mover.is_you() { format!("Your move ({mark})") } else { format!("{mover} to move ({mark})") };
         let reply =
             game.position.moves().last().filter(|_| game.humans() == 1 && game.kind != GameKind::Practice);
-        Notice::plain(match (mover, survey(&self.analyst, view), reply) {
+        Notice::plain(match (mover, self.analysis(view), reply) {
             (Player::Computer(_), ..) if game.humans() == 0 => format!("{turn}. Enter skips ahead."),
             (Player::Computer(_), ..) => "Thinking...".to_owned(),
             _ if self.wants_hint.is_some() => "Looking for a hint...".to_owned(),
-            (_, Some(survey), _) => analyst::legend(&game.position, survey),
+            (_, Some(query), _) => wording::analysis(&game.position, query.report(), query.is_done()),
             (.., Some(&square)) => format!("I chose {}. {turn}.", game.board().label(square)),
             (.., None) => format!("{turn}."),
         })
@@ -184,7 +177,7 @@ impl Screen for Play {
                 Task::Reply { level, seed: view.seed, pace }
             }
             None if self.wants_hint.as_ref() == Some(&game.position) => Task::Hint,
-            None => return survey(&self.analyst, view).and_then(|_| self.analyst.request(&game.position)),
+            None => return self.analysis(view)?.request(),
         };
         Some(Request { position: game.position.clone(), task })
     }
@@ -198,16 +191,10 @@ impl Screen for Play {
                 self.wants_hint = None;
                 self.pointer.point_at(position.board(), hint.square);
                 let text = wording::hint(position.board(), &hint);
-                self.hint = Some(Lesson::new(
-                    position.clone(),
-                    text,
-                    vec![hint.square],
-                    hint.lines,
-                    hint.forced_line,
-                ));
+                let notes = Notes { better: vec![hint.square], lines: hint.lines };
+                self.hint = Some(Lesson::new(position.clone(), text, notes, hint.forced_line));
             }
-            (Update::Survey(survey), _) => self.analyst.receive(position, survey),
-            _ => {}
+            (update, _) => self.analysis.iter_mut().for_each(|analysis| analysis.receive(&update)),
         }
         Vec::new()
     }
@@ -219,7 +206,7 @@ impl Play {
             pointer: Pointer::default(),
             wants_hint: None,
             hint: None,
-            analyst: Analyst::default(),
+            analysis: None,
             is_skipping: false,
             pause: Pause::new(pause),
             started_by: None,
@@ -230,17 +217,23 @@ impl Play {
     /// Looks at the game after every message, for whatever follows from its having changed.
     pub fn observe(&mut self, session: &Session) -> Vec<Effect> {
         let (view, game) = (session.view(), &session.view().game);
+        self.analysis.iter_mut().for_each(|analysis| analysis.follow(&game.position));
         self.adviser.take_if(|adviser| adviser.game != game.id);
         self.hint.take_if(|hint| hint.position != game.position || !game.assisted || !may_help(view));
         if view.turn().is_some() {
             // The analysis may have been left on from another game.
-            let is_helped = self.analyst.is_on && may_help(view) && !game.assisted;
+            let is_helped = self.analysis.is_some() && may_help(view) && !game.assisted;
             return Vec::from_iter(is_helped.then_some(Effect::Do(Command::Assist)));
         }
         self.pause.begin(game.id, Instant::now());
         let Some(advice) = view.advice.clone() else { return Vec::new() };
         let adviser = self.adviser.get_or_insert_with(|| Adviser::new(game, advice.clone()));
         Vec::from_iter(adviser.text().map(|_| Effect::Do(Command::Advise(advice))))
+    }
+
+    /// The analysis, if it is switched on and the player to move may have help.
+    fn analysis(&self, view: &View) -> Option<&Query<Analysis>> {
+        self.analysis.as_ref().filter(|_| may_help(view))
     }
 
     fn act(&mut self, action: Action, session: &Session) -> Vec<Effect> {
@@ -271,7 +264,8 @@ impl Play {
             }
             Action::Step => Effect::tell("Press i for a hint first."),
             Action::Analysis => {
-                (self.hint, self.analyst.is_on) = (None, !self.analyst.is_on && view.allows_help().is_ok());
+                let is_on = self.analysis.is_none() && view.allows_help().is_ok();
+                (self.hint, self.analysis) = (None, is_on.then(|| Query::analysis(game.position.clone())));
                 return Vec::from_iter(view.allows_help().err().map(Effect::refuse));
             }
             Action::Review => return review(session),
@@ -373,10 +367,6 @@ fn is_persons_game(view: &View) -> bool {
 /// Whether a person is to move in a game that allows help.
 fn may_help(view: &View) -> bool {
     view.allows_help().is_ok() && view.computer_to_move().is_none()
-}
-
-fn survey<'a>(analyst: &'a Analyst, view: &View) -> Option<&'a Survey> {
-    analyst.survey(&view.game.position).filter(|_| may_help(view))
 }
 
 fn current_tab(view: &View) -> usize {
