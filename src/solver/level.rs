@@ -1,4 +1,16 @@
-//! How the computer plays.
+//! The ten levels, and how the computer plays at each.
+//!
+//! A level below `hard` is a lookahead, counted in steps:
+//!
+//! | Steps | The computer sees |
+//! |---|---|
+//! | 0 | A win in one. Otherwise it plays near the last move |
+//! | 1 | The opponent's win in one as well |
+//! | 2 | Open lines, and which squares lie on the most promising lines |
+//! | 3 and up | What the solver finds in a number of nodes, which grows with each step |
+//!
+//! A fraction is the chance of looking one step further on a move. So a level errs by overlooking a threat
+//! that is deeper than it looked, and plays the same on every machine.
 
 use std::fmt;
 use std::str::FromStr;
@@ -9,7 +21,7 @@ use serde::{Deserialize, Serialize};
 use super::grid::{Class, Grid, SquareIndex};
 use super::search::{Search, static_weight};
 use super::{Budget, Solver};
-use crate::engine::{Mark, Position, Square, fold};
+use crate::engine::{ByMark, Mark, Position, Square, fold};
 
 /// A player without a search misjudges each square's weight by a factor from this range.
 const MISJUDGEMENT: std::ops::Range<u64> = 100..300;
@@ -81,9 +93,23 @@ impl Level {
         Computer::default().choose(self, position, budget, seed)
     }
 
-    /// How many steps it looks ahead on an average move. `hard` has no limit but its time.
-    fn lookahead(self) -> Option<f64> {
-        [0.1, 1.3, 1.7, 2.0, 2.3, 2.6, 3.0, 4.0, 5.0].get(usize::from(self.number() - 1)).copied()
+    /// Its lookahead in its worst game and in its best. `hard` has no limit but its time.
+    ///
+    /// A small edge on every move decides nearly every long game, so levels of fixed strength would each
+    /// beat the one below almost always. They overlap, as people's good and bad days do.
+    fn lookahead(self) -> Option<(f64, f64)> {
+        match self {
+            Level::Easy => Some((0.1, 0.1)),
+            Level::Two => Some((0.1, 1.9)),
+            Level::Three => Some((1.2, 2.15)),
+            Level::Medium => Some((2.0, 2.0)),
+            Level::Five => Some((2.1, 2.5)),
+            Level::Six => Some((2.25, 2.9)),
+            Level::Seven => Some((2.5, 3.4)),
+            Level::Eight => Some((3.0, 4.5)),
+            Level::Nine => Some((4.0, 5.2)),
+            Level::Hard => None,
+        }
     }
 }
 
@@ -122,6 +148,8 @@ impl TryFrom<String> for Level {
 #[derive(Default)]
 pub struct Computer {
     search: Search,
+    /// How well each side is playing in this game, from 0 for its level's worst to 1 for its best.
+    form: ByMark<Option<f64>>,
 }
 
 impl Computer {
@@ -137,12 +165,13 @@ impl Computer {
             return None;
         }
         let mut rng = Rng::with_seed(seed);
-        // The fraction is the chance of looking one step further on this move.
-        let steps = level.lookahead().map(|average| {
-            let looks_further = average.fract() > 0.0 && rng.f64() < average.fract();
-            average as u32 + u32::from(looks_further)
-        });
         let mark = position.to_move();
+        let steps = level.lookahead().map(|(worst, best)| {
+            let lookahead =
+                if worst < best { worst + (best - worst) * self.form(position, &mut rng) } else { worst };
+            let looks_further = lookahead.fract() > 0.0 && rng.f64() < lookahead.fract();
+            lookahead as u32 + u32::from(looks_further)
+        });
         let mut urgent: Vec<_> = position.threats(mark).collect();
         if urgent.is_empty() && steps != Some(0) {
             urgent.extend(position.threats(mark.other()));
@@ -161,6 +190,13 @@ impl Computer {
         let evaluation = solver.choose(&budget.stopping_early());
         self.search = solver.into_search();
         evaluation.best()
+    }
+
+    /// A side's form is drawn at its first move, and lasts through the game.
+    fn form(&mut self, position: &Position, rng: &mut Rng) -> f64 {
+        let form = &mut self.form[position.to_move()];
+        form.take_if(|_| position.moves().len() < 2);
+        *form.get_or_insert_with(|| rng.f64())
     }
 }
 

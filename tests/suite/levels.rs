@@ -3,6 +3,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use tictactoe::engine::{ByMark, Mark, Outcome, Position, Square, builtin};
+use tictactoe::play::Entry;
 use tictactoe::solver::grid::Grid;
 use tictactoe::solver::{Budget, Computer, Level, Value};
 
@@ -183,10 +184,12 @@ fn margin(name: &str, stronger: Level, weaker: Level, games: u64) -> i32 {
         let mark = Mark::BOTH[game as usize % 2];
         let levels = ByMark::from_fn(|side| if side == mark { stronger } else { weaker });
         let (mut position, mut rng) = (Position::new(board(name)), Rng::with_seed(game));
-        while let Some(square) =
-            levels[position.to_move()].choose(&position, &Budget::unlimited().at_most(2_000), rng.u64(..))
-        {
-            position.play(square).unwrap();
+        let mut computers = ByMark::<Computer>::default();
+        while position.outcome().is_none() {
+            let (side, budget) = (position.to_move(), Budget::unlimited().at_most(4_000).on_one_thread());
+            position
+                .play(computers[side].choose(levels[side], &position, &budget, rng.u64(..)).unwrap())
+                .unwrap();
         }
         i32::from(position.outcome() == Some(Outcome::Won(mark)))
             - i32::from(position.outcome() == Some(Outcome::Won(mark.other())))
@@ -195,20 +198,52 @@ fn margin(name: &str, stronger: Level, weaker: Level, games: u64) -> i32 {
 }
 
 #[test]
-fn the_levels_rank_in_order_on_every_built_in_board() {
+fn the_named_levels_rank_in_order_on_every_small_built_in_board() {
     let mut boards_that_part_them = 0;
-    for name in builtin::ALL.map(|builtin| builtin.name) {
-        let games = if name == "gomoku" { 2 } else { 20 };
-        let margins = [
-            margin(name, Level::Medium, Level::Easy, games),
-            margin(name, Level::Hard, Level::Medium, games),
-        ];
-        println!("{name}: {margins:?} in {games} games");
+    for name in builtin::ALL.map(|builtin| builtin.name).into_iter().filter(|&name| name != "gomoku") {
+        let margins =
+            [margin(name, Level::Medium, Level::Easy, 20), margin(name, Level::Hard, Level::Medium, 20)];
         // On some boards the opener wins so easily that `medium` seldom throws a game away.
         assert!(margins[0] > 0 && margins[1] >= 0, "{name}: {margins:?}");
         boards_that_part_them += u32::from(margins[1] > 0);
     }
     assert!(boards_that_part_them >= 5, "{boards_that_part_them}");
+}
+
+#[test]
+fn on_gomoku_hard_keeps_its_strength() {
+    assert_eq!(margin("gomoku", Level::Hard, Level::Medium, 12), 12);
+    assert!(margin("gomoku", Level::Hard, Level::Seven, 16) >= 8);
+}
+
+#[test]
+fn on_gomoku_each_lower_level_beats_the_one_below_but_not_every_time() {
+    for pair in Level::ALL[..6].windows(2) {
+        let margin = margin("gomoku", pair[1], pair[0], 30);
+        assert!((1..30).contains(&margin), "{}: {margin}", pair[1]);
+    }
+}
+
+#[test]
+fn a_level_below_hard_plays_the_same_however_much_time_it_has() {
+    let position = position(board("gomoku"), "8,8 8,9 9,9 7,7 9,8");
+    for level in &Level::ALL[..9] {
+        let moves = [Budget::unlimited(), Budget::new(Duration::from_secs(60)).on_whole_machine()]
+            .map(|budget| (level.choose(&position, &budget, 1), budget.nodes()));
+        assert_eq!(moves[0], moves[1], "{level}");
+    }
+}
+
+#[test]
+fn a_level_reads_back_from_its_number_and_from_its_name() {
+    for (number, level) in (1..).zip(Level::ALL) {
+        assert_eq!([number.to_string(), level.to_string()].map(|text| text.parse()), [Ok(level); 2]);
+        assert_eq!(
+            (level.number(), format!("computer ({number})").parse().ok()),
+            (number, Some(Entry::Computer(level)))
+        );
+    }
+    assert!(["0", "11", "brutal", ""].iter().all(|text| text.parse::<Level>().is_err()));
 }
 
 #[test]
