@@ -108,8 +108,9 @@ fn review() {
         let games = (0..).map(|seed| play(&board("gomoku"), ByMark { x, o }, seed));
         for game in games.filter(|game| (55..=70).contains(&game.moves().len())).take(3) {
             let (started, mut first) = (Instant::now(), None);
-            let review =
-                solver::review(&game, &Budget::for_coach(), |_| _ = first.get_or_insert(started.elapsed()));
+            let review = solver::review(&game, &Budget::new(Budget::COACH_TIME), |_| {
+                _ = first.get_or_insert(started.elapsed())
+            });
             let Some((_, from)) = review.forced_win() else { continue };
             let (earlier, budget) =
                 (game.rewound(from.saturating_sub(1)), Budget::new(THINK).on_whole_machine());
@@ -137,10 +138,11 @@ fn verdict() {
         let shape = Shape::rectangle(rows, cols).expect("a size that is allowed");
         let board = Board::new(Name::shortened("bench"), shape, k).expect("a line fits");
         let (started, mut first, mut last) = (Instant::now(), None, Duration::ZERO);
-        let verdict = solver::verdict(&Position::new(Arc::new(board)), &Budget::for_coach(), |_| {
-            last = started.elapsed();
-            first.get_or_insert(last);
-        });
+        let verdict =
+            solver::verdict(&Position::new(Arc::new(board)), &Budget::new(Budget::COACH_TIME), |_| {
+                last = started.elapsed();
+                first.get_or_insert(last);
+            });
         let text = tictactoe::wording::fairness(Mark::X, &verdict, true);
         println!("  {rows}x{cols}, k={k}: first figure in {first:.2?}, last in {last:.2?}. {text}");
     }
@@ -153,7 +155,7 @@ fn analysis() {
         let started = Instant::now();
         let is_proven = solver::hint(&position, &Budget::new(THINK)).is_some_and(|hint| hint.score.is_some());
         let hint = is_proven.then(|| started.elapsed());
-        let (started, budget, mut first) = (Instant::now(), Budget::for_coach(), None);
+        let (started, budget, mut first) = (Instant::now(), Budget::new(Budget::COACH_TIME), None);
         solver::analyse(&position, &budget, |analysis| {
             if analysis.count(Value::Win) > 0 {
                 first.get_or_insert(started.elapsed());

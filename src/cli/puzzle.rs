@@ -21,7 +21,7 @@ struct Json<'a> {
 }
 
 pub fn print(mut run: PuzzleRun, out: &mut impl Write) -> Result<()> {
-    let puzzle = run.next_puzzle(&Budget::for_coach())?;
+    let puzzle = run.next_puzzle(&Budget::new(Budget::COACH_TIME))?;
     let json = Json {
         board: run.board().name().as_str(),
         k: run.board().k(),

@@ -39,6 +39,8 @@ pub enum Command {
         person: Person,
         into: Person,
     },
+    /// Takes boards off the list of those opened lately. Their games and settings are kept.
+    ForgetBoards(Vec<Arc<Board>>),
     RenameBoard {
         from: Name,
         to: Name,
@@ -97,6 +99,8 @@ impl Command {
 /// Why a command changed nothing.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
+    #[error("play a game first, then review it")]
+    NothingToReview,
     #[error(transparent)]
     Move(#[from] MoveError),
     #[error(transparent)]

@@ -30,6 +30,8 @@ struct Shared {
 }
 
 impl Budget {
+    /// The time for a review, an analysis, a verdict or a puzzle, after which the rest is left unsolved.
+    pub const COACH_TIME: Duration = Duration::from_secs(10);
     /// Longer times are cut to this, so that a deadline cannot overflow.
     const LONGEST: Duration = Duration::from_secs(365 * 24 * 60 * 60);
     const MOST_THREADS: usize = 8;
@@ -43,11 +45,6 @@ impl Budget {
             stops_early: false,
             shared: Arc::default(),
         }
-    }
-
-    /// The time for a review, an analysis, a verdict or a puzzle, after which the rest is left unsolved.
-    pub fn for_coach() -> Budget {
-        Budget::new(Duration::from_secs(10))
     }
 
     pub fn unlimited() -> Budget {
@@ -68,6 +65,11 @@ impl Budget {
     /// change the move, and tries only the proofs that are a fair hope.
     pub fn stopping_early(self) -> Budget {
         Budget { stops_early: true, ..self }
+    }
+
+    /// The same, with this much time from now in place of what it had.
+    pub fn with_time(self, time: Duration) -> Budget {
+        Budget { deadline: Budget::new(time).deadline, ..self }
     }
 
     pub fn with_memory(self, bytes: usize) -> Budget {

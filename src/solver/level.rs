@@ -69,11 +69,6 @@ impl Level {
         ["easy", "2", "3", "medium", "5", "6", "7", "8", "9", "hard"][usize::from(self.number() - 1)]
     }
 
-    /// The next level up, and after the hardest the easiest.
-    pub fn next(self) -> Level {
-        Level::ALL[usize::from(self.number()) % Level::ALL.len()]
-    }
-
     /// The level for someone who keeps beating this one.
     pub fn harder(self) -> Option<Level> {
         Level::ALL.into_iter().find(|&other| other > self)

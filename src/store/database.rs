@@ -290,7 +290,7 @@ impl Database {
     pub fn recent_boards(&self, most: u32) -> Result<Vec<RecentBoard>> {
         let sql =
             "SELECT board, EXISTS (SELECT 1 FROM game WHERE id = casual AND finished IS NULL AND moves != '')
-                   FROM board_state ORDER BY opened DESC LIMIT ?";
+                   FROM board_state WHERE opened >= 0 ORDER BY opened DESC LIMIT ?";
         let mut recent = Vec::new();
         self.rows(sql, [most], |row| {
             let (board, is_in_use) = (self.board(row.get(0)?), row.get(1)?);
@@ -299,6 +299,11 @@ impl Database {
             Ok(())
         })?;
         Ok(recent)
+    }
+
+    /// Leaves a board out of the recent ones until it is opened again.
+    pub(super) fn forget_board(&self, board: &Board) -> Result<()> {
+        self.run("UPDATE board_state SET opened = -1 WHERE board = ?", [self.board_id(board)?]).map(drop)
     }
 
     pub(super) fn board_state(&self, board: &Board) -> Result<BoardState> {

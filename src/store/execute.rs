@@ -232,6 +232,9 @@ impl Execution<'_> {
                 self.load_and_restore()?;
             }
             Command::Merge { person, into } => self.merge(person, into)?,
+            Command::ForgetBoards(boards) => {
+                boards.iter().try_for_each(|board| database.forget_board(board))?
+            }
             Command::RenameBoard { from, to } => {
                 database.rename_board(from, to)?;
                 self.load_and_restore()?;

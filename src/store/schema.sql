@@ -19,7 +19,8 @@ CREATE TABLE board (
     UNIQUE (name, k, opens, numbering, picture)
 ) STRICT;
 
--- A board's settings, and the games to come back to on it. `opened` is a counter.
+-- A board's settings, and the games to come back to on it. `opened` is a counter, or -1 for a board that
+-- has been taken off the list of recent ones.
 CREATE TABLE board_state (
     board INTEGER PRIMARY KEY,
     opened INTEGER NOT NULL,

@@ -112,6 +112,17 @@ impl Session {
         self.read_raw(question).map_err(|error| self.file.explain(error, "read"))
     }
 
+    /// The game on show, if there is something to see in it and that is allowed, or else the last one that was
+    /// finished on this board. To review an unfinished game is to have help in it.
+    pub fn game_to_review(&self) -> Result<Game, Refusal> {
+        let game = &self.view.game;
+        if game.is_over() || game.is_under_way() && self.view.allows_help().is_ok() {
+            return Ok(game.clone());
+        }
+        let last = self.read(|database| database.last_result_on(game.board()));
+        last.ok().flatten().ok_or(Refusal::NothingToReview)
+    }
+
     /// Carries a command out and saves it. A refused command changes nothing, but brings the view up to date.
     pub fn apply(&mut self, command: Command) -> Result<(), Refusal> {
         let mut request = Request { command, shown: self.view.clone(), new_id: Id::random() };

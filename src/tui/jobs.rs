@@ -1,6 +1,6 @@
 //! Runs the one search that the screen is waiting for, off the main thread.
 
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -116,36 +116,55 @@ impl<Report: Clone + Default> Query<Report> {
 }
 
 pub struct Jobs {
-    queue: Sender<(u64, Request, Budget)>,
-    think: Duration,
+    queue: Sender<Job>,
     /// The id of the latest job. Updates from any other are stale.
     id: u64,
-    running: Option<(Request, Budget)>,
+    running: Option<RunningJob>,
+}
+
+/// A job as the search thread has it.
+struct Job {
+    id: u64,
+    request: Request,
+    budget: Budget,
+    /// Nothing is sent on this. It disconnects when the job is cancelled, which ends any wait on it.
+    cancellation: Receiver<()>,
+}
+
+/// A job as the main thread has it. Dropping it cancels the job.
+struct RunningJob {
+    request: Request,
+    budget: Budget,
+    _cancellation: Sender<()>,
+}
+
+impl Drop for RunningJob {
+    fn drop(&mut self) {
+        self.budget.stop();
+    }
 }
 
 impl Jobs {
     /// `send` is given each update, with the id of its job.
     pub fn new(think: Duration, send: impl Fn(u64, Update) + Send + 'static) -> Jobs {
-        let (queue, jobs) = mpsc::channel::<(u64, Request, Budget)>();
+        let (queue, jobs) = mpsc::channel::<Job>();
         // One thread takes the jobs in turn, so that two searches never hold their memory at once.
         thread::spawn(move || {
-            // So that a key never waits for the search to use up its time slice. Elsewhere than on Linux
-            // this would slow the whole process, and not just this thread.
+            // A lower priority means that a key never waits for the search to use up its time slice. Elsewhere
+            // than on Linux it would slow the whole process, and not just this thread.
             #[cfg(target_os = "linux")]
             let _ = rustix::process::nice(5);
             let mut computer = Computer::default();
-            for (id, request, budget) in jobs {
-                work(&request, &budget, &mut computer, |update| send(id, update));
+            for job in jobs.into_iter().filter(|job| !job.budget.is_spent()) {
+                job.run(think, &mut computer, |update| send(job.id, update));
             }
         });
-        Jobs { queue, think, id: 0, running: None }
+        Jobs { queue, id: 0, running: None }
     }
 
     /// Cancels the job unless it is for this request.
     pub fn keep_only(&mut self, wanted: Option<&Request>) {
-        if let Some((_, budget)) = self.running.take_if(|(request, _)| Some(&*request) != wanted) {
-            budget.stop();
-        }
+        self.running.take_if(|running| Some(&running.request) != wanted);
     }
 
     pub fn is_current(&self, id: u64) -> bool {
@@ -158,47 +177,87 @@ impl Jobs {
             return;
         }
         self.id += 1;
-        let budget = match request.task {
-            Task::Reply { .. } | Task::Hint => Budget::new(self.think),
-            _ => Budget::for_coach(),
+        let (budget, (sender, cancellation)) = (Budget::unlimited(), mpsc::channel());
+        self.running =
+            Some(RunningJob { request: request.clone(), budget: budget.clone(), _cancellation: sender });
+        let _ = self.queue.send(Job { id: self.id, request, budget, cancellation });
+    }
+}
+
+impl Job {
+    /// Its time starts now, however long it has been in the queue.
+    fn run(&self, think: Duration, computer: &mut Computer, send: impl Fn(Update)) {
+        let Request { position, task } = &self.request;
+        let time = if matches!(task, Task::Reply { .. } | Task::Hint) { think } else { Budget::COACH_TIME };
+        let (budget, started) = (&self.budget.clone().with_time(time), Instant::now());
+        let last = match *task {
+            Task::Reply { level, seed, pace } => {
+                let square = computer.choose(level, position, budget, seed);
+                let _ = self.cancellation.recv_timeout(pace.saturating_sub(started.elapsed()));
+                square.map(Update::Reply)
+            }
+            Task::Hint => solver::hint(position, budget).map(Update::Hint),
+            Task::Puzzle(ref run, command) => {
+                let mut run = run.clone();
+                let result = run.apply(command, budget);
+                Some(Update::Puzzle(run, result))
+            }
+            Task::Review => {
+                solver::review(position, budget, |review| send(Update::Review(review.clone())));
+                Some(Update::Done)
+            }
+            Task::Analysis => {
+                solver::analyse(position, budget, |analysis| send(Update::Analysis(analysis.clone())));
+                Some(Update::Done)
+            }
+            Task::Verdict => {
+                solver::verdict(position, budget, |verdict| send(Update::Verdict(verdict)));
+                Some(Update::Done)
+            }
         };
-        self.running = Some((request.clone(), budget.clone()));
-        let _ = self.queue.send((self.id, request, budget));
+        last.into_iter().for_each(send);
     }
 }
 
-impl Drop for Jobs {
-    fn drop(&mut self) {
-        self.keep_only(None);
-    }
-}
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
 
-fn work(
-    Request { position, task }: &Request,
-    budget: &Budget,
-    computer: &mut Computer,
-    send: impl Fn(Update),
-) {
-    match *task {
-        Task::Reply { level, seed, pace } => {
-            let started = Instant::now();
-            let square = computer.choose(level, position, budget, seed);
-            thread::sleep(pace.saturating_sub(started.elapsed()));
-            square.into_iter().for_each(|square| send(Update::Reply(square)));
-        }
-        Task::Hint => solver::hint(position, budget).into_iter().for_each(|hint| send(Update::Hint(hint))),
-        Task::Review => _ = solver::review(position, budget, |review| send(Update::Review(review.clone()))),
-        Task::Analysis => {
-            _ = solver::analyse(position, budget, |analysis| send(Update::Analysis(analysis.clone())))
-        }
-        Task::Verdict => _ = solver::verdict(position, budget, |verdict| send(Update::Verdict(verdict))),
-        Task::Puzzle(ref run, command) => {
-            let mut run = run.clone();
-            let result = run.apply(command, budget);
-            send(Update::Puzzle(run, result));
-        }
+    use super::*;
+    use crate::engine::builtin;
+
+    const LONG_ENOUGH: Duration = Duration::from_secs(60);
+
+    fn on_classic(task: Task) -> Request {
+        Request { position: Position::new(Arc::new(builtin::CLASSIC.board())), task }
     }
-    if matches!(task, Task::Review | Task::Analysis | Task::Verdict) {
-        send(Update::Done);
+
+    #[test]
+    fn a_cancelled_job_does_not_wait_out_its_pace() {
+        let (sender, updates) = mpsc::channel();
+        let mut jobs = Jobs::new(LONG_ENOUGH, move |id, _| _ = sender.send(id));
+        jobs.start(on_classic(Task::Reply { level: Level::Easy, seed: 0, pace: 100 * LONG_ENOUGH }));
+        assert!(updates.recv_timeout(Duration::from_millis(100)).is_err());
+        jobs.keep_only(None);
+        jobs.start(on_classic(Task::Hint));
+        while !jobs.is_current(updates.recv_timeout(LONG_ENOUGH).unwrap()) {}
+    }
+
+    #[test]
+    fn a_job_that_has_been_in_the_queue_still_gets_its_time() {
+        const THINK: Duration = Duration::from_millis(500);
+        let (sender, updates) = mpsc::channel();
+        let mut jobs = Jobs::new(THINK, move |id, update| {
+            let _ = sender.send(update);
+            if id == 1 {
+                thread::sleep(THINK + THINK / 2);
+            }
+        });
+        for _ in 0..2 {
+            jobs.keep_only(None);
+            jobs.start(on_classic(Task::Hint));
+            let update = updates.recv_timeout(LONG_ENOUGH);
+            assert!(matches!(update, Ok(Update::Hint(Hint { score: Some(_), .. }))), "{update:?}");
+        }
     }
 }

@@ -24,7 +24,7 @@ pub enum Action {
     ToRound,
     Undo,
     Opponent,
-    Difficulty,
+    Level,
     Opener,
     Names,
     Scores,
@@ -64,6 +64,7 @@ pub enum Context {
     Form,
     Prompt,
     Menu,
+    Levels,
     Round,
     Scores,
     Review,
@@ -131,11 +132,13 @@ const PLAY: &[Binding] = &[
     key(&[Char('v')], Action::NextVariant, "v", "variant", "Next variant"),
     key(&[Char('b')], Action::Boards, "b", "boards", "Choose a board"),
     key(&[Char('c')], Action::Opponent, "c", "opponent", "Play the computer or a human"),
-    key(&[Char('d')], Action::Difficulty, "d", "level", "The computer's level, 1 to 10"),
+    key(&[Char('d')], Action::Level, "d", "level", "The computer's level, 1 to 10"),
     key(&[Char('f')], Action::Opener, "f", "first", "Change who goes first"),
     key(&[Char('p')], Action::Names, "p", "names", "Players' names"),
     key(&[Char('i')], Action::Hint, "i", "hint", "Hint, with the reason"),
     key(&[Char('w')], Action::Step, "w", "what follows", ""),
+    key(LEFT, Action::Move(Direction::LEFT), "Left", "earlier", ""),
+    key(RIGHT, Action::Move(Direction::RIGHT), "Right", "later", ""),
     key(&[Char('a')], Action::Analysis, "a", "analysis", "Analysis of every square"),
     key(&[Char('r')], Action::Review, "r", "review", "Review this game or the last"),
     key(&[Char('z')], Action::Puzzles, "z", "puzzles", "Puzzles on this board"),
@@ -149,7 +152,7 @@ const PICKER: &[Binding] = &[
     key(&[], Action::Back, DIGITS, "", "A size and k, as in 6x7 4"),
     key(&[Char('e')], Action::Edit, "e", "edit", "Edit a copy of this board"),
     key(&[KeyCode::F(2)], Action::Rename, "F2", "rename", "Rename this saved board"),
-    key(&[Char('x'), KeyCode::Delete], Action::Remove, "x", "delete", "Delete this saved board"),
+    key(&[Char('x'), KeyCode::Delete], Action::Remove, "x", "delete", "Delete this board of yours"),
 ];
 
 const FORM: &[Binding] = &[
@@ -186,6 +189,11 @@ const SCORES: &[Binding] = &[
     key(&[Char('e')], Action::Rename, "e", "rename", "Rename this person"),
     key(&[Char('r')], Action::Review, "r", "review", "Review this game"),
     key(&[Char('x')], Action::Remove, "x", "start afresh", "Start the score afresh"),
+];
+
+const LEVELS: &[Binding] = &[
+    key(ENTER, Action::Select, "Enter", "choose", "Play against this level"),
+    key(&[], Action::Back, DIGITS, "", "Go to a level by its number"),
 ];
 
 const REVIEW: &[Binding] = &[
@@ -236,6 +244,7 @@ impl Context {
             Context::Form => FORM,
             Context::Prompt => PROMPT,
             Context::Menu => MENU,
+            Context::Levels => LEVELS,
             Context::Round => ROUND,
             Context::Scores => SCORES,
             Context::Review => REVIEW,
@@ -272,7 +281,7 @@ mod tests {
     fn the_help_fits_the_smallest_window() {
         /// What is left of 40 columns beside the pointer, the scroll bar and the gaps.
         const ROOM: usize = 35;
-        for context in [Play, Picker, Form, Prompt, Menu, Round, Scores, Review, Puzzles, Editor] {
+        for context in [Play, Picker, Form, Prompt, Menu, Levels, Round, Scores, Review, Puzzles, Editor] {
             let label = context.listed().map(|binding| binding.label.len()).max().unwrap();
             for binding in context.listed() {
                 assert!(label + binding.help.len() <= ROOM, "{}", binding.help);

@@ -4,11 +4,28 @@ use super::{count, list};
 use crate::engine::{Board, Mark, Outcome, Position, Square};
 use crate::play::{Attempt, Feedback, PuzzleTally};
 use crate::solver::{
-    Analysis, Flaw, GameReview, Hint, Mistake, MistakeKind, MoveLabel, Outlook, Reason, Score, Value, Verdict,
+    Analysis, Flaw, GameReview, Hint, Level, Mistake, MistakeKind, MoveLabel, Outlook, Reason, Score, Value,
+    Verdict,
 };
 
 /// A mistake names at most this many better moves.
 const MOST_LISTED: usize = 6;
+
+/// How a level plays, in a line that fits the smallest window.
+pub fn level(level: Level) -> &'static str {
+    match level {
+        Level::Easy => "Hardly ever blocks you.",
+        Level::Two => "Often blocks you.",
+        Level::Three => "Always blocks you, and builds lines.",
+        Level::Medium => "Two ways to win at once will beat it.",
+        Level::Five => "Looks ahead now and then.",
+        Level::Six => "Looks ahead about half of the time.",
+        Level::Seven => "Usually looks ahead.",
+        Level::Eight => "Always looks a little way ahead.",
+        Level::Nine => "Looks a long way ahead.",
+        Level::Hard => "Plays as well as it can.",
+    }
+}
 
 /// Who wins with best play. Distances are in the winner's own moves.
 pub fn verdict(to_move: Mark, score: Score) -> String {

@@ -163,3 +163,21 @@ fn a_puzzle_printed_as_json_is_the_one_that_is_played() {
         tictactoe(data.path(), &["puzzle", "classic", "--in", "9", "--json"]).assert().code(1).stdout("");
     assert_eq!(String::from_utf8_lossy(&none.get_output().stderr).lines().count(), 1);
 }
+
+#[test]
+fn review_and_marks_work_at_any_prompt() {
+    let input = "review\nmarks\n5\n2\n8\nreview\n1\n3\n4\n7\nmarks\nreview\ny\nreview\n";
+    let text = plain(&["classic", "--vs", "human"], input);
+    assert!(text.contains("Play a game first") && text.contains("O has no marks.\nX has no marks.\n"));
+    assert!(text.contains("Play again? marks\nO has 3, 5, 7 and 8.\nX has 1, 2 and 4.\n"));
+    let numbers = text.lines().filter_map(|line| line.strip_prefix("Move ")?.split(' ').next());
+    assert_eq!(Vec::from_iter(numbers), ["2", "3", "2", "3", "6", "2", "3", "6"]);
+
+    let text = plain(&["gomoku", "--vs", "human"], "8,8\n9,9\n8,9\n1,1\n7,2\nmarks\n");
+    assert!(text.contains("X has row 7, column 2; row 8, columns 8 and 9.\nO has row 1, column 1; row 9,"));
+    let data = tempfile::tempdir().unwrap();
+    let mut tournament = tictactoe(data.path(), &["tournament", "classic", "--names", "Ada,Ben"]);
+    let text = output(tournament.write_stdin("1\n4\n2\n5\n3\nreview\n"));
+    assert!(text.contains("Next game? review\nMove 2 (X)"), "{text}");
+    assert!(!plain(&["puzzle", "classic"], "marks\n").contains("no marks"));
+}

@@ -166,3 +166,15 @@ fn a_wrong_move_in_a_puzzle_is_answered_and_can_be_tried_again() {
         .keys("\x1bs")
         .shows("0 games");
 }
+
+#[test]
+fn the_ladder_shows_the_levels_that_this_person_has_beaten_on_this_board() {
+    let mut driver = Driver::new(board("4x4"), 80, 24);
+    driver.keys("d").shows("> 10 hard").hides("beaten").keys("2↑\n").shows("Computer (easy)");
+    while driver.game().outcome().is_none() {
+        driver.keys("i\n");
+    }
+    assert_snapshot!("levels", driver.shows("You won").keys("d").text());
+    driver.click(" 5  ").shows("Computer (5)").keys("vd").hides("beaten");
+    driver.keys("\x1bvvd").shows("1 easy ✓ beaten").keys("\x1bpAda\n\nd").shows("Ada on 4x4");
+}

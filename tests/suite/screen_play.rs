@@ -134,7 +134,7 @@ fn a_late_answer_never_lands_in_another_game() {
 #[test]
 fn settings_apply_at_once_before_a_move_and_from_the_next_game_after_one() {
     let mut driver = Driver::new(board("classic"), 80, 24);
-    driver.keys("d").shows("X Computer (easy)").keys("f").shows("O Computer (easy)").shows("I chose");
+    driver.keys("d1\n").shows("X Computer (easy)").keys("f").shows("O Computer (easy)").shows("I chose");
     driver.keys("f5c").shows("computer, next human");
     assert_eq!(driver.game().position.moves().len(), 2);
     driver.keys("n↑").shows("Player 1 to move (O)");
@@ -246,7 +246,14 @@ fn a_run_of_results_brings_one_suggestion() {
         .hides("press d")
         .keys("n124")
         .shows("Nobody can beat hard here; press d for medium.");
-    driver.keys("d").shows("Computer (medium)").keys("dddddd124").shows("The computer wins").hides("press d");
+    driver
+        .keys("d")
+        .shows("> 4 medium")
+        .keys("\n")
+        .shows("Computer (medium)")
+        .keys("d10\n124")
+        .shows("The computer wins")
+        .hides("press d");
 
     let mut driver = Driver::new(board("4x4"), 80, 24);
     (0..3).for_each(|_| _ = driver.squares(OPENER_WINS).hides("fair").keys("n"));

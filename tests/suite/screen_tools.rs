@@ -120,7 +120,7 @@ fn a_saved_board_keeps_its_games_through_a_new_spelling_and_a_new_name_and_can_b
         .shows("Player 1 1 0 0");
     driver.keys("s→").shows("Bar Player 1 1").keys("\x1bbx").shows("Delete Bar?").keys("y");
     assert_eq!(std::fs::read_dir(driver.data.path().join("boards")).unwrap().count(), 0);
-    driver.keys("x").shows("Only your own saved boards");
+    driver.hides("Bar").keys("x").shows("Only your own boards");
 }
 
 fn drag_to(driver: &mut Driver, column: u16, row: u16) {
@@ -148,4 +148,20 @@ fn dragging_paints_in_the_editor_alone_and_holes_at_the_edge_show() {
     driver.shows("16 squares").keys("u").shows("12 squares").keys("u").shows("16 squares").keys("\x1b");
     drag_to(&mut driver, left + 9, top + 1);
     assert_eq!(driver.moves(), "");
+}
+
+#[test]
+fn saving_over_a_board_leaves_one_row_and_every_row_of_ones_own_can_be_deleted() {
+    let mut driver = Driver::new(board("4x4"), 120, 30);
+    driver.keys("e>sDent\np").squares("1,1").keys("e>s\ny\x1bb").shows("> Dent").shows("4x6");
+    driver.hides("Dent (playing)");
+    driver
+        .keys("xy")
+        .hides("Dent")
+        .keys("3x5\nvb")
+        .click("3x5")
+        .shows("Opened lately")
+        .keys("xy")
+        .hides("3x5");
+    driver.keys("3x5\nvb").shows("3x5");
 }

@@ -54,16 +54,4 @@ impl Console {
         let (word, rest) = line.split_once(' ').unwrap_or((&line, ""));
         Ok((length > 0).then(|| Reply { word: fold(word), rest: rest.to_owned(), line: line.clone() }))
     }
-
-    /// The end of the input is a no.
-    pub fn agrees(&mut self, question: &str) -> io::Result<bool> {
-        while let Some(reply) = self.ask(question)? {
-            match reply.word.as_str() {
-                "y" | "yes" => return Ok(true),
-                "n" | "no" | "q" | "quit" => break,
-                _ => self.say("Please answer y or n.")?,
-            }
-        }
-        Ok(false)
-    }
 }

@@ -13,18 +13,23 @@ use anyhow::Result;
 pub use picture::draw;
 
 use super::warn;
-use crate::engine::{Mark, Outcome, Square};
+use crate::engine::{Mark, Outcome, Position, Square};
 use crate::play::{Command, Entry, Player, Refusal};
 use crate::solver::{self, Budget, Computer, Level};
 use crate::store::Session;
 use crate::wording;
 use console::{Console, Reply};
 
+/// A review here shows nothing until it ends, so it gets only this share of the time that it has on the screen.
+const REVIEW_SHARE: f64 = 0.4;
+
 pub struct Plain<'a> {
     session: &'a mut Session,
     think: Duration,
     computer: Computer,
     console: Console,
+    /// The position of the puzzle that is on show in place of the game, if there is one.
+    puzzle: Option<Position>,
 }
 
 /// How a turn, or a game's worth of them, came to an end.
@@ -37,7 +42,7 @@ enum Turn {
 
 impl Plain<'_> {
     pub fn new(session: &mut Session, think: Duration) -> Plain<'_> {
-        Plain { session, think, computer: Computer::default(), console: Console::new() }
+        Plain { session, think, computer: Computer::default(), console: Console::new(), puzzle: None }
     }
 
     pub fn run(&mut self) -> Result<()> {
@@ -49,13 +54,38 @@ impl Plain<'_> {
                 Turn::Displaced => {}
                 Turn::Taken => {
                     self.announce()?;
-                    if !self.console.agrees("Play again? ")? {
+                    if !self.agrees("Play again? ")? {
                         return Ok(());
                     }
                     self.session.apply(Command::NewGame)?;
                 }
             }
         }
+    }
+
+    /// Asks until the reply is not one of the words that every prompt takes. `None` at the end of the input.
+    fn ask(&mut self, prompt: &str) -> io::Result<Option<Reply>> {
+        while let Some(reply) = self.console.ask(prompt)? {
+            let answer = match reply.word.as_str() {
+                "review" => self.review().unwrap_or_else(wording::sentence),
+                "marks" => wording::marks(self.puzzle.as_ref().unwrap_or(&self.session.view().game.position)),
+                _ => return Ok(Some(reply)),
+            };
+            self.console.say(answer)?;
+        }
+        Ok(None)
+    }
+
+    /// The end of the input is a no.
+    fn agrees(&mut self, question: &str) -> io::Result<bool> {
+        while let Some(reply) = self.ask(question)? {
+            match reply.word.as_str() {
+                "y" | "yes" => return Ok(true),
+                "n" | "no" | "q" | "quit" => break,
+                _ => self.console.say("Please answer y or n.")?,
+            }
+        }
+        Ok(false)
     }
 
     fn pass_news_on(&mut self) {
@@ -123,7 +153,7 @@ impl Plain<'_> {
             Some(player) if !self.is_solo() => format!("{player}:  "),
             _ => "Your move? ".to_owned(),
         };
-        while let Some(reply) = self.console.ask(&prompt)?.filter(|reply| reply.word != "quit") {
+        while let Some(reply) = self.ask(&prompt)?.filter(|reply| reply.word != "quit") {
             match self.obey(&reply) {
                 Ok(answer) => answer.into_iter().try_for_each(|answer| self.console.say(answer))?,
                 Err(refusal) => self.console.say(wording::sentence(refusal))?,
@@ -163,7 +193,7 @@ impl Plain<'_> {
             }
             "undo" if self.is_in_tournament() => {
                 self.session.view().game.check_undo()?;
-                if self.console.agrees("Do both agree to take it back? ").unwrap_or(false) {
+                if self.agrees("Do both agree to take it back? ").unwrap_or(false) {
                     self.session.apply(Command::TakeBack)?;
                 }
             }
@@ -208,7 +238,7 @@ impl Plain<'_> {
         };
         let words = if self.is_in_tournament() { tournament::WORDS } else { "hint, score, new" };
         format!(
-            "Get {} to win. Type {square}, or board, moves, {words}, undo, resign or quit.",
+            "Get {} to win. Type {square}, or board, marks, moves, {words}, review, undo, resign or quit.",
             wording::aim(view.board())
         )
     }
@@ -218,6 +248,16 @@ impl Plain<'_> {
         let position = &self.session.view().game.position;
         Ok(solver::hint(position, &Budget::new(self.think))
             .map(|hint| wording::hint(position.board(), &hint)))
+    }
+
+    fn review(&mut self) -> Result<String, Refusal> {
+        let game = self.session.game_to_review()?;
+        if !game.is_over() {
+            self.session.apply(Command::Assist)?;
+        }
+        let review =
+            solver::review(&game.position, &Budget::new(Budget::COACH_TIME).share(REVIEW_SHARE), |_| {});
+        Ok(wording::review(&game.position, game.resigned, &review))
     }
 
     fn show_board(&mut self) -> io::Result<()> {

@@ -12,7 +12,7 @@ impl Plain<'_> {
     pub fn run_puzzles(&mut self, mut run: PuzzleRun) -> Result<()> {
         let mut next = Some(PuzzleCommand::Next);
         while let Some(command) = next {
-            let result = run.apply(command, &Budget::for_coach());
+            let result = run.apply(command, &Budget::new(Budget::COACH_TIME));
             if let Ok(Some(solved)) = result {
                 self.session.apply(Command::TryPuzzle { solved })?;
                 self.pass_news_on();
@@ -44,18 +44,18 @@ impl Plain<'_> {
 
     /// Asks until there is a command for the run. `None` means that the player has stopped.
     fn ask_about_puzzle(&mut self, attempt: &Attempt) -> Result<Option<PuzzleCommand>> {
+        self.puzzle = Some(attempt.position.clone());
         if attempt.is_solved() {
-            return Ok(self.console.agrees("Another? ")?.then_some(PuzzleCommand::Next));
+            return Ok(self.agrees("Another? ")?.then_some(PuzzleCommand::Next));
         }
         let position = &attempt.position;
-        while let Some(reply) = self.console.ask("Your move? ")? {
+        while let Some(reply) = self.ask("Your move? ")? {
             let answer = match reply.word.as_str() {
                 "quit" => break,
                 "new" => return Ok(Some(PuzzleCommand::Next)),
                 "hint" => return Ok(Some(PuzzleCommand::Hint)),
                 "board" => format!("{}\n{}", draw(position, |_| None), wording::puzzle_task(attempt)),
                 "moves" => Square::list(position.moves()),
-                "marks" => wording::marks(position),
                 "score" => self.puzzle_tally(),
                 "help" | "?" => "Type a square, or hint, board, marks, moves, score, new or quit.".to_owned(),
                 _ => match position.board().read_square(&reply.line) {

@@ -95,7 +95,7 @@ impl Plain<'_> {
                     None => "Other windows are playing the rest of this round.".to_owned(),
                 })?;
             }
-            let Some(reply) = self.console.ask("Next game? ")? else { return Ok(false) };
+            let Some(reply) = self.ask("Next game? ")? else { return Ok(false) };
             match reply.word.as_str() {
                 "y" | "yes" => return Ok(true),
                 "n" | "no" | "q" | "quit" => return Ok(false),
@@ -112,7 +112,7 @@ impl Plain<'_> {
     /// Gives someone at a terminal the chance to reopen the result that ended the tournament. Returns whether they did.
     fn wants_correction(&mut self) -> Result<bool> {
         while self.console.is_interactive() && self.tournament()?.is_over() {
-            let reply = self.console.ask("Type reopen A v B to correct a result, or Enter to finish. ")?;
+            let reply = self.ask("Type reopen A v B to correct a result, or Enter to finish. ")?;
             let Some(answer) = reply.and_then(|reply| self.organise(&reply)) else { break };
             self.console.say(answer)?;
         }
@@ -156,9 +156,7 @@ impl Plain<'_> {
             fixture.ok_or_else(|| anyhow!("{} has no game to play now", tournament.player(entrant)))?;
         let view = self.session.view();
         let is_forced = view.is_played_elsewhere(fixture) && view.claimed != Some(fixture.id);
-        if is_forced
-            && !self.console.agrees(&format!("{} ", words::elsewhere_question(tournament, fixture)))?
-        {
+        if is_forced && !self.agrees(&format!("{} ", words::elsewhere_question(tournament, fixture)))? {
             return Ok("It is left to that window.".to_owned());
         }
         self.session.apply(Command::PlayFixture { id: fixture.id, is_forced })?;
@@ -225,7 +223,7 @@ impl Plain<'_> {
     fn end(&mut self, tournament: &Tournament, _: &str) -> Result<String> {
         tournament.check_unfinished()?;
         let round = tournament.last_complete_round()?;
-        if !self.console.agrees(&format!("{} ", words::end_question(tournament, round)))? {
+        if !self.agrees(&format!("{} ", words::end_question(tournament, round)))? {
             return Ok("The tournament goes on.".to_owned());
         }
         self.change(TournamentChange::End(round))?;

@@ -3,6 +3,7 @@
 mod editor;
 mod help;
 mod lesson;
+mod levels;
 mod menu;
 mod page;
 mod picker;
@@ -29,7 +30,7 @@ use super::jobs::{Request, Update};
 use super::keys::{Action, Context};
 use super::notice::Notice;
 use crate::engine::{Board, Position};
-use crate::play::{Command, PlayOptions};
+use crate::play::{Command, PlayOptions, Setup, View};
 use crate::store::Session;
 use crate::wording::{self, sentence};
 
@@ -116,6 +117,16 @@ impl Effect {
 
     pub fn study(position: Position) -> Vec<Effect> {
         Effect::practise(Command::Study(Box::new(position), PlayOptions::default()))
+    }
+
+    /// Changes who plays on this board, and says from when that applies.
+    pub fn set_up(setup: Setup, view: &View) -> Vec<Effect> {
+        let [opener, replier] = setup.players(&view.seats);
+        let news = match view.game.is_under_way() {
+            true => format!("Next game: {opener} v {replier}. Press n to start it now."),
+            false => format!("{opener} v {replier}."),
+        };
+        vec![Effect::Do(Command::SetUp(setup)), Effect::tell(news)]
     }
 
     pub fn refuse(reason: impl std::fmt::Display) -> Effect {

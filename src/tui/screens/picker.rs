@@ -4,18 +4,18 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use ratatui::Frame;
-use ratatui::layout::{Constraint, Layout, Margin};
+use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::{Line, Span};
 use tui_input::InputRequest;
 
 use super::editor::Editor;
 use super::prompt::Prompt;
 use super::{Effect, Page, Screen, Typing};
-use crate::engine::{Board, BoardError, Position, clean, plain_text};
+use crate::engine::{Board, BoardError, Position, Square, builtin, clean, plain_text};
 use crate::play::Command;
 use crate::solver::Verdict;
 use crate::store::{Listed, Session, board_of_size};
-use crate::tui::geometry::centred;
+use crate::tui::geometry::{Geometry, centred};
 use crate::tui::input::Input;
 use crate::tui::jobs::{Query, Request, Update};
 use crate::tui::keys::{Action, Context};
@@ -45,7 +45,12 @@ pub fn choices(session: &Session) -> Vec<Listed> {
     let mut boards = session.store().boards();
     let recent = session.read(|database| database.recent_boards(RECENT)).unwrap_or_default();
     for board in session.view().variants.iter().chain(recent.iter().map(|recent| &recent.board)) {
-        if !boards.iter().any(|listed| listed.is(board)) {
+        // A board that has been saved over lives on in its games, but not in this list.
+        let replaces_it = |listed: &Listed| {
+            let is_namesake = listed.file.is_some() && board.name().resembles(&listed.name);
+            is_namesake && listed.board().is_some_and(|saved| saved.shape() != board.shape())
+        };
+        if !boards.iter().any(|listed| listed.is(board) || replaces_it(listed)) {
             boards.push(Listed {
                 name: tables::board_name(board),
                 about: "Opened lately".to_owned(),
@@ -59,7 +64,12 @@ pub fn choices(session: &Session) -> Vec<Listed> {
 
 impl Picker {
     pub fn new(session: &Session) -> Picker {
-        Picker::on(session, |listed| listed.is(session.view().board()))
+        let board = session.view().board();
+        let is_listed = choices(session).iter().any(|listed| listed.is(board));
+        Picker::on(
+            session,
+            |listed| if is_listed { listed.is(board) } else { board.name().resembles(&listed.name) },
+        )
     }
 
     fn on(session: &Session, is_selected: impl Fn(&Listed) -> bool) -> Picker {
@@ -96,6 +106,27 @@ impl Picker {
     fn saved(&self) -> Option<(&str, PathBuf)> {
         let listed = self.boards.get(self.selected)?;
         Some((&listed.name, listed.file.clone()?))
+    }
+
+    /// Whether the selected board is a saved one or one that was opened lately, and not a built-in one.
+    fn is_removable(&self) -> bool {
+        (builtin::ALL.len()..self.boards.len()).contains(&self.selected)
+    }
+
+    /// Deletes the selected board's file, if it has one, and takes the board off the list in all its versions.
+    fn remove(&self, session: &Session) -> Effect {
+        let Some(listed) = self.boards.get(self.selected).filter(|_| self.is_removable()) else {
+            return Effect::refuse("only your own boards can be deleted");
+        };
+        let is_meant =
+            |board: &Board| listed.is(board) || listed.file.is_some() && board.name().resembles(&listed.name);
+        let recent = session.read(|database| database.recent_boards(RECENT)).unwrap_or_default();
+        let boards = recent.into_iter().map(|recent| recent.board).filter(|board| is_meant(board)).collect();
+        let view = session.view();
+        let leave = is_meant(view.board()).then(|| Effect::Do(Command::Open(view.variants[0].clone())));
+        let delete = listed.file.clone().map(Effect::DeleteBoard);
+        let effects = delete.into_iter().chain(leave).chain([Effect::Do(Command::ForgetBoards(boards))]);
+        Effect::ask(format!("Delete {}? Its games are kept. (y/n)", listed.name), Vec::from_iter(effects))
     }
 
     fn with_start(&self, effects: impl FnOnce(&Position) -> Vec<Effect>) -> Vec<Effect> {
@@ -144,18 +175,13 @@ impl Screen for Picker {
                     vec![Effect::Close, Effect::open(Editor::new(start.board().clone(), session))]
                 });
             }
-            Input::Action(action @ (Action::Rename | Action::Remove)) => {
+            Input::Action(Action::Rename) => {
                 return vec![match self.saved() {
-                    Some((name, file)) if action == Action::Rename => {
-                        Effect::open(Prompt::rename_board(file, name))
-                    }
-                    Some((name, file)) => Effect::ask(
-                        format!("Delete {name}? Its games are kept. (y/n)"),
-                        [Effect::DeleteBoard(file)],
-                    ),
-                    None => Effect::refuse("only your own saved boards can be renamed or deleted"),
+                    Some((name, file)) => Effect::open(Prompt::rename_board(file, name)),
+                    None => Effect::refuse("only your own saved boards can be renamed"),
                 }];
             }
+            Input::Action(Action::Remove) => return vec![self.remove(session)],
             Input::Edit(InputRequest::InsertChar(_)) if !self.is_on_size() => {
                 (self.selected, self.size) = (self.boards.len(), Field::default());
                 self.size.handle(&input);
@@ -173,12 +199,12 @@ impl Screen for Picker {
 
     fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Session) {
         page.title(frame, "Boards");
-        let both = centred(page.body, 120, 40);
+        let both = page.content(page.body.height);
         let [names, preview] =
             Layout::horizontal([Constraint::Length((both.width / 3).clamp(17, 30)), Constraint::Fill(1)])
                 .areas(both);
-        let (inside, selection) =
-            (page.pane(frame, names, "Choose"), Selection::new(self.selected, self.boards.len() + 1));
+        let selection = Selection::new(self.selected, self.boards.len() + 1);
+        let inside = page.pane(frame, centred(names, names.width, selection.length as u16 + 2), "Choose");
         page.rows(frame, inside, selection, |row| {
             let Some(listed) = self.boards.get(row) else { return Line::default() };
             let is_in_use = listed.board().is_some_and(|board| self.in_use.contains(board));
@@ -200,8 +226,11 @@ impl Screen for Picker {
                 let file = self.saved().map(|(_, file)| clean(&file.to_string_lossy()));
                 lines.extend(file.or(about).map(|text| Line::styled(text, FAINT)));
                 let (text, rows) = wrapped(lines, preview.width);
-                let [top, picture] =
-                    Layout::vertical([Constraint::Length(rows), Constraint::Fill(1)]).areas(preview);
+                // The words sit just above the board, however much of the room that takes.
+                let room = Rect { height: preview.height.saturating_sub(rows), ..preview };
+                let height = Geometry::new(board.shape(), room, &[], Square::default()).area.height;
+                let [top, picture] = Layout::vertical([Constraint::Length(rows), Constraint::Fill(1)])
+                    .areas(centred(preview, preview.width, rows + height));
                 frame.render_widget(text.centered(), top);
                 frame.render_stateful_widget(
                     BoardView::of(verdict.position(), page.theme),
@@ -210,8 +239,9 @@ impl Screen for Picker {
                 );
             }
             Err(reason) => {
-                let area = preview.inner(Margin::new(1, 1));
-                frame.render_widget(wrapped(Span::styled(sentence(reason), FAINT), area.width).0, area);
+                let width = preview.width.saturating_sub(2);
+                let (text, rows) = wrapped(Span::styled(sentence(reason), FAINT), width);
+                frame.render_widget(text.centered(), centred(preview, width, rows));
             }
         }
     }
@@ -226,6 +256,9 @@ impl Screen for Picker {
             _ if self.is_on_size() => vec![Action::Select, Action::Back],
             Some(_) => {
                 vec![Action::Select, Action::Edit, Action::Rename, Action::Remove, Action::Help, Action::Back]
+            }
+            None if self.is_removable() => {
+                vec![Action::Select, Action::Edit, Action::Remove, Action::Help, Action::Back]
             }
             None => vec![Action::Select, Action::Edit, Action::Help, Action::Back],
         }

@@ -198,7 +198,7 @@ fn the_scoreboard_gives_each_player_one_line_and_folds_to_one() {
         position: &game,
         latest: vec![PastGame { players: [&players[1], &players[0]], winner: Some(Mark::X) }],
         settings: Vec::from_iter(
-            Context::Play.binding(Action::Difficulty).map(|key| (key, vec!["hard".to_owned()])),
+            Context::Play.binding(Action::Level).map(|key| (key, vec!["hard".to_owned()])),
         ),
         theme: THEME,
     };

@@ -11,6 +11,7 @@ use ratatui::Frame;
 
 use super::editor::Editor;
 use super::lesson::Lesson;
+use super::levels::Levels;
 use super::picker::Picker;
 use super::pointer::{Pointed, Pointer};
 use super::prompt::Prompt;
@@ -20,7 +21,7 @@ use super::scores::ScoreTables;
 use super::tournament::{Form, RoundScreen};
 use super::{Effect, Page, Screen, Typing};
 use crate::engine::{Board, Direction, Outcome, Position};
-use crate::play::{Command, Fixture, GameKind, Opponent, Player, PuzzleRun, Setup, View};
+use crate::play::{Command, Fixture, GameKind, Player, PuzzleRun, Setup, View};
 use crate::solver::Analysis;
 use crate::store::Session;
 use crate::tui::input::Input;
@@ -152,7 +153,9 @@ impl Screen for Play {
         use Action::*;
         let view = session.view();
         let main = match (view.tournament_in_play(), view.turn()) {
-            _ if self.hint.as_ref().is_some_and(Lesson::is_stepping) => vec![Step, Back],
+            _ if self.hint.as_ref().is_some_and(Lesson::is_stepping) => {
+                vec![Move(Direction::LEFT), Move(Direction::RIGHT), Back]
+            }
             _ if self.hint.as_ref().is_some_and(Lesson::has_line) => vec![Step, Select, Undo, NewGame],
             (Some(_), None) if next_game_of_pair(view).is_none() => vec![ToRound, Review, NextVariant],
             (Some(_), None) => vec![NextGame, Tournament, Review, NextVariant],
@@ -249,15 +252,14 @@ impl Play {
             Action::NextVariant => {
                 return open_variant(view.variants.iter().cycle().nth(current_tab(view) + 1));
             }
-            Action::Opponent => return set_up(Setup { opponent: setup.opponent.other(), ..setup }, view),
-            Action::Difficulty if setup.opponent == Opponent::Human && view.allows_set_up().is_ok() => {
-                Effect::tell("Press c to play the computer first.")
+            Action::Opponent => {
+                return Effect::set_up(Setup { opponent: setup.opponent.other(), ..setup }, view);
             }
-            Action::Difficulty => {
-                let level = self.adviser.as_ref().and_then(Adviser::level).unwrap_or(setup.level.next());
-                return set_up(Setup { level, ..setup }, view);
+            Action::Level => {
+                let level = self.adviser.as_ref().and_then(Adviser::level).unwrap_or(setup.level);
+                view.allows_set_up().map_or_else(Effect::refuse, |()| Effect::open(Levels::new(level)))
             }
-            Action::Opener => return set_up(setup.with_second(!setup.second()), view),
+            Action::Opener => return Effect::set_up(setup.with_second(!setup.second()), view),
             Action::Hint => {
                 self.wants_hint = (may_help(view) && self.hint.is_none()).then(|| game.position.clone());
                 Effect::Do(Command::Assist)
@@ -377,28 +379,10 @@ fn open_variant(board: Option<&Arc<Board>>) -> Vec<Effect> {
     Vec::from_iter(board.map(|board| Effect::Do(Command::Open(board.clone()))))
 }
 
-fn set_up(setup: Setup, view: &View) -> Vec<Effect> {
-    let [opener, replier] = setup.players(&view.seats);
-    let news = match view.game.is_under_way() {
-        true => format!("Next game: {opener} v {replier}. Press n to start it now."),
-        false => format!("{opener} v {replier}."),
-    };
-    vec![Effect::Do(Command::SetUp(setup)), Effect::tell(news)]
-}
-
-/// Reviews the game on show, if there is something to see and that is allowed, or else the last one here.
 fn review(session: &Session) -> Vec<Effect> {
-    let (view, game) = (session.view(), &session.view().game);
-    if game.is_over() {
-        return vec![Effect::open(Review::new(game.clone()))];
+    match session.game_to_review() {
+        Ok(game) if game.is_over() => vec![Effect::open(Review::new(game))],
+        Ok(game) => vec![Effect::Do(Command::Assist), Effect::open(Review::new(game))],
+        Err(refusal) => vec![Effect::refuse(refusal)],
     }
-    if game.is_under_way() && view.allows_help().is_ok() {
-        return vec![Effect::Do(Command::Assist), Effect::open(Review::new(game.clone()))];
-    }
-    let last = session.read(|database| database.last_result_on(game.board())).ok().flatten();
-    vec![
-        last.map_or(Effect::refuse("play a game first, then review it"), |game| {
-            Effect::open(Review::new(game))
-        }),
-    ]
 }

@@ -66,7 +66,7 @@ fn settings(view: &View) -> Vec<(Action, Vec<String>)> {
     )];
     if setup.opponent == Opponent::Computer {
         let level = view.rivals().into_iter().find_map(Player::level).unwrap_or(setup.level);
-        settings.push((Action::Difficulty, both(level.to_string(), setup.level.to_string())));
+        settings.push((Action::Level, both(level.to_string(), setup.level.to_string())));
     }
     settings.push((Action::Opener, now_and_next(who(game.opener()), who(&next_opener))));
     settings
