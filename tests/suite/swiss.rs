@@ -120,9 +120,22 @@ fn check_table(tournament: &Tournament) {
         opponents.sort();
         opponents.dedup();
         let points = |&(_, other): &(usize, usize)| {
-            standings.iter().find(|row| row.entrant == other).unwrap().tally.points
+            let other = standings.iter().find(|row| row.entrant == other).unwrap();
+            let missed_in = |round| {
+                let games = tournament
+                    .fixtures
+                    .iter()
+                    .filter(|game| game.round == round && game.has_entrant(other.entrant));
+                let has_bye = tournament.byes_in(round).any(|entrant| entrant == other.entrant);
+                let attended = games.filter(|game| !game.is_forfeited_by(other.entrant)).count();
+                if has_bye || !other.withdrawn { 0 } else { tournament.games_a_pairing - attended }
+            };
+            [other.tally.points, Points::level((1..=tournament.rounds_paired()).map(missed_in).sum())]
+                .into_iter()
+                .sum()
         };
-        assert_eq!(row.tiebreak, opponents.iter().map(points).sum::<Points>());
+        let byes = vec![row.tally.points; row.byes];
+        assert_eq!(row.tiebreak, opponents.iter().map(points).chain(byes).sum::<Points>());
     }
 }
 

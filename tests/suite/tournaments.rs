@@ -118,6 +118,18 @@ fn a_withdrawal_that_ends_the_tournament_wins_nothing_and_can_be_taken_back() {
 }
 
 #[test]
+fn when_every_pairing_is_level_neither_a_bye_nor_an_opponents_withdrawal_costs_a_place() {
+    assert_eq!(enter_results(&mut started("A B C D E", Some(3)), 12, true).tournament().champions().len(), 5);
+
+    let mut session = started("A B C D E F", Some(3));
+    let [leaver, first_opponent] = session.tournament().fixtures[0].entrants;
+    enter_results(&mut session, 6, true).organise(Withdraw(leaver));
+    let standings = enter_results(&mut session, 8, true).tournament().standings();
+    // The rest of a level field has 3 points. Whoever won round 2 by forfeit has 4.
+    assert!(standings.iter().find(|row| row.entrant == first_opponent).unwrap().tiebreak.as_f64() >= 9.0);
+}
+
+#[test]
 fn a_later_withdrawal_does_not_change_a_closed_round() {
     for rounds in [Some(3), None] {
         let mut session = started("A B C D", rounds);

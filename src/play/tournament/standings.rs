@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{System, Tournament};
+use super::{Fixture, System, Tournament};
 use crate::play::{Player, Points, Tally};
 
 /// A row of the standings.
@@ -16,7 +16,8 @@ pub struct Standing<'a> {
     /// A forfeit counts as a win and a loss. A bye adds points, and no games.
     pub tally: Tally,
     pub byes: usize,
-    /// In a round-robin, the points taken from those who are level. In a Swiss, the opponents' points.
+    /// In a round-robin, the points taken from those who are level. In a Swiss, the opponents' points, where a
+    /// bye is an opponent with the entrant's own. That is FIDE's rule, and keeps a bye from costing a place.
     pub tiebreak: Points,
     pub meetings: Vec<Meeting>,
 }
@@ -50,13 +51,15 @@ impl Tournament {
         }
 
         let points: Vec<_> = rows.iter().map(|row| row.tally.points).collect();
+        let as_opponents: Vec<_> = rows.iter().map(|row| self.points_as_opponent(row)).collect();
         for row in &mut rows {
             let worth = |meeting: &Meeting| match self.system {
-                System::Swiss { .. } => points[meeting.opponent],
+                System::Swiss { .. } => as_opponents[meeting.opponent],
                 System::RoundRobin if points[meeting.opponent] == row.tally.points => meeting.points,
                 System::RoundRobin => Points::LOSS,
             };
-            row.tiebreak = row.meetings.iter().map(worth).sum();
+            let byes = std::iter::repeat_n(row.tally.points, row.byes);
+            row.tiebreak = row.meetings.iter().map(worth).chain(byes).sum();
         }
 
         let merit = |row: &Standing| Reverse((row.tally.points, row.tiebreak, !row.withdrawn));
@@ -73,6 +76,19 @@ impl Tournament {
             return Vec::new();
         }
         self.standings().into_iter().filter(|row| row.rank == 1).map(|row| row.player).collect()
+    }
+
+    /// An entrant's points in their opponents' tiebreaks. The games that they missed by withdrawing count as ties.
+    fn points_as_opponent(&self, row: &Standing) -> Points {
+        let mut points = row.tally.points;
+        if row.withdrawn && self.system != System::RoundRobin {
+            let is_attended =
+                |game: &&Fixture| game.has_entrant(row.entrant) && !game.is_forfeited_by(row.entrant);
+            let attended = self.fixtures.iter().filter(is_attended).count();
+            let rounds = self.rounds_paired().saturating_sub(row.byes);
+            points += Points::level((rounds * self.games_a_pairing).saturating_sub(attended));
+        }
+        points
     }
 
     fn blank_row(&self, entrant: usize) -> Standing<'_> {
