@@ -75,6 +75,13 @@ fn check_round(tournament: &Tournament) {
         (0..tournament.entrants.len()).filter(|&each| !tournament.entrants[each].withdrawn).collect();
     let earlier_byes =
         |entrant| tournament.byes.iter().filter(|bye| bye.entrant == entrant && bye.round < round).count();
+    let has_won_by_forfeit = |entrant| {
+        tournament
+            .fixtures
+            .iter()
+            .any(|old| old.round < round && old.is_forfeit() && old.points_of(entrant) == Some(Points::WIN))
+    };
+    let claim_to_bye = |entrant| (earlier_byes(entrant), has_won_by_forfeit(entrant));
     let have_met = |a, b| {
         tournament.fixtures.iter().any(|old| old.round < round && [[a, b], [b, a]].contains(&old.entrants))
     };
@@ -86,7 +93,7 @@ fn check_round(tournament: &Tournament) {
             .collect();
         if tournament.byes.iter().any(|bye| (bye.round, bye.entrant) == (round, entrant)) {
             assert!(
-                games.is_empty() && active.iter().all(|&other| earlier_byes(other) >= earlier_byes(entrant))
+                games.is_empty() && active.iter().all(|&other| claim_to_bye(other) >= claim_to_bye(entrant))
             );
             continue;
         }

@@ -2,6 +2,7 @@
 
 use super::matching::Matching;
 use super::{Bye, Tournament};
+use crate::play::Points;
 
 /// How many pairs [`Lookahead`] may try, which takes about a millisecond.
 const LOOKAHEAD_STEPS: u32 = 100_000;
@@ -14,20 +15,20 @@ pub struct Round {
     pub bye: Option<usize>,
 }
 
-/// Pairs a field of up to 64, which is in order of rank. `byes` is how many each has had, and `rounds` how many
-/// are still to be paired, with this one.
+/// Pairs a field of up to 64, which is in order of rank. `unearned` says how much each has been given without
+/// playing, and `rounds` how many are still to be paired, with this one.
 ///
-/// The bye goes to someone who has had fewest, and as few pairings as possible are repeated. Within those
+/// The bye goes to someone who has been given least, and as few pairings as possible are repeated. Within those
 /// rules the bye goes to the lowest placed, and each entrant, from the top, meets the nearest below.
-pub fn pair(byes: &[usize], rounds: usize, have_met: impl Fn(usize, usize) -> bool) -> Round {
-    let field = byes.len();
+pub fn pair(unearned: &[usize], rounds: usize, have_met: impl Fn(usize, usize) -> bool) -> Round {
+    let field = unearned.len();
     let strangers =
         |a: usize| (0..field).filter(|&b| a != b && !have_met(a, b)).fold(0, |all, b| all | 1 << b);
     let mut edges: Vec<u64> = (0..field).map(strangers).collect();
     // In an odd field the bye is one more opponent.
     if field % 2 == 1 {
         edges.push(0);
-        for due in (0..field).filter(|&entrant| Some(&byes[entrant]) == byes.iter().min()) {
+        for due in (0..field).filter(|&entrant| Some(&unearned[entrant]) == unearned.iter().min()) {
             edges[due] |= 1 << field;
             edges[field] |= 1 << due;
         }
@@ -104,10 +105,13 @@ impl Tournament {
     pub(super) fn pair_next_round(&mut self) {
         let standings = self.standings();
         let ranked: Vec<_> = standings.iter().filter(|row| !row.withdrawn).map(|row| row.entrant).collect();
-        let byes: Vec<_> = ranked.iter().map(|&entrant| self.byes_of(entrant)).collect();
+        // A win by forfeit stands in the way of a bye, though less than a bye does.
+        let unearned =
+            |&entrant: &usize| 2 * self.byes_of(entrant) + usize::from(self.has_won_by_forfeit(entrant));
+        let unearned: Vec<_> = ranked.iter().map(unearned).collect();
         let met = self.opponents();
         let Round { pairs, bye } =
-            pair(&byes, self.rounds_to_pair(), |a, b| met[ranked[a]] >> ranked[b] & 1 == 1);
+            pair(&unearned, self.rounds_to_pair(), |a, b| met[ranked[a]] >> ranked[b] & 1 == 1);
 
         let round = self.rounds_paired() + 1;
         // The leaders play last, so that the tournament is decided in its last games.
@@ -146,6 +150,10 @@ impl Tournament {
 
     pub(super) fn byes_of(&self, entrant: usize) -> usize {
         self.byes.iter().filter(|bye| bye.entrant == entrant).count()
+    }
+
+    fn has_won_by_forfeit(&self, entrant: usize) -> bool {
+        self.fixtures.iter().any(|game| game.is_forfeit() && game.points_of(entrant) == Some(Points::WIN))
     }
 
     /// For each entrant, a bit for each that they have been paired with.
