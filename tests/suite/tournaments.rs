@@ -234,6 +234,17 @@ fn the_same_command_typed_again_resumes_its_tournament() {
     {
         assert!(run(names).contains(game), "{names}");
     }
+
+    // Even after another has been started, and after a late entry and a corrected name.
+    let mut session = launch(&store_in(data.path()));
+    let first = session.read(|database| database.tournaments(1..2)).unwrap().remove(0).unwrap();
+    session.run(Command::OpenTournament(first.id)).organise(Enter("Di".parse().unwrap()));
+    session.organise(Replace(1, "Bea".parse().unwrap())).run(Command::LeaveTournament);
+    for (names, game) in
+        [("Ada,Ben,Cy", "Game 3 of 12"), ("Ada,Bea,Cy,Di", "Game 4 of 12"), ("Ada,Cy,Di", "Game 1 of 6")]
+    {
+        assert!(run(names).contains(game), "{names}");
+    }
 }
 
 #[test]

@@ -318,11 +318,18 @@ impl Tournament {
         fixture.game.as_deref().cloned().unwrap_or_else(unbegun)
     }
 
-    /// Whether this is the tournament that a plan asks for.
+    /// Whether this is the tournament that a plan asks for. Its list may be the one that started the tournament, or
+    /// have caught up with any of the corrected names and late entrants since.
     pub fn has_plan(&self, plan: &Plan) -> bool {
-        (self.system, self.games_a_pairing, self.entrants.len())
-            == (plan.system(), plan.games_a_pairing(), plan.entries().len())
-            && plan.entries().iter().all(|entry| self.entrant_called(entry).is_some())
+        let keys: Vec<_> = plan.entries().iter().map(Entry::key).collect();
+        let is_listed = |entrant: &&Entrant| {
+            let mut names = entrant.listed_as.clone().into_iter().chain([Entry::from(&entrant.player)]);
+            names.any(|name| keys.contains(&name.key()))
+        };
+        let (listed, unlisted): (Vec<_>, Vec<_>) = self.entrants.iter().partition(is_listed);
+        (self.system, self.games_a_pairing, listed.len())
+            == (plan.system(), plan.games_a_pairing(), keys.len())
+            && unlisted.iter().all(|entrant| entrant.listed_as.is_none())
     }
 
     /// The same again, without those who withdrew.
