@@ -122,6 +122,9 @@ pub struct TournamentArgs {
     /// Play this many rounds of the Swiss system [default: a round-robin for up to 8 entrants]
     #[arg(long, value_name = "N", value_parser = whole::<usize>, allow_negative_numbers = true, requires = "board")]
     pub rounds: Option<usize>,
+    /// Let everyone meet everyone, however many there are
+    #[arg(long, requires = "board", conflicts_with = "rounds")]
+    pub round_robin: bool,
     #[command(flatten)]
     pub front: FrontArgs,
 }

@@ -35,7 +35,8 @@ pub fn tournament(args: &TournamentArgs, store: &Store) -> Result<()> {
     if let (Some(board), Some(names)) = (&args.board, &args.names) {
         let entries =
             split_names(names).iter().map(|name| name.parse()).collect::<Result<_, TournamentError>>()?;
-        let plan = Plan::new(entries, args.games, args.rounds.map(|rounds| System::Swiss { rounds }))?;
+        let swiss = args.rounds.map(|rounds| System::Swiss { rounds });
+        let plan = Plan::new(entries, args.games, swiss.or(args.round_robin.then_some(System::RoundRobin)))?;
         start = Some((Arc::new(store.find_board(board, args.k)?), plan));
     }
     let mut session = open(&args.front, store, Scope::Everything);

@@ -3,7 +3,7 @@
 use insta::assert_snapshot;
 
 use crate::driver::Driver;
-use crate::support::{OPENER_WINS, REPLIER_WINS, board};
+use crate::support::{OPENER_WINS, REPLIER_WINS, board, output, tictactoe};
 
 fn started(names: &str, width: u16, height: u16) -> Driver {
     let mut driver = Driver::new(board("4x4"), width, height);
@@ -151,6 +151,16 @@ fn the_smallest_window_shows_a_round_and_scrolls_the_table() {
     assert_snapshot!("cross_table_smallest", driver.keys("\t").text());
     driver.hides("W L T").keys(&"→".repeat(12)).shows("W L T");
     assert_snapshot!("scores_smallest", driver.keys("\x1bs→").text());
+}
+
+#[test]
+fn a_round_robin_of_more_than_eight_can_be_chosen_and_its_rematch_is_one_too() {
+    let mut driver = Driver::new(board("4x4"), 80, 24);
+    driver.keys("t").paste(&class(9)).click("System").keys("←←←←").shows("round-robin").click("Start");
+    driver.shows("Round 1 of 18").keys("1111xy").shows("C H A M P I O N").keys("m").shows("Round 1 of 18");
+
+    let args = ["tournament", "4x4", "--round-robin", "--names", &class(9)];
+    assert!(output(&mut tictactoe(driver.data.path(), &args)).contains("Game 1 of 72"));
 }
 
 #[test]

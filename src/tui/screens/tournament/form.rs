@@ -28,7 +28,7 @@ pub struct Form {
     board: usize,
     games_a_pairing: usize,
     /// `None` leaves the system to the size of the field.
-    rounds: Option<usize>,
+    system: Option<System>,
     entries: Entries,
     selected: Row,
 }
@@ -59,7 +59,7 @@ impl Form {
             board: boards.iter().position(|board| board == view.board()).unwrap_or(0),
             boards,
             games_a_pairing: last.map_or(*GAMES_A_PAIRING.start(), |last| last.games_a_pairing),
-            rounds: None,
+            system: None,
             entries: Entries::suggesting(names),
         }
     }
@@ -135,7 +135,7 @@ impl Form {
                     System::Swiss { rounds } => rounds,
                 };
                 let rounds = rounds.saturating_add_signed(step).min(self.entries.count().saturating_sub(1));
-                self.rounds = (rounds > 0).then_some(rounds);
+                self.system = Some(if rounds == 0 { System::RoundRobin } else { System::Swiss { rounds } });
             }
             (_, Some((row, level))) => {
                 self.entries.set(
@@ -148,7 +148,7 @@ impl Form {
     }
 
     fn system(&self) -> System {
-        self.rounds.map_or(System::usual_for(self.entries.count()), |rounds| System::Swiss { rounds })
+        self.system.unwrap_or(System::usual_for(self.entries.count()))
     }
 
     fn start(&mut self) -> Vec<Effect> {
