@@ -414,6 +414,7 @@ impl Execution<'_> {
     }
 
     fn start_tournament(&mut self, board: &Arc<Board>, plan: &Plan, id: Id) -> Result<()> {
+        let plan = &plan.drawn(self.view.seed);
         let players = plan.entries().iter().map(|entry| self.player_for(entry)).collect::<Result<_>>()?;
         self.set_tournament(Some(Tournament::new(id, board.clone(), plan, players)))?;
         self.open(board)

@@ -97,10 +97,26 @@ fn a_plan_that_cannot_work_is_refused() {
 #[test]
 fn a_latecomer_to_a_swiss_plays_whoever_had_the_bye_and_a_leaver_forfeits_only_this_round() {
     let mut session = started("A B C", Some(2));
-    assert_eq!(table(&session), "C 1, A 0, B 0");
-    assert_eq!(table(session.organise(Enter("D".parse().unwrap()))), "A 0, B 0, C 0, D 0");
-    assert_eq!(table(session.next_fixture().play(TIE).organise(Withdraw(0))), "B 1.5, A 0.5, C 0, D 0");
-    assert_eq!(session.next_fixture().players(), "C v D");
+    let [a, b, c] = [0, 1, 2].map(|entrant| session.tournament().player(entrant).to_string());
+    assert_eq!(table(&session), format!("{c} 1, {a} 0, {b} 0"));
+    assert_eq!(table(session.organise(Enter("D".parse().unwrap()))), format!("{a} 0, {b} 0, {c} 0, D 0"));
+    assert_eq!(
+        table(session.next_fixture().play(TIE).organise(Withdraw(0))),
+        format!("{b} 1.5, {a} 0.5, {c} 0, D 0")
+    );
+    assert_eq!(session.next_fixture().players(), format!("{c} v D"));
+}
+
+#[test]
+fn the_first_bye_is_drawn_by_lot_and_a_seed_repeats_the_draw() {
+    let bye = |seed: u64| {
+        let args =
+            ["tournament", "4x4", "--names", "A,B,C,D,E", "--rounds", "2", "--seed", &seed.to_string()];
+        let text = output(tictactoe(tempdir().unwrap().path(), &args).write_stdin("round\n"));
+        text.lines().find(|line| line.ends_with("bye")).unwrap().chars().next().unwrap()
+    };
+    let byes: Vec<_> = (0..25).map(bye).collect();
+    assert!("ABCDE".chars().all(|name| byes.contains(&name)) && bye(0) == byes[0], "{byes:?}");
 }
 
 #[test]
@@ -254,7 +270,10 @@ fn plain_mode_plays_a_tournament_resumes_it_and_prints_its_table() {
     let run = |args: &[&str], input: String| output(tictactoe(data.path(), args).write_stdin(input));
     let input =
         format!("{game}\nhm\nadd Di\nwithdraw nobody\ntable\nlater\ny\n1,1\nundo\ny\nresign di\nquit\n");
-    let first = run(&["tournament", "4x4", "--names", "Ada\r\n\r\n\"Ben\", Cy\n", "--rounds", "2"], input);
+    let first = run(
+        &["tournament", "4x4", "--names", "Ada\r\n\r\n\"Ben\"\nCy\n", "--rounds", "2", "--seed", "6"],
+        input,
+    );
     insta::assert_snapshot!(
         "plain",
         first

@@ -153,6 +153,15 @@ impl Plan {
         Ok(Plan { entries, games_a_pairing, system })
     }
 
+    /// A Swiss pairs equals in the order of entry, so for a Swiss that order is drawn by lot.
+    pub fn drawn(&self, seed: u64) -> Plan {
+        let mut plan = self.clone();
+        if plan.system != System::RoundRobin {
+            fastrand::Rng::with_seed(seed).shuffle(&mut plan.entries);
+        }
+        plan
+    }
+
     pub fn entries(&self) -> &[Entry] {
         &self.entries
     }

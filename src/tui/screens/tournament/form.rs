@@ -50,10 +50,14 @@ impl Form {
         let view = session.view();
         let boards: Vec<_> = picker::choices(session).iter().filter_map(Listed::board).cloned().collect();
         let last = session.read(Database::latest_tournament).ok().flatten();
-        let names = match &last {
+        let mut names: Vec<_> = match &last {
             Some(last) => last.entrants.iter().map(|entrant| entrant.player.to_string()).collect(),
             None => view.rivals().map(ToString::to_string).to_vec(),
         };
+        if last.as_ref().is_some_and(|last| last.system != System::RoundRobin) {
+            // The entrants of a Swiss are in the order of its draw.
+            names.sort();
+        }
         Form {
             selected: Row::Name(0),
             board: boards.iter().position(|board| board == view.board()).unwrap_or(0),
