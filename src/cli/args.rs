@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
@@ -113,9 +114,9 @@ pub struct TournamentArgs {
     /// How many in a row win, from 3 to 16
     #[arg(short, value_name = "N", value_parser = line_length, allow_negative_numbers = true, requires = "board")]
     pub k: Option<u8>,
-    /// The entrants, with commas or line breaks between them. "Computer (easy)" enters the computer
-    #[arg(long, value_name = "A,B,C", requires = "board")]
-    pub names: Option<String>,
+    /// The entrants, with commas between them or one on each line. "Computer (easy)" enters the computer
+    #[arg(long, value_name = "A,B,C", requires = "board", allow_hyphen_values = true)]
+    pub names: Option<OsString>,
     /// The games in each pairing: an even number
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = whole::<usize>, allow_negative_numbers = true, requires = "board")]
     pub games: usize,

@@ -10,7 +10,9 @@ use super::args::{FrontArgs, PlayArgs, PuzzleArgs, TournamentArgs};
 use super::plain::Plain;
 use super::{is_dumb_terminal, puzzle, warn};
 use crate::engine::{Position, Square};
-use crate::play::{Command, Plan, PlayOptions, PuzzleRun, PuzzleTally, System, TournamentError, split_names};
+use crate::play::{
+    Command, Plan, PlayOptions, PuzzleRun, PuzzleTally, System, TournamentError, read_class_list,
+};
 use crate::store::{Scope, Session, Store, Unsaved, WrongBoard};
 use crate::tui::{self, FirstScreen};
 use crate::wording::{tables, tournament as words};
@@ -33,8 +35,10 @@ pub fn play(args: PlayArgs, store: &Store) -> Result<()> {
 pub fn tournament(args: &TournamentArgs, store: &Store) -> Result<()> {
     let mut start = None;
     if let (Some(board), Some(names)) = (&args.board, &args.names) {
-        let entries =
-            split_names(names).iter().map(|name| name.parse()).collect::<Result<_, TournamentError>>()?;
+        let entries = read_class_list(&names.to_string_lossy())?
+            .iter()
+            .map(|name| name.parse())
+            .collect::<Result<_, TournamentError>>()?;
         let swiss = args.rounds.map(|rounds| System::Swiss { rounds });
         let plan = Plan::new(entries, args.games, swiss.or(args.round_robin.then_some(System::RoundRobin)))?;
         start = Some((Arc::new(store.find_board(board, args.k)?), plan));

@@ -16,7 +16,7 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser};
 
 use crate::engine::{ListError, clean};
-use crate::play::TournamentError;
+use crate::play::{ClassListError, TournamentError};
 use crate::store::{Store, WrongBoard};
 use args::{Cli, Tool};
 use wrong_call::WrongCall;
@@ -37,6 +37,7 @@ pub fn main() -> ExitCode {
     let is_wrong_call = error.is::<WrongCall>()
         || error.is::<WrongBoard>()
         || error.is::<ListError>()
+        || error.is::<ClassListError>()
         || error.is::<TournamentError>();
     ExitCode::from(if is_wrong_call { 2 } else { 1 })
 }

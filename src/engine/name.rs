@@ -69,18 +69,27 @@ impl fmt::Display for Name {
 pub fn clean(text: &str) -> String {
     let steers = |c: char| {
         c.is_control()
-            || matches!(c, '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}')
+            || matches!(c, '\u{ad}' | '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}')
             || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
     let words = text.split_whitespace().map(|word| word.replace(steers, ""));
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
-/// Text without its differences of case or Unicode form: the standard's compatibility caseless match.
+/// Text without its differences of case or Unicode form (the standard's compatibility caseless match), of the
+/// shape of an apostrophe or a hyphen, or of characters that cannot be seen.
 pub fn fold(text: &str) -> String {
     if text.is_ascii() {
         return text.to_ascii_lowercase();
     }
+    let as_typed = |letter| match letter {
+        '‘' | '’' | 'ʼ' | '´' | '′' => Some('\''),
+        '‐' | '‑' | '–' => Some('-'),
+        '\u{34f}' | '\u{180b}'..='\u{180f}' | '\u{200c}' | '\u{200d}' | '\u{2060}'..='\u{206f}' => None,
+        '\u{3164}' | '\u{fe00}'..='\u{fe0f}' | '\u{e0000}'..='\u{e0fff}' => None,
+        _ => Some(letter),
+    };
+    let text = clean(&text.chars().filter_map(as_typed).collect::<String>());
     text.nfd().default_case_fold().nfkd().default_case_fold().nfkd().collect()
 }
 
@@ -116,8 +125,14 @@ mod tests {
 
     #[test]
     fn names_that_differ_in_case_or_form_are_one_name() {
-        for (one, other) in [("Zoé", "ZOE\u{301}"), ("Strauß", "STRAUSS"), ("Ada", "ａｄａ"), ("ガク", "ｶﾞｸ")]
-        {
+        for (one, other) in [
+            ("Zoé", "ZOE\u{301}"),
+            ("Strauß", "STRAUSS"),
+            ("Ada", "ａｄａ"),
+            ("ガク", "ｶﾞｸ"),
+            ("O'Neil", "O’Ne\u{ad}il"),
+            ("Ada Li", "A\u{200d}da \u{2060} Li\u{fe0f}"),
+        ] {
             assert!(Name::shortened(one).resembles(other), "{one}");
         }
         assert!(!Name::shortened("Zoé").resembles("Zoe"));

@@ -4,6 +4,7 @@
 //! rules to them and writes them back.
 
 mod advice;
+mod class_list;
 mod command;
 mod game;
 mod id;
@@ -15,6 +16,7 @@ mod tournament;
 mod view;
 
 pub use advice::Advice;
+pub use class_list::{ClassListError, read_class_list};
 pub use command::{Command, Refusal, TournamentChange};
 pub use game::{Game, GameKind};
 pub use id::Id;
@@ -24,6 +26,6 @@ pub use scores::{GameResult, Points, PuzzleTally, Scores, Series, Tally};
 pub use setup::{BoardState, Opponent, PlayOptions, Setup};
 pub use tournament::{
     Bye, Decision, ENTRANTS, Entrant, Entry, Fixture, GAMES_A_PAIRING, Meeting, Pairing, Plan, Standing,
-    System, Tournament, TournamentError, pasted_names, split_names, swiss,
+    System, Tournament, TournamentError, swiss,
 };
 pub use view::View;

@@ -214,6 +214,22 @@ fn two_who_met_in_version_1_stay_two_though_their_names_now_count_as_one() {
 }
 
 #[test]
+fn names_of_version_2_that_now_count_as_one_are_one_person_unless_they_have_met() {
+    for (other, people) in [("Cyril", 5), ("Cy", 6)] {
+        let data = sample("saved-v2");
+        sql(
+            &data,
+            &format!(
+                "UPDATE person SET name = 'O’Neil', key = 'o’neil' WHERE name = 'Dee';
+             UPDATE person SET name = 'O''Neil', key = 'o''neil' WHERE name = '{other}'"
+            ),
+        );
+        let scores = scores(&launch(&store_in(data.path())));
+        assert_eq!((scores.games, scores.by_player.len()), (13, people));
+    }
+}
+
+#[test]
 fn a_file_that_is_newer_or_not_ours_is_never_written_to_and_is_not_called_damaged() {
     for (spoil, reason) in
         [("PRAGMA user_version = 4", "newer version"), ("DROP TABLE board_state", "no such table")]

@@ -69,6 +69,17 @@ fn a_pasted_column_fills_the_form_and_its_faults_are_pointed_out() {
 }
 
 #[test]
+fn the_form_reads_a_list_as_the_command_does() {
+    let mut driver = Driver::new(board("4x4"), 80, 24);
+    driver
+        .keys("t")
+        .paste("Ada\t7a\nBen\t7a")
+        .shows("Row 1 of the list has several columns")
+        .shows("1. Player 1");
+    driver.paste("Name\tClass\nLovelace, Ada\t7a\nLi, Ben\t7a").shows("2 entrants").shows("1. Lovelace, Ada");
+}
+
+#[test]
 fn a_list_that_arrives_as_keys_runs_no_command() {
     let mut driver = Driver::new(board("classic"), 80, 24);
     driver.keys("tQuinn\nMonique\n\nquentin\n").shows("2. Monique").shows("3. quentin");

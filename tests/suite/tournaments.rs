@@ -316,12 +316,14 @@ fn plain_mode_takes_the_organisers_words_at_any_prompt() {
 #[test]
 fn a_call_that_cannot_work_gets_one_line_and_changes_nothing() {
     let (data, crowd) = (tempdir().unwrap(), (0..65).map(|number| format!("P{number},")).collect::<String>());
-    let calls: [(&[&str], &str); 7] = [
+    let calls: [(&[&str], &str); 9] = [
         (&["4x4", "--names", "Ada"], "2 to 64"),
         (&["4x4", "--names", &crowd], "2 to 64"),
         (&["4x4", "--names", "A,B,C", "--rounds", "3"], "at most 2"),
         (&["4x4", "--names", "A,B", "--games", "3"], "even"),
         (&["4x4", "--names", "A,B,a"], "a is entered twice"),
+        (&["4x4", "--names", "- Ada\n- Ben,7a"], "row 2 of the list has several columns"),
+        (&["4x4", "--names", "O'Neil,Zoë,O’Ne\u{ad}il"], "entered twice"),
         (&["4x4"], "--names"),
         (&["--names", "A,B"], "BOARD"),
     ];
@@ -331,4 +333,13 @@ fn a_call_that_cannot_work_gets_one_line_and_changes_nothing() {
         assert!(error.contains(reason) && error.lines().count() == 1, "{error}");
     }
     assert_eq!(std::fs::read_dir(data.path()).unwrap().count(), 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_list_in_another_encoding_is_told_how_to_save_it() {
+    use std::os::unix::ffi::OsStrExt;
+    let (data, latin_1) = (tempdir().unwrap(), std::ffi::OsStr::from_bytes(b"Zo\xeb\nAda"));
+    let result = tictactoe(data.path(), &["tournament", "4x4", "--names"]).arg(latin_1).assert().code(2);
+    assert!(String::from_utf8_lossy(&result.get_output().stderr).contains("save it again as UTF-8"));
 }

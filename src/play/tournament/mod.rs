@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-pub use plan::{ENTRANTS, Entry, GAMES_A_PAIRING, Plan, System, TournamentError, pasted_names, split_names};
+pub use plan::{ENTRANTS, Entry, GAMES_A_PAIRING, Plan, System, TournamentError};
 pub use standings::{Meeting, Standing};
 
 use super::{Game, GameKind, Id, Person, Player, PlayerId, Points};

@@ -1,6 +1,6 @@
 //! The names on the form. There is always a blank row at the end, to type the next one into.
 
-use crate::play::{ENTRANTS, Entry, TournamentError, pasted_names};
+use crate::play::{ENTRANTS, Entry, TournamentError};
 use crate::solver::Level;
 use crate::tui::input::Input;
 use crate::tui::widgets::Field;
@@ -108,9 +108,4 @@ impl Entries {
             .map(|text| (!text.trim().is_empty()).then(|| read(text)))
             .collect();
     }
-}
-
-/// The names in a paste, if it is a list and not a part of one name.
-pub fn listed_in(paste: &str) -> Option<Vec<String>> {
-    Some(pasted_names(paste)).filter(|names| names.len() > 1)
 }

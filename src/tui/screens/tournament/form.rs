@@ -9,9 +9,9 @@ use ratatui::text::{Line, Span};
 use tui_input::InputRequest;
 
 use super::RoundScreen;
-use super::entries::{Entries, listed_in};
+use super::entries::Entries;
 use crate::engine::{Board, Direction};
-use crate::play::{Command, Entry, GAMES_A_PAIRING, Plan, System, TournamentError, split_names};
+use crate::play::{Command, Entry, GAMES_A_PAIRING, Plan, System, TournamentError, read_class_list};
 use crate::solver::Level;
 use crate::store::{Database, Listed, Session};
 use crate::tui::geometry::centred;
@@ -167,6 +167,18 @@ impl Form {
         }
     }
 
+    /// Takes in a list of names, or a part of one name.
+    fn paste(&mut self, text: &str) -> anyhow::Result<()> {
+        let names = read_class_list(text)?;
+        if names.len() <= 1 {
+            self.write(&Input::Paste(names.concat()));
+            return Ok(());
+        }
+        self.entries.paste(names)?;
+        self.selected = self.plan().map_or_else(|(row, _)| row, |_| Row::Start);
+        Ok(())
+    }
+
     /// Text goes to the selected name, or from any other row to the blank one.
     fn write(&mut self, input: &Input) {
         let row = if let Row::Name(row) = self.selected { row } else { self.blank_row() };
@@ -250,11 +262,7 @@ impl Screen for Form {
                 self.selected = rows[row];
                 return self.act(action);
             }
-            Input::Paste(text) => match listed_in(&text).map(|names| self.entries.paste(names)) {
-                Some(Ok(())) => self.selected = self.plan().map_or_else(|(row, _)| row, |_| Row::Start),
-                Some(Err(error)) => return vec![Effect::refuse(error)],
-                None => self.write(&Input::Paste(split_names(&text).concat())),
-            },
+            Input::Paste(text) => return Vec::from_iter(self.paste(&text).err().map(Effect::refuse)),
             Input::Edit(edit)
                 if matches!(self.selected, Row::Name(_)) || matches!(edit, InputRequest::InsertChar(_)) =>
             {

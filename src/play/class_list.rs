@@ -1,0 +1,276 @@
+//! Reads the names in a list as people type, paste or export it.
+
+use crate::engine::{clean, fold};
+
+const COMMAS: [char; 3] = [',', '，', '、'];
+const SEPARATORS: [char; 5] = ['\t', ';', ',', '，', '、'];
+const BULLETS: [char; 10] = ['-', '*', '+', '•', '·', '‣', '◦', '▪', '–', '—'];
+
+/// The headings of the columns that hold names, folded. Of two that both match, the earlier here is taken.
+const WHOLE_NAME: &[&str] = &[
+    "full name",
+    "name",
+    "names",
+    "pupil name",
+    "student name",
+    "player name",
+    "pupil",
+    "pupils",
+    "student",
+    "students",
+    "player",
+    "players",
+    "entrant",
+    "entrants",
+    "nom",
+    "nombre",
+    "nome",
+    "naam",
+    "имя",
+    "姓名",
+    "氏名",
+    "名前",
+];
+const FIRST_NAME: &[&str] =
+    &["first name", "firstname", "forename", "given name", "first", "vorname", "prénom"];
+const SURNAME: &[&str] = &["surname", "last name", "lastname", "family name", "last", "nachname", "apellido"];
+/// The words with which a title above a list begins.
+const TITLE_WORDS: [&str; 8] = ["class", "form", "year", "grade", "group", "register", "list", "tournament"];
+/// How many rows of titles may stand above the headings.
+const MOST_TITLES: usize = 3;
+
+/// Why a list cannot be read without guessing. Rows count from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ClassListError {
+    #[error("the list is not UTF-8 text; save it again as UTF-8, which a spreadsheet calls CSV UTF-8")]
+    NotUtf8,
+    #[error("row {0} of the list has a quote that is not closed; add the other one, or take it out")]
+    UnclosedQuote(usize),
+    #[error(
+        "row {0} of the list has several columns; put one name on each row, or head the columns Name, or First name \
+         and Surname"
+    )]
+    Columns(usize),
+    #[error(
+        "row {0} of the list does not fit its headings; give it a name, in double quotes if that has a comma"
+    )]
+    Misfit(usize),
+}
+
+#[derive(Clone, Copy)]
+struct Row<'a> {
+    number: usize,
+    text: &'a str,
+}
+
+/// One line has commas between its names. Several lines have one name each, or else columns under headings.
+pub fn read_class_list(text: &str) -> Result<Vec<String>, ClassListError> {
+    // These are what other encodings turn into when they are read as UTF-8.
+    if text.contains(['\u{fffd}', '\0']) {
+        return Err(ClassListError::NotUtf8);
+    }
+    let text = text.replace("\r\n", "\n");
+    let rows = (1..).zip(text.split(['\n', '\r', '\u{2028}'])).map(|(number, text)| Row { number, text });
+    let rows: Vec<_> = rows.filter(|row| !clean(row.text).trim_matches(SEPARATORS).is_empty()).collect();
+    let mut names = match rows[..] {
+        [only] => {
+            only.cells(&SEPARATORS)?.iter().map(|cell| without_marker(cell, false).to_owned()).collect()
+        }
+        _ => match rows.iter().take(MOST_TITLES + 1).position(|row| row.name_columns().is_some()) {
+            Some(headings) => names_under(rows[headings], &rows[headings + 1..])?,
+            None => one_name_a_row(&rows)?,
+        },
+    };
+    names.retain(|name: &String| !name.is_empty());
+    Ok(names)
+}
+
+fn names_under(headings: Row, rows: &[Row]) -> Result<Vec<String>, ClassListError> {
+    let (Some(separator), Some(columns)) = (headings.separator(), headings.name_columns()) else {
+        return one_name_a_row(rows);
+    };
+    let width = headings.cells(&[separator])?.len();
+    let name = |row: &Row| {
+        let cells = row.cells(&[separator])?;
+        let parts: Vec<_> =
+            columns.iter().filter_map(|&column| cells.get(column)).map(String::as_str).collect();
+        let name = clean(&parts.join(" "));
+        if name.is_empty() || cells.iter().skip(width).any(|extra| !extra.is_empty()) {
+            return Err(ClassListError::Misfit(row.number));
+        }
+        Ok(without_marker(&name, false).to_owned())
+    };
+    rows.iter().map(name).collect()
+}
+
+fn one_name_a_row(mut rows: &[Row]) -> Result<Vec<String>, ClassListError> {
+    while let [first, rest @ ..] = rows
+        && first.is_title_of(rest)
+    {
+        rows = rest;
+    }
+    let is_numbered =
+        rows.iter().all(|row| clean(row.text).starts_with(|first: char| first.is_ascii_digit()));
+    let name = |row: &Row| {
+        let line = row.text.trim_start_matches(|letter: char| clean(&letter.to_string()).is_empty());
+        let row = Row { text: without_marker(line, is_numbered), ..*row };
+        let mut cells = row.cells(&SEPARATORS)?;
+        cells.retain(|cell| !cell.is_empty());
+        // A surname comes before a comma and a space. A spreadsheet leaves no space, and a class has a digit.
+        let is_one_name = row.separator().is_some_and(|separator| COMMAS.contains(&separator))
+            && clean(row.text).contains(", ")
+            && !cells.iter().any(|cell| cell.contains(char::is_numeric));
+        match &cells[..] {
+            [] | [_] => Ok(cells.concat()),
+            [_, _] if is_one_name => Ok(cells.join(", ")),
+            _ => Err(ClassListError::Columns(row.number)),
+        }
+    };
+    rows.iter().map(name).collect()
+}
+
+impl Row<'_> {
+    fn separator(self) -> Option<char> {
+        SEPARATORS.into_iter().find(|&separator| self.text.contains(separator))
+    }
+
+    /// Double quotes keep a separator inside a cell, as they do in a spreadsheet's files.
+    fn cells(self, separators: &[char]) -> Result<Vec<String>, ClassListError> {
+        let mut is_quoted = false;
+        let cells = self.text.split(|letter| {
+            is_quoted ^= matches!(letter, '"' | '“' | '”');
+            !is_quoted && separators.contains(&letter)
+        });
+        let cells = cells.map(unquoted).collect();
+        if is_quoted { Err(ClassListError::UnclosedQuote(self.number)) } else { Ok(cells) }
+    }
+
+    /// If this is a row of headings, the columns that make up a name.
+    fn name_columns(self) -> Option<Vec<usize>> {
+        let cells = self.cells(Vec::from_iter(self.separator()).as_slice()).ok()?;
+        let headings: Vec<_> = cells.iter().map(|cell| fold(&cell.replace('_', " "))).collect();
+        let find = |names: &[&str]| {
+            names.iter().find_map(|name| headings.iter().position(|heading| *heading == fold(name)))
+        };
+        match (find(FIRST_NAME), find(WHOLE_NAME), find(SURNAME)) {
+            (Some(first), _, Some(last)) => Some(vec![first, last]),
+            // Beside a first name or a surname, a bare "Name" is the other of the two.
+            (Some(first), Some(last), None) | (None, Some(first), Some(last))
+                if !headings.contains(&"full name".to_owned()) =>
+            {
+                Some(vec![first, last])
+            }
+            (first, whole, last) => whole.or(first).or(last).map(|column| vec![column]),
+        }
+    }
+
+    /// Whether this row is unlike the `rest`, in a way that a title is.
+    fn is_title_of(self, rest: &[Row]) -> bool {
+        let sounds_like_title = |row: &Row| {
+            let text = fold(&clean(row.text));
+            let word = text.split(' ').next().unwrap_or_default().trim_end_matches(SEPARATORS);
+            let letters = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
+            let is_class = letters.len() == 1 && letters != word && letters.chars().all(char::is_alphabetic);
+            text.ends_with(':')
+                || word == "#"
+                || is_class
+                || TITLE_WORDS.contains(&word) && !text.contains(", ")
+        };
+        let has_marker = |row: &Row| without_marker(&clean(row.text), false) != clean(row.text);
+        let heads_a_list = !has_marker(&self) && rest.len() >= 2 && rest.iter().all(has_marker);
+        heads_a_list || sounds_like_title(&self) && rest.last().is_some_and(|last| !sounds_like_title(last))
+    }
+}
+
+/// Text without the bullet or the number before it. A number with no stop after it goes only if the whole list
+/// `is_numbered`, since a name may start with one.
+fn without_marker(text: &str, is_numbered: bool) -> &str {
+    if let Some(rest) = text.strip_prefix(BULLETS) {
+        return rest.trim_start();
+    }
+    let number = text.trim_start_matches(['(', '#']);
+    let after_number = number.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    if after_number == number {
+        return text;
+    }
+    match after_number.trim_start().strip_prefix(['.', ')', ':', '-', '．', '、']) {
+        Some(rest) => rest.trim_start(),
+        None if is_numbered && after_number.starts_with([' ', '\t', ',', ';']) => {
+            after_number[1..].trim_start()
+        }
+        None => text,
+    }
+}
+
+fn unquoted(cell: &str) -> String {
+    let cell = clean(cell);
+    let within = |(open, close)| cell.strip_prefix(open)?.strip_suffix(close);
+    match [('"', '"'), ('“', '”'), ('\'', '\''), ('‘', '’')].into_iter().find_map(within) {
+        Some(inside) => clean(&inside.replace("\"\"", "\"")),
+        None => cell,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_reads_the_same_however_it_was_saved() {
+        for text in [
+            "Ada,Ben Li,O'Neil",
+            "Ada\tBen Li\tO'Neil\n",
+            "1. Ada; 2. Ben Li; 3. O'Neil",
+            "\u{feff}Ada\r\n\r\n  Ben   Li \r\nO'Neil\u{a0}\r\n",
+            "\"Ada\"\n\" Ben Li\"\n\"\"\n'O'Neil'",
+            "Ada,\rBen Li,\r,\r“O'Neil”;",
+            "Chess club\n1. Ada\n2) Ben Li\n(3) O'Neil\n4.",
+            "1\tAda\n2\tBen Li\n3\tO'Neil",
+            "Playing today:\n- Ada\n•\tBen Li\n * O'Neil",
+            "Class 7a\nSpring term:\n\nAda\nBen Li\nO'Neil",
+            "7a\nAda\nBen Li\nO'Neil",
+            "\u{feff}Name\nAda\nBen Li\nO'Neil",
+            "Name,Class\nAda,7a\nBen Li,7a\nO'Neil,7b\n,\n",
+            "Register;;\nNo.;Pupil;Mark\n1;Ada;7,5\n2;Ben Li;8\n3;O'Neil;",
+            "Surname\tFirst name\tClass\n\tAda\t7a\nLi\tBen\t7a\nO'Neil\t\t7a",
+        ] {
+            assert_eq!(read_class_list(text).unwrap(), ["Ada", "Ben Li", "O'Neil"], "{text:?}");
+        }
+    }
+
+    #[test]
+    fn each_row_is_one_entrant() {
+        for text in [
+            "Lovelace, Ada\nLi, Ben,",
+            "\"Lovelace, Ada\",\"Li, Ben\"",
+            "Name\n1. Lovelace, Ada\n2. \"Li, Ben\"",
+            "Name,Class\n\"Lovelace, Ada\",7a\n\"Li, Ben\",7a",
+            "Name\tClass\nLovelace, Ada\t7a\nLi, Ben\t7a",
+        ] {
+            assert_eq!(read_class_list(text).unwrap(), ["Lovelace, Ada", "Li, Ben"], "{text:?}");
+        }
+        for names in
+            [["50 Cent", "Ada \"A\" B"], ["Group 1", "Group 2"], ["Player 1", "Computer (5)"], ["1", "2"]]
+        {
+            assert_eq!(read_class_list(&names.join("\n")).unwrap(), names);
+        }
+    }
+
+    #[test]
+    fn what_would_be_a_guess_is_refused_with_its_row() {
+        use ClassListError::*;
+        for (text, error) in [
+            ("Ada\n\nBen,7a", Columns(3)),
+            ("Ada, 7a\nBen, 7a", Columns(1)),
+            ("Ada\tLovelace\nBen\tLi", Columns(1)),
+            ("Ada, Ben, Cy\nDi", Columns(1)),
+            ("Name,Class\nLovelace, Ada,7a", Misfit(2)),
+            ("Name,Class\nAda,7a\n,7a", Misfit(3)),
+            ("Ada\r\n\"Li, Ben\r\nCy", UnclosedQuote(2)),
+            ("Ada,\"Ben,Cy", UnclosedQuote(1)),
+            ("Zo\u{fffd}\nAda", NotUtf8),
+        ] {
+            assert_eq!(read_class_list(text), Err(error), "{text:?}");
+        }
+    }
+}
