@@ -10,17 +10,42 @@ use crate::engine::clip;
 /// Text is cut no shorter than this while there is still a column that can be left out.
 const READABLE: usize = 12;
 
-/// Text padded or cut to exactly `width` columns. A cut keeps both ends, since names often start alike.
+/// Text padded or cut to exactly `width` columns.
 pub fn fit(text: &str, width: usize) -> String {
-    let mut shown = text.to_owned();
-    if engine::width(text) > width {
-        let mut ends = text.grapheme_indices(true).map(|(start, _)| &text[start..]);
-        let end = ends.find(|end| engine::width(end) <= width / 3).unwrap_or("");
-        shown = clip(&format!("{}~{end}", clip(text, width.saturating_sub(engine::width(end) + 1))), width)
-            .to_owned();
+    pad(&shorten(text, width, []), width)
+}
+
+fn pad(text: &str, width: usize) -> String {
+    text.to_owned() + &" ".repeat(width.saturating_sub(engine::width(text)))
+}
+
+/// A name in at most `width` columns, with `~` for what is cut. It keeps its start. Only if some of the `others`
+/// would then look the same does it give up some of that, for the part that tells it from them.
+pub fn shorten<'a>(name: &str, width: usize, others: impl IntoIterator<Item = &'a str>) -> String {
+    if engine::width(name) <= width {
+        return name.to_owned();
     }
-    let padding = width.saturating_sub(engine::width(&shown));
-    shown + &" ".repeat(padding)
+    let start = clip(name, width.saturating_sub(1));
+    let difference = |other: &str| {
+        let mut letters = other.graphemes(true);
+        name.grapheme_indices(true).find(|&(_, letter)| letters.next() != Some(letter))
+    };
+    let lookalikes =
+        others.into_iter().filter(|other| engine::width(other) > width && other.starts_with(start));
+    let differences: Vec<_> = lookalikes.filter_map(difference).collect();
+    let telling_part = match (differences.iter().min(), differences.iter().max()) {
+        (Some(&(first, _)), Some(&(last, letter))) => {
+            // The whole of the rest is clearer than one letter of it, where there is room.
+            let has_room = engine::width(&name[first..]) <= width / 2;
+            clip(
+                if has_room { &name[first..] } else { &name[first..last + letter.len()] },
+                width.saturating_sub(2),
+            )
+        }
+        _ => "",
+    };
+    let start = clip(start, width.saturating_sub(1 + engine::width(telling_part)));
+    clip(&format!("{}~{telling_part}", start.trim_end()), width).to_owned()
 }
 
 #[derive(Clone, Debug)]
@@ -115,7 +140,17 @@ impl Grid {
     /// The headings, then each row.
     pub fn lines(&self, room: usize) -> Vec<String> {
         let fit = self.fit(room);
-        [&self.headings].into_iter().chain(&self.rows).map(|row| fit.line(row)).collect()
+        let cells = |row: &Vec<String>| {
+            let mut cells = row.clone();
+            fit.slots.iter().for_each(|slot| cells[slot.column] = self.cut(&row[slot.column], slot));
+            cells
+        };
+        [&self.headings].into_iter().chain(&self.rows).map(|row| fit.line(&cells(row))).collect()
+    }
+
+    /// A cell in no more than the width of its slot.
+    pub fn cut(&self, cell: &str, slot: &Slot) -> String {
+        shorten(cell, slot.width, self.rows.iter().map(|row| row[slot.column].as_str()))
     }
 
     /// To fit `room`, gaps close up, text is cut, and extra columns go.
@@ -157,7 +192,7 @@ impl Fit {
             if is_number {
                 " ".repeat(width.saturating_sub(engine::width(cell))) + cell
             } else {
-                fit(cell, width)
+                pad(cell, width)
             }
         })
     }
@@ -173,20 +208,32 @@ mod tests {
 
     #[test]
     fn cut_text_shows_the_cut_and_is_exactly_as_wide_as_asked() {
-        assert_eq!(fit("Grandma Wilhelmina-Rose", 15), "Grandma W~-Rose");
+        assert_eq!(fit("Grandma Wilhelmina-Rose", 15), "Grandma Wilhel~");
         for width in 0..12 {
             assert_eq!(engine::width(&fit("山田太郎ab", width)), width);
         }
     }
 
     #[test]
+    fn a_name_keeps_its_start_and_whatever_tells_it_from_the_others() {
+        let short =
+            |names: &[&str]| Vec::from_iter(names.iter().map(|name| shorten(name, 7, names.iter().copied())));
+        assert_eq!(short(&["Zoë Baker", "Zoë Miller", "Zoë"]), ["Zoë Ba~", "Zoë Mi~", "Zoë"]);
+        assert_eq!(
+            short(&["Pupil 11", "Pupil 12", "Pupil 21", "Pupil 2"]),
+            ["Pupi~11", "Pupi~12", "Pupi~21", "Pupil 2"]
+        );
+        assert_eq!(short(&["Alexandra Li", "Alexander Li"]), ["Alexa~r", "Alexa~e"]);
+    }
+
+    #[test]
     fn extra_columns_go_before_names_become_unreadable() {
         let columns = [Column::text("Name"), Column::number("Pts"), Column::number("Streak").extra()];
         let grid = Grid::new(columns, [["Ada Lovelace", "1.5", "2"].map(String::from).to_vec()]);
-        let line = |room| grid.fit(room).line(&grid.rows()[0]);
+        let line = |room| grid.lines(room).remove(1);
         assert_eq!(
             [80, 20, 12].map(line),
-            ["Ada Lovelace  1.5       2", "Ada Lovelace  1.5", "Ada L~ce 1.5"]
+            ["Ada Lovelace  1.5       2", "Ada Lovelace  1.5", "Ada Lov~ 1.5"]
         );
     }
 }

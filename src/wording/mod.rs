@@ -6,7 +6,7 @@ pub mod tables;
 pub mod tournament;
 
 pub use coach::*;
-pub use grid::{Column, Fit, Grid, fit};
+pub use grid::{Column, Fit, Grid, fit, shorten};
 
 use crate::engine::{Board, ByMark, Mark, Numbering, Outcome, Position, clean};
 use crate::play::{GameKind, Player};

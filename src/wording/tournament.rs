@@ -3,9 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use unicode_segmentation::UnicodeSegmentation;
-
-use super::{Column, Grid, count, fit, list};
+use super::{Column, Grid, count, fit, list, shorten};
 use crate::engine::{Name, clip};
 use crate::play::{Fixture, Meeting, Pairing, Player, Points, Standing, System, Tournament};
 
@@ -89,6 +87,7 @@ pub fn cross_table(tournament: &Tournament, rows: Range<usize>, skipped: usize) 
             .map(|round| fit(&format!("    Round {round}"), 4 + OPPONENT))
             .collect(),
     };
+    let names: Vec<_> = tournament.entrants.iter().map(|entrant| entrant.player.to_string()).collect();
     let shown = skipped.min(headings.len())..headings.len();
 
     let mut columns = vec![Column::number("#"), Column::text("Player"), Column::number("Pts")];
@@ -103,7 +102,7 @@ pub fn cross_table(tournament: &Tournament, rows: Range<usize>, skipped: usize) 
         cells.extend(is_swiss.then(|| row.tiebreak.to_string()));
         cells.extend(rule.clone());
         cells.extend(shown.clone().map(|column| match is_swiss {
-            true => in_round(tournament, row, column + 1),
+            true => in_round(tournament, row, column + 1, &names),
             false => against(row, standings[column].entrant),
         }));
         cells.push("|".to_owned());
@@ -119,17 +118,11 @@ fn short_names(standings: &[Standing]) -> Vec<String> {
     let name = |player: &Player| player.level().map_or(player.to_string(), |level| level.to_string());
     let names: Vec<_> = standings.iter().map(|row| name(row.player)).collect();
     let starts = |width| names.iter().map(|name| clip(name, width).trim_end().to_owned()).collect();
-    let ends = |width: usize| {
-        let with_end = |name: &String| {
-            let last = name.graphemes(true).next_back().unwrap_or_default();
-            clip(&name[..name.len() - last.len()], width - 1).trim_end().to_owned() + last
-        };
-        names.iter().map(with_end).collect()
-    };
-    let mut forms =
-        (3..=Name::MAX_WIDTH).flat_map(|width| -> [Vec<String>; 2] { [starts(width), ends(width)] });
+    let shortened =
+        |width| names.iter().map(|name| shorten(name, width, names.iter().map(String::as_str))).collect();
+    let mut forms = (3..=5).map(starts).chain((4..=Name::MAX_WIDTH).map(shortened));
     forms
-        .find(|forms| forms.iter().collect::<HashSet<_>>().len() == names.len())
+        .find(|forms: &Vec<String>| forms.iter().collect::<HashSet<_>>().len() == names.len())
         .unwrap_or_else(|| names.clone())
 }
 
@@ -142,7 +135,7 @@ fn against(row: &Standing, opponent: usize) -> String {
     row.meetings.iter().find(|meeting| meeting.opponent == opponent).map_or(blank.to_owned(), points)
 }
 
-fn in_round(tournament: &Tournament, row: &Standing, round: usize) -> String {
+fn in_round(tournament: &Tournament, row: &Standing, round: usize, names: &[String]) -> String {
     let fixture =
         tournament.fixtures.iter().find(|fixture| fixture.round == round && fixture.has_entrant(row.entrant));
     let opponent =
@@ -150,7 +143,10 @@ fn in_round(tournament: &Tournament, row: &Standing, round: usize) -> String {
     let (taken, from) = match opponent {
         Some(opponent) => {
             let meeting = row.meetings.iter().find(|meeting| meeting.round == round);
-            (meeting.map_or(".".to_owned(), points), tournament.player(opponent).to_string())
+            (
+                meeting.map_or(".".to_owned(), points),
+                shorten(&names[opponent], OPPONENT, names.iter().map(String::as_str)),
+            )
         }
         None if tournament.byes_in(round).any(|entrant| entrant == row.entrant) => {
             (Points::level(tournament.games_a_pairing).to_string(), "bye".to_owned())

@@ -192,7 +192,7 @@ fn every_theme_shows_the_cursor_the_last_move_and_the_winning_line() {
 #[test]
 fn a_long_name_does_not_push_the_result_out_of_a_narrow_pane() {
     let mut driver = Driver::new(board("4x4"), 40, 12);
-    driver.keys("pGrandma Wilhelmina-Rose\n\n").squares(OPENER_WINS).shows("X Gra~e beat Pla~2");
+    driver.keys("pGrandma Wilhelmina-Rose\n\n").squares(OPENER_WINS).shows("X Gran~ beat Play~");
 }
 
 #[test]

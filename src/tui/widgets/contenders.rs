@@ -10,7 +10,7 @@ use crate::engine;
 use crate::engine::Mark;
 use crate::play::{Player, Tally};
 use crate::tui::theme::{FAINT, STRONG, Theme};
-use crate::wording::fit;
+use crate::wording::shorten;
 
 /// The turn pointer and the mark, with a space after each.
 const PREFIX: usize = 4;
@@ -65,8 +65,11 @@ impl Widget for Contenders<'_> {
             let figures: usize = columns.iter().map(|&column| width(column) + 1).sum();
             usize::from(area.width).saturating_sub(PREFIX + rank_width + figures)
         };
-        let wanted =
-            shown.iter().map(|each| engine::width(&short_name(each.player, READABLE))).max().unwrap_or(0);
+        let wanted = shown
+            .iter()
+            .map(|each| engine::width(&short_name(each.player, READABLE, self.all)))
+            .max()
+            .unwrap_or(0);
         let choices: [&[usize]; 3] = [&[0, 1, 2, 3], &[0, 2, 3], &[3]];
         let columns = choices.into_iter().find(|columns| name_room(columns) >= wanted).unwrap_or(choices[2]);
 
@@ -77,7 +80,7 @@ impl Widget for Contenders<'_> {
         };
         let rows = shown.iter().zip(&figures).map(|(each, figures)| {
             let rank = each.rank.map(|rank| format!("{rank:>0$} ", rank_width - 1)).unwrap_or_default();
-            let name = short_name(each.player, name_room(columns));
+            let name = short_name(each.player, name_room(columns), self.all);
             let name = Span::styled(rank + &name, if each.is_to_move { STRONG } else { Style::new() });
             cells(Line::from_iter(each.prefix(self.theme).into_iter().chain([name])), figures.clone())
         });
@@ -94,10 +97,10 @@ pub fn badge(theme: Theme, mark: Option<Mark>) -> Span<'static> {
     mark.map_or(Span::raw("  "), |mark| Span::styled(format!("{mark} "), theme.mark(mark).patch(STRONG)))
 }
 
-/// A name in at most this many columns. The level matters more than the word "Computer".
-pub fn short_name(player: &Player, room: usize) -> String {
+/// A name in at most this many columns, told from those of `all`. The level matters more than the word "Computer".
+pub fn short_name(player: &Player, room: usize, all: &[Contender]) -> String {
     let name = player.to_string();
     let name =
         player.level().filter(|_| engine::width(&name) > room).map_or(name, |level| format!("CPU {level}"));
-    fit(&name, room).trim_end().to_owned()
+    shorten(&name, room, all.iter().filter_map(|each| Some(each.player.person()?.name.as_str())))
 }

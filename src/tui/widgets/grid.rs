@@ -10,7 +10,7 @@ use crate::engine;
 use crate::tui::clicks::Clicks;
 use crate::tui::geometry::below_top_row;
 use crate::tui::theme::{FAINT, SELECTED, Theme};
-use crate::wording::{self, Fit, Grid};
+use crate::wording::{Fit, Grid};
 
 pub struct GridView<'a> {
     /// It holds only the rows in view, and the room for any others.
@@ -41,8 +41,8 @@ impl StatefulWidget for GridView<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer, clicks: &mut Clicks) {
         let (fit, rows_area) = (self.fit(area), GridView::rows_area(area));
         let widths = fit.slots.iter().map(|slot| Constraint::Length(slot.width as u16));
-        let table = Table::new(self.grid.rows().iter().map(|row| table_row(&fit, row)), widths)
-            .header(table_row(&fit, self.grid.headings()).style(FAINT))
+        let table = Table::new(self.grid.rows().iter().map(|row| table_row(self.grid, &fit, row)), widths)
+            .header(table_row(self.grid, &fit, self.grid.headings()).style(FAINT))
             .column_spacing(fit.gap as u16)
             .highlight_symbol("> ")
             .highlight_spacing(HighlightSpacing::Always)
@@ -55,10 +55,10 @@ impl StatefulWidget for GridView<'_> {
 }
 
 /// Padding costs as much to draw as text, so it is left to the table.
-fn table_row<'a>(fit: &Fit, row: &'a [String]) -> Row<'a> {
+fn table_row<'a>(grid: &Grid, fit: &Fit, row: &'a [String]) -> Row<'a> {
     Row::new(fit.slots.iter().map(|slot| match &row[slot.column] {
         number if slot.is_number => Line::from(number.as_str()).right_aligned(),
         text if engine::width(text) <= slot.width => Line::from(text.as_str()),
-        text => Line::from(wording::fit(text, slot.width)),
+        text => Line::from(grid.cut(text, slot)),
     }))
 }

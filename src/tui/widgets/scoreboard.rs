@@ -111,7 +111,7 @@ impl Scoreboard<'_> {
         let mut spans = Vec::new();
         for each in playing {
             spans.extend(each.prefix(self.theme));
-            spans.push(format!("{} ", short_name(each.player, room)).into());
+            spans.push(format!("{} ", short_name(each.player, room, &self.contenders)).into());
             spans.push(Span::styled(format!("{} ", points(each)), STRONG));
         }
         Paragraph::new(Line::from(spans))
@@ -170,8 +170,10 @@ impl Scoreboard<'_> {
         let second = short_name(
             game.players[1],
             (room / 2).max(room.saturating_sub(engine::width(&game.players[0].to_string()))),
+            &self.contenders,
         );
-        let first = short_name(game.players[0], room.saturating_sub(engine::width(&second)));
+        let first =
+            short_name(game.players[0], room.saturating_sub(engine::width(&second)), &self.contenders);
         Line::from_iter([badge(self.theme, game.winner), format!("{first} {verb} {second}").into()])
     }
 }
