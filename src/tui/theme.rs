@@ -25,10 +25,10 @@ pub const SELECTED: Style = Style::new().add_modifier(Modifier::REVERSED);
 
 impl Theme {
     pub fn from_environment(ascii: bool) -> Theme {
-        Theme::from_variables(ascii, |name| std::env::var(name).unwrap_or_default())
+        Theme::from_variables(ascii, cfg!(windows), |name| std::env::var(name).unwrap_or_default())
     }
 
-    fn from_variables(ascii: bool, variable: impl Fn(&str) -> String) -> Theme {
+    fn from_variables(ascii: bool, is_windows: bool, variable: impl Fn(&str) -> String) -> Theme {
         let term = variable("TERM");
         let is_one_of = |families: &[&str]| families.iter().any(|family| term.starts_with(family));
         // Hardware terminals have no colours, and the consoles of kernels have few glyphs.
@@ -37,7 +37,8 @@ impl Theme {
         let is_monochrome = is_hardware || term.ends_with("-m") || term.ends_with("-mono");
         let has_many =
             term.contains("256color") || term.contains("direct") || !variable("COLORTERM").is_empty();
-        let palette = match has_many && !is_console {
+        // The terminals of Windows set neither variable, and all have the full palette.
+        let palette = match (has_many || is_windows && term.is_empty()) && !is_console {
             _ if is_monochrome || !variable("NO_COLOR").is_empty() => Palette::None,
             true => Palette::Full,
             false => Palette::Eight,
@@ -46,8 +47,11 @@ impl Theme {
         // With no locale at all, as in most containers, the terminal is still almost surely a modern one.
         let locale =
             ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().map(&variable).find(|locale| !locale.is_empty());
-        let lacks_unicode =
-            locale.is_some_and(|locale| !locale.to_lowercase().replace('-', "").contains("utf8"));
+        // A locale that names no character set, such as en_IN, is nearly always UTF-8.
+        let lacks_unicode = locale.is_some_and(|locale| match locale.split_once('.') {
+            Some((_, charset)) => !charset.to_lowercase().replace('-', "").starts_with("utf8"),
+            None => locale == "C" || locale == "POSIX",
+        });
         Theme { palette, ascii: ascii || is_hardware || is_console || lacks_unicode }
     }
 
@@ -103,12 +107,18 @@ mod tests {
             ("TERM=vte-256color LC_CTYPE=UTF-8 LANG=C NO_COLOR=1", Palette::None, false),
             ("TERM=screen LANG=ru_RU.KOI8-R", Palette::Eight, true),
             ("TERM=linux COLORTERM=1 LANG=C.UTF-8", Palette::Eight, true),
+            ("TERM=xterm LANG=en_IN", Palette::Eight, false),
+            ("TERM=xterm LANG=sr_RS.UTF-8@latin", Palette::Eight, false),
+            ("LANG=POSIX", Palette::Eight, true),
+            ("OS=Windows_NT", Palette::Full, false),
             ("TERM=vt220", Palette::None, true),
         ];
         for (variables, palette, ascii) in cases {
             let value =
                 |name: &str| variables.split(' ').find_map(|each| each.strip_prefix(name)?.strip_prefix('='));
-            let theme = Theme::from_variables(false, |name| value(name).unwrap_or_default().to_owned());
+            let theme = Theme::from_variables(false, value("OS").is_some(), |name| {
+                value(name).unwrap_or_default().to_owned()
+            });
             assert_eq!((theme.palette, theme.ascii), (palette, ascii), "{variables}");
         }
     }
