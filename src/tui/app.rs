@@ -280,6 +280,11 @@ impl App {
                 return self.key(KeyCode::Esc.into()).or_else(|| self.key(code.into()));
             }
             Meaning::Input(input) => input,
+            Meaning::OtherLayout => {
+                self.notice =
+                    Some(Notice::warning("The keyboard is on another layout. Switch it to Latin letters."));
+                return None;
+            }
             Meaning::Unbound if self.question.is_none() => {
                 self.notice = Some(Notice::plain("That key does nothing. ? lists the keys."));
                 return None;

@@ -11,6 +11,9 @@ use crate::engine::plain;
 
 /// Keys that come closer together than this were not typed by hand.
 const MACHINE_SPEED: Duration = Duration::from_millis(50);
+/// What the C key types on Russian, Bulgarian, Greek, Hebrew, Arabic, Persian, Thai and Korean layouts. Windows
+/// reports Ctrl-C with this letter in place of the C.
+const C_KEYS: [char; 10] = ['с', 'С', 'ъ', 'ψ', 'Ψ', 'ב', 'ؤ', 'ز', 'แ', 'ㅊ'];
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Previous {
@@ -76,6 +79,8 @@ pub enum Meaning {
     /// Esc with another key hard on its heels, which looks like Alt and that key.
     EscapeThen(KeyCode),
     Unbound,
+    /// A letter of another alphabet, so that no key of the game can work.
+    OtherLayout,
     /// It is no key of a field, and must not run a command of the game from inside one.
     Ignored,
 }
@@ -90,6 +95,12 @@ pub fn meaning(mut key: KeyEvent, typing: Typing, context: Context) -> Meaning {
     let leaves_field = matches!(key.code, Enter | Esc | Tab | BackTab | Up | Down | PageUp | PageDown | F(_));
     match (key.code, key.modifiers, edit_for(key)) {
         (Char('c'), KeyModifiers::CONTROL, _) => Meaning::Quit,
+        // Outside a field no other Ctrl key is in use, so there this also serves the layouts that are not listed.
+        (Char(letter), KeyModifiers::CONTROL, _)
+            if C_KEYS.contains(&letter) || !letter.is_ascii() && !is_in_field =>
+        {
+            Meaning::Quit
+        }
         (Char('z'), KeyModifiers::CONTROL, _) => Meaning::Suspend,
         (.., Some(edit)) if typing.takes(edit) => Meaning::Input(Input::Edit(edit)),
         (code, ..) if is_in_field => {
@@ -98,6 +109,8 @@ pub fn meaning(mut key: KeyEvent, typing: Typing, context: Context) -> Meaning {
         }
         (code @ (Char(_) | Enter), KeyModifiers::ALT, _) => Meaning::EscapeThen(code),
         (Char(_), KeyModifiers::CONTROL, _) => Meaning::Unbound,
+        // The Latin letters, accented ones included, end where the Greek ones begin.
+        (Char(letter @ '\u{370}'..), ..) if letter.is_alphabetic() => Meaning::OtherLayout,
         (code, ..) => context.action(code).map_or(Meaning::Unbound, |action| Meaning::Input(action.into())),
     }
 }

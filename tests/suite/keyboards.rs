@@ -46,7 +46,7 @@ fn full_width_forms_read_as_plain_ones_but_not_in_a_name() {
 
 #[test]
 fn a_key_with_no_action_points_to_the_help() {
-    for (screen, key) in [("", "й"), ("", "\x07"), ("s", "y"), ("e", "ü"), ("b", "z")] {
+    for (screen, key) in [("", "é"), ("", "\x07"), ("s", "y"), ("e", "ü"), ("b", "z")] {
         Driver::new(board("classic"), 80, 24).keys(screen).keys(key).shows("? lists the keys");
     }
 }
@@ -81,4 +81,15 @@ fn in_a_window_too_small_to_draw_only_quit_acts() {
     driver.draw();
     assert_eq!(driver.keys("↑").shows("[classic]").moves(), "");
     assert_eq!(Driver::new(board("classic"), 5, 2).keys("q").exit, Some(Exit::Quit));
+}
+
+#[test]
+fn under_another_layout_the_notice_says_so_and_ctrl_c_still_quits() {
+    for (keys, c_key) in [("т", 'с'), ("νp", 'ψ'), ("ա", 'գ')] {
+        let mut driver = Driver::new(board("classic"), 80, 24);
+        driver.keys(&keys[..2]).shows("on another layout").keys(&keys[2..]);
+        let ctrl_c = KeyEvent::new(KeyCode::Char(c_key), KeyModifiers::CONTROL);
+        driver.send(Message::Terminal(Event::Key(ctrl_c)));
+        assert_eq!(driver.exit, Some(Exit::Quit), "{c_key}");
+    }
 }
