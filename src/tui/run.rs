@@ -18,8 +18,6 @@ use crate::store::Session;
 const REFRESH_INTERVAL: Duration = Duration::from_secs(1);
 /// During a flood of input, a frame is still drawn this often.
 const LONGEST_BATCH: Duration = Duration::from_millis(30);
-/// The keys of a paste follow each other more closely than this.
-const BURST_GAP: Duration = Duration::from_millis(2);
 
 /// Plays until the player quits, or a signal ends it. The session comes back however it ends.
 pub fn run(session: Session, options: Options, first: FirstScreen) -> (Session, Result<Exit>) {
@@ -112,16 +110,11 @@ fn listen_to_terminal(sender: Sender<Message>) {
 }
 
 fn read_events() -> io::Result<Vec<Event>> {
-    let mut events = vec![crossterm::event::read()?];
-    if cfg!(unix) {
-        // A resize is heard as a signal instead: crossterm misses one that follows a sequence that it does not know.
-        events.retain(|event| !event.is_resize());
-        return Ok(events);
+    if cfg!(windows) {
+        return burst::read();
     }
-    while crossterm::event::poll(BURST_GAP)? {
-        events.push(crossterm::event::read()?);
-    }
-    Ok(burst::gather(events))
+    // A resize is heard as a signal instead: crossterm misses one that follows a sequence that it does not know.
+    Ok(Vec::from_iter(Some(crossterm::event::read()?).filter(|event| !event.is_resize())))
 }
 
 #[cfg(unix)]

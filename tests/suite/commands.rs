@@ -114,7 +114,7 @@ fn an_error_is_one_line_with_status_2_for_the_call_and_1_for_a_file() {
 #[test]
 fn boards_lists_one_a_line_name_first_and_each_can_be_opened() {
     let data = tempdir().unwrap();
-    let saved = data.path().join("tictactoe/boards");
+    let saved = data.path().join("tictactoe").join("boards");
     fs::create_dir_all(&saved).unwrap();
     fs::write(saved.join("mine.txt"), "....\n").unwrap();
     fs::write(saved.join("ring.txt"), "...\n").unwrap();
