@@ -1,5 +1,10 @@
-use std::sync::Arc;
+//! The limits on a search: time, nodes, memory and threads.
+
+use std::hint::black_box;
+use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock};
+use std::thread::{self, ScopedJoinHandle};
 use std::time::{Duration, Instant};
 
 /// How long a search may run. Clones and shares have one stop flag and one count of nodes between them.
@@ -13,6 +18,7 @@ pub struct Budget {
     threads: Threads,
     stops_early: bool,
     shared: Arc<Shared>,
+    race_is_won: Option<Arc<AtomicBool>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -44,6 +50,7 @@ impl Budget {
             threads: Threads::AllButOne,
             stops_early: false,
             shared: Arc::default(),
+            race_is_won: None,
         }
     }
 
@@ -116,7 +123,10 @@ impl Budget {
     }
 
     pub fn is_spent(&self) -> bool {
-        self.shared.stopped.load(Relaxed) || self.nodes() >= self.last_node || Instant::now() >= self.deadline
+        self.shared.stopped.load(Relaxed)
+            || self.race_is_won.as_ref().is_some_and(|is_won| is_won.load(Relaxed))
+            || self.nodes() >= self.last_node
+            || Instant::now() >= self.deadline
     }
 
     pub(super) fn stops_early(&self) -> bool {
@@ -131,18 +141,47 @@ impl Budget {
         self.last_node.saturating_sub(self.nodes())
     }
 
+    /// Where the system would refuse a block of 4 GiB, this is at most a quarter of the largest that it gives.
     pub(super) fn memory(&self) -> usize {
-        self.memory
+        static LIMIT: LazyLock<usize> = LazyLock::new(|| {
+            // Reserving a block costs next to nothing, since its pages are never touched.
+            let can_have = |bytes: &usize| black_box(&mut Vec::<u8>::new()).try_reserve_exact(*bytes).is_ok();
+            match (20..=32).rev().filter_map(|power| 1usize.checked_shl(power)).find(can_have) {
+                Some(bytes) if bytes.ilog2() == 32 => usize::MAX,
+                largest => largest.unwrap_or(0) / 4,
+            }
+        });
+        self.memory.min(*LIMIT)
     }
 
     pub(super) fn threads(&self) -> usize {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        static CORES: LazyLock<usize> =
+            LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
         let threads = match self.threads {
             Threads::One => 1,
-            Threads::AllButOne => cores() - 1,
-            Threads::All => cores(),
+            Threads::AllButOne => *CORES - 1,
+            Threads::All => *CORES,
         };
         threads.clamp(1, Budget::MOST_THREADS)
+    }
+
+    /// Runs each job on a thread of its own. As soon as one has an answer, the others' budgets count as spent.
+    pub(super) fn race<T: Send, Job: FnOnce(&Budget) -> Option<T> + Send>(
+        &self,
+        jobs: impl IntoIterator<Item = Job>,
+    ) -> Option<T> {
+        let is_won = Arc::new(AtomicBool::new(false));
+        let budget = Budget { race_is_won: Some(Arc::clone(&is_won)), ..self.clone() };
+        let run = |job: Job| job(&budget).inspect(|_| is_won.store(true, Relaxed));
+        let mut jobs = jobs.into_iter();
+        let first = jobs.next().filter(|_| !self.is_spent())?;
+        thread::scope(|scope| {
+            // A job for which no thread can be had is left out.
+            let start = |job| thread::Builder::new().spawn_scoped(scope, move || run(job)).ok();
+            let others: Vec<_> = jobs.filter_map(start).collect();
+            let join = |other: ScopedJoinHandle<_>| other.join().unwrap_or_else(|panic| resume_unwind(panic));
+            run(first).or_else(|| others.into_iter().find_map(join))
+        })
     }
 
     pub(super) fn spend(&self, nodes: u32) {

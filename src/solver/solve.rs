@@ -7,8 +7,8 @@ use std::time::Duration;
 use fastrand::Rng;
 
 use super::Budget;
-use super::proof::{Answer, Limit, Prover};
-use super::search::{Candidate, Search};
+use super::proof::{self, Answer, Limit, Prover};
+use super::search::{Candidate, Search, by_static_weight};
 use crate::engine::{Mark, Outcome, Position, Square};
 
 /// The proofs leave this share of a budget, up to a limit, for the estimate.
@@ -127,8 +127,8 @@ impl Evaluation {
 /// Start with [`Solver::solve`]. The other methods add detail to what that has proven.
 pub struct Solver<'a> {
     pub(super) position: &'a Position,
-    pub(super) prover: Prover<'a>,
     pub(super) rng: RefCell<Rng>,
+    prover: RefCell<Box<dyn Prover>>,
     search: RefCell<Search>,
 }
 
@@ -137,7 +137,7 @@ impl<'a> Solver<'a> {
     pub fn new(position: &'a Position, budget: &Budget) -> Solver<'a> {
         Solver {
             position,
-            prover: Prover::new(position, budget.memory() / 3),
+            prover: RefCell::new(proof::prover(position, budget.memory() / 3)),
             rng: RefCell::new(Rng::with_seed(0)),
             search: RefCell::default(),
         }
@@ -263,8 +263,14 @@ impl<'a> Solver<'a> {
         limit: Limit,
         budget: &Budget,
     ) -> Option<Answer<Square>> {
-        let [answer] = self.prover.prove(after, [attacker], limit, budget);
-        answer
+        self.prover.borrow_mut().prove(
+            self.position,
+            after,
+            &[attacker],
+            limit,
+            &mut self.search.borrow_mut(),
+            budget,
+        )[attacker]
     }
 
     /// [`Solver::ask`], without the move.
@@ -292,17 +298,17 @@ impl<'a> Solver<'a> {
 
     /// A move that makes the winner work, for when the value does not depend on the move.
     pub(super) fn resistance(&self, after: &[Square]) -> Option<Square> {
-        self.prover.resistance(after)
+        self.prover.borrow().resistance(after)
     }
 
-    /// The moves that could matter, in the order of their static evaluation.
+    /// The legal moves, in the order of their static evaluation.
     pub(super) fn likely_moves(&self) -> Vec<Square> {
-        self.prover.likely_moves()
+        by_static_weight(self.position)
     }
 
     /// Whether a proof of any result is a fair hope, and not only of a win that the search expects.
     pub(super) fn expects_proof(&self) -> bool {
-        self.prover.is_small() || self.has_short_lines()
+        self.prover.borrow().is_small() || self.has_short_lines()
     }
 
     fn has_short_lines(&self) -> bool {
@@ -313,7 +319,7 @@ impl<'a> Solver<'a> {
         if !budget.stops_early() {
             return Some(budget.leaving(ESTIMATE_SHARE, LONGEST_ESTIMATE));
         }
-        let share = if self.prover.is_small() { SMALL_BOARD_SHARE } else { SHORT_LINE_SHARE };
+        let share = if self.prover.borrow().is_small() { SMALL_BOARD_SHARE } else { SHORT_LINE_SHARE };
         let has_win_in_one = self.position.threats(self.position.to_move()).next().is_some();
         (self.expects_proof() || has_win_in_one).then(|| budget.share(share))
     }
@@ -374,19 +380,21 @@ impl<'a> Solver<'a> {
     /// The value for this position's mover after further moves, and the move that then gets it.
     fn value_after(&self, after: &[Square], budget: &Budget) -> Option<(Value, Option<Square>)> {
         let mover = self.position.to_move();
-        let [attack, defence] = if self.position.moves().is_empty() && after.is_empty() {
-            // The opener cannot lose, or they would steal the winning strategy. So the second question can wait.
-            let attack = self.ask(after, mover, Limit::Unlimited, budget)?;
-            let defence = if attack.attacker_wins {
-                None
-            } else {
-                self.ask(after, mover.other(), Limit::Unlimited, budget)
-            };
-            [Some(attack), defence]
-        } else {
-            self.prover.prove(after, [mover, mover.other()], Limit::Unlimited, budget)
-        };
-        match (attack, defence) {
+        if self.position.moves().is_empty() && after.is_empty() {
+            // No first move loses, or the opener could steal the winning strategy.
+            let Answer { attacker_wins, best } = self.ask(after, mover, Limit::Unlimited, budget)?;
+            return Some((if attacker_wins { Value::Win } else { Value::Draw }, best));
+        }
+        let (attackers, search) = ([mover, mover.other()], &mut self.search.borrow_mut());
+        let answers = self.prover.borrow_mut().prove(
+            self.position,
+            after,
+            &attackers,
+            Limit::Unlimited,
+            search,
+            budget,
+        );
+        match (answers[mover], answers[mover.other()]) {
             (Some(Answer { attacker_wins: true, best }), _) => Some((Value::Win, best)),
             (_, Some(Answer { attacker_wins: true, .. })) => Some((Value::Loss, None)),
             (Some(_), Some(Answer { best, .. })) => Some((Value::Draw, best)),

@@ -1,9 +1,9 @@
-//! Proofs on boards that are too large to search exhaustively.
+//! Proofs on boards that are too large for minimax to check.
 
 use std::sync::Arc;
 
 use fastrand::Rng;
-use tictactoe::engine::{Mark, Outcome, Position, Shape, Square};
+use tictactoe::engine::{Mark, Outcome, Position, Shape, Square, text};
 use tictactoe::solver::{Budget, Solution, Solver, Value};
 
 use crate::support::{board, cases, custom, position, random_move, rectangle};
@@ -41,8 +41,8 @@ fn empty_boards_are_won_with_four_in_a_row() {
 }
 
 #[test]
-fn empty_boards_are_drawn_with_nine_or_more_in_a_row() {
-    for k in 9..=16 {
+fn empty_boards_are_drawn_with_eight_or_more_in_a_row() {
+    for k in 8..=16 {
         for (rows, cols) in [(2, 16), (16, 16), (20, 27), (32, 32)] {
             assert_eq!(
                 value(&Position::new(rectangle(rows, cols, k)), 1_000),
@@ -146,4 +146,77 @@ fn proven_wins_on_large_shapes_are_won_against_any_defence() {
         games += 1;
     }
     assert!(games >= 5, "{games}");
+}
+
+#[test]
+fn the_positions_that_once_stalled_are_proven() {
+    for line in include_str!("../fixtures/stalls.jsonl").lines() {
+        let case: serde_json::Value = serde_json::from_str(line).unwrap();
+        let rows: Vec<String> = serde_json::from_value(case["picture"].clone()).unwrap();
+        let board = custom(text::from_rows(&rows).unwrap(), case["k"].as_u64().unwrap() as u8);
+        let expected = if case["value"] == "win" { Value::Win } else { Value::Loss };
+        assert_eq!(
+            value(&position(board, case["moves"].as_str().unwrap()), 1_000_000),
+            Some(expected),
+            "{line}"
+        );
+    }
+}
+
+#[test]
+fn every_position_on_the_line_of_a_quick_proof_is_proven_afresh() {
+    let mut walked = 0;
+    for seed in 0..cases(60) {
+        let mut rng = Rng::with_seed(seed);
+        let holes = rng.u8(5..30);
+        let shape = Shape::from_fn(rng.usize(7..=12), rng.usize(7..=12), |_| rng.u8(..100) >= holes).unwrap();
+        let mut position = Position::new(custom(shape, rng.u8(4..=5)));
+        for _ in 0..rng.usize(4..20) {
+            if position.outcome().is_none() {
+                position.play(random_move(&position, &mut rng)).unwrap();
+            }
+        }
+        let solver = Solver::new(&position, &Budget::unlimited());
+        let Some(solution) = solver.solve(&nodes(10_000)).proven() else { continue };
+        let (mut next, mut expected) = (position.clone(), solution.score.value);
+        for square in solver.line(solution, &nodes(500_000)) {
+            next.play(square).unwrap();
+            expected = -expected;
+            assert_eq!(value(&next, 500_000), Some(expected), "{next:?}");
+            walked += 1;
+        }
+    }
+    assert!(walked >= 100, "{walked}");
+}
+
+#[test]
+fn the_analysis_proves_a_win_wherever_solve_does() {
+    for (position, _) in tactics().filter(|(position, _)| value(position, 3_000) == Some(Value::Win)).take(4)
+    {
+        let scores = Solver::new(&position, &nodes(0)).score_moves(&nodes(8_000), |_, _| {});
+        assert!(scores.iter().any(|(_, score)| score.is_some_and(|score| score.value == Value::Win)));
+    }
+}
+
+#[test]
+fn boards_on_which_the_defender_need_only_block_are_drawn_on_any_number_of_threads() {
+    for (rows, cols, k) in [(5, 9, 5), (7, 7, 5), (9, 9, 6), (11, 11, 7)] {
+        for budget in [nodes(400_000), Budget::unlimited().on_whole_machine().at_most(800_000)] {
+            let position = Position::new(rectangle(rows, cols, k));
+            let solution = Solver::new(&position, &budget).solve(&budget).proven();
+            assert_eq!(solution.map(|solution| solution.score.value), Some(Value::Draw), "{rows}x{cols}");
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_little_memory_to_be_had_the_search_is_smaller_and_does_not_abort() {
+    let script = "ulimit -v 409600; exec \"$0\" solve gomoku --moves 'h8 i9' --time 0.3 --json";
+    let data = tempfile::tempdir().unwrap();
+    let mut limited = assert_cmd::Command::new("sh");
+    limited
+        .args(["-c", script, env!("CARGO_BIN_EXE_tictactoe")])
+        .env(tictactoe::store::Store::VARIABLE, data.path());
+    assert!(crate::support::output(&mut limited).contains("estimate"));
 }

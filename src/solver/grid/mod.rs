@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 pub use pattern::{AxisPatterns, Class, Pattern, Threat};
 use pattern::{Classifier, Potential, ThreatCounts, Window};
-pub use square_set::{SIDE, SQUARES, SquareIndex, SquareSet};
+pub use square_set::{SIDE, SQUARES, SquareIndex, SquareSet, off_centre};
 pub use tactics::Win;
 
 use crate::engine::{Board, Mark, Position};

@@ -2,7 +2,7 @@
 
 use std::ops::{BitAndAssign, BitOrAssign};
 
-use crate::engine::{MAX_SIDE, Square};
+use crate::engine::{MAX_SIDE, Shape, Square};
 
 /// The rows, and the columns, of the largest board.
 pub const SIDE: usize = MAX_SIDE as usize;
@@ -52,6 +52,12 @@ impl From<Square> for SquareIndex {
     fn from(square: Square) -> SquareIndex {
         SquareIndex::from_index(usize::from(square.row) * SIDE + usize::from(square.col))
     }
+}
+
+/// The square of the distance from the middle of the board, in half steps.
+pub fn off_centre(shape: &Shape, square: Square) -> u16 {
+    let offset = |at: u8, side: u8| u16::from((2 * at + 1).abs_diff(side)).pow(2);
+    offset(square.row, shape.rows()) + offset(square.col, shape.cols())
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,6 +1,8 @@
 //! What the threats on a grid force. Everything here is sound: it may miss a win, but never invents one.
 
-use super::{Class, Grid, STEPS, SquareIndex, SquareSet, Threat};
+use std::cmp::Reverse;
+
+use super::{Class, Grid, STEPS, SquareIndex, SquareSet, Threat, off_centre};
 use crate::engine::Mark;
 
 /// A win for the side to move.
@@ -13,6 +15,8 @@ pub struct Win {
 
 /// The most fours that are tried at each step of a win by continuous fours.
 const FOURS_TRIED: usize = 16;
+const LONGEST_SHORT_LINE: usize = 4;
+const FRESH_STARTS: usize = 4;
 
 impl Grid {
     /// A square on which `mark` makes exactly this threat, which must be `DoubleThree` or more.
@@ -70,6 +74,25 @@ impl Grid {
     /// heuristic: it leaves out the squares that are on no begun line.
     pub fn candidates(&self) -> SquareSet {
         self.defences().unwrap_or(*self.active())
+    }
+
+    /// A few of the roomiest squares on no begun line, where one of them is worth a search: on an empty board, and
+    /// where lines are so short that one mark in open space can win. Like `candidates`, it is a heuristic.
+    pub fn fresh_starts(&self) -> Vec<SquareIndex> {
+        let count = match self.k() {
+            _ if self.active().is_empty() => 1,
+            ..=LONGEST_SHORT_LINE => FRESH_STARTS,
+            _ => return Vec::new(),
+        };
+        let shape = self.board().shape();
+        let rank = |square: SquareIndex| {
+            let room: usize = self.classes(self.to_move(), square).into_iter().map(Class::index).sum();
+            (Reverse(room), off_centre(shape, square.to_square()), square)
+        };
+        let is_fresh = |&square: &SquareIndex| self.is_free(square) && !self.active().contains(square);
+        let mut ranks: Vec<_> = shape.squares().map(SquareIndex::from).filter(is_fresh).map(rank).collect();
+        ranks.sort_unstable();
+        ranks.into_iter().take(count).map(|(.., square)| square).collect()
     }
 
     /// A win in one, three or five plies that the threats show with no search. Its length is the shortest.

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
-use super::goal::Limit;
+use super::Limit;
+use super::bits::Bits;
+use super::exhaustive::{Graph, LiveParts};
 use crate::engine::{Board, Mark, Name, Position, Shape, Square};
 
 /// How many cases a seeded test runs. `CASES` raises it for a long run by hand.
@@ -39,6 +41,16 @@ pub fn quiet_position(rng: &mut Rng, longest_side: usize, free: usize) -> Positi
     }
 }
 
+pub fn graph(position: &Position) -> Graph<1, 2> {
+    Graph::new(position, LiveParts::of(position))
+}
+
+/// The free squares that are not in the zone.
+pub fn outside(position: &Position, graph: &Graph<1, 2>, zone: Bits<1>) -> Vec<Square> {
+    let is_outside = |square: &Square| graph.number(*square).is_none_or(|number| !zone.contains(number));
+    position.legal_moves().filter(is_outside).collect()
+}
+
 /// Any marks on a board, whether or not play could reach them, as bits in reading order.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Marks {
@@ -51,6 +63,8 @@ pub struct Oracle {
     shape: Shape,
     lines: Vec<u64>,
     marks: Marks,
+    /// In the Maker-Breaker game, a line of the defender's counts for nothing.
+    defender_can_win: bool,
     known: HashMap<(Marks, bool, u16), bool>,
 }
 
@@ -68,8 +82,13 @@ impl Oracle {
                 defender: holding(Some(attacker.other())),
                 free: holding(None),
             },
+            defender_can_win: true,
             known: HashMap::new(),
         }
+    }
+
+    pub fn maker_breaker(position: &Position, maker: Mark) -> Oracle {
+        Oracle { defender_can_win: false, ..Oracle::new(position, maker) }
     }
 
     /// Whether the attacker, moving first, wins once each side has been given these further squares.
@@ -98,7 +117,7 @@ impl Oracle {
         if has_line(marks.attacker) {
             return true;
         }
-        if has_line(marks.defender) || marks.free == 0 || moves == 0 {
+        if self.defender_can_win && has_line(marks.defender) || marks.free == 0 || moves == 0 {
             return false;
         }
         if let Some(&known) = self.known.get(&(marks, attacker_moves, moves)) {

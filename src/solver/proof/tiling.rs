@@ -1,111 +1,129 @@
-//! Draws on long lines, by a pairing that repeats across the plane (Hales and Jewett, 1963).
+//! Proves draws on boards of any size, where lines are long, by cutting the plane into square tiles.
 //!
-//! A tile of 8 by 8 squares, wrapped round at its edges, has 32 rings: 8 in each of the four directions.
-//! If its 64 squares are cut into 32 dominoes, one along each ring, then any 9 squares in a row hold a whole
-//! domino. The defender answers each mark with the other half. Matching rarely finds so tight a pairing.
+//! Each line of `k` is held to need only its longest piece within one tile. The defender answers every move in
+//! the tile where it was made, so if Breaker holds on one tile, the attacker can never complete a line. Such a
+//! tile is known to exist from eight in a row up (Zetters, 1980), and is found by search when first needed.
 
-use std::sync::LazyLock;
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
-use super::goal::Answer;
-use crate::engine::{Board, Direction, Mark, Position, Square};
+use super::Answer;
+use super::bits::Bits;
+use super::maker_breaker::{Hypergraph, MakerBreaker};
+use crate::engine::{Direction, K_RANGE, Mark, Position, Square};
+use crate::solver::Budget;
 
-const SIDE: u8 = 8;
+const LEAST_K: u8 = 8;
+/// The largest tile whose squares fit in one word.
+const LONGEST_SIDE: i32 = 8;
+const TABLE_BYTES: usize = 1 << 20;
 
-/// The squares of the tile, one bit each.
-type Squares = u64;
+/// A row and a column, which may lie off the board.
+type Point = (i32, i32);
 
-/// For each square of the tile, the squares of its domino.
-static DOMINOES: LazyLock<[Squares; 64]> = LazyLock::new(|| {
-    let mut dominoes = [0; 64];
-    let is_covered = cover(&all_dominoes(), &mut dominoes);
-    debug_assert!(is_covered);
-    dominoes
-});
-
-/// Whether every line is long enough to hold a domino.
-pub fn suits(board: &Board) -> bool {
-    board.k() > SIDE
+pub struct Tile {
+    side: i32,
+    /// The pieces of lines, over squares that are numbered in reading order.
+    pieces: Vec<Bits<1>>,
+    /// It keeps the proof for the empty tile, which has the answers to the first moves.
+    prover: MakerBreaker<1>,
 }
 
-/// Shows that `attacker` can never complete a line, if some shift of the tiling pairs all of their lines.
-/// A defender who has the move may block what it leaves over.
-pub fn holds(position: &Position, attacker: Mark) -> Option<Answer<Square>> {
-    let board = position.board();
-    debug_assert!(suits(board));
-    // A line with no mark on it has all its dominoes whole.
-    let is_begun = |line: &usize| position.needs(attacker, *line).is_some_and(|need| need < board.k());
-    let begun: Vec<_> = (0..board.lines().len()).filter(is_begun).map(|line| board.line(line)).collect();
-    let is_free = |square: &Square| position.mark_at(*square).is_none();
-
-    tile().find_map(|shift| {
-        let place = |square: Square| bit(square.row + shift.row, square.col + shift.col);
-        let is_free_domino = |pair: &[Square]| {
-            let (first, second) = (place(pair[0]), place(pair[1]));
-            DOMINOES[first.ilog2() as usize] == first | second && pair.iter().all(is_free)
+impl Tile {
+    /// The smallest tile on which Breaker holds.
+    pub fn for_lines_of(k: u8) -> Option<&'static Tile> {
+        const KS: usize = *K_RANGE.end() as usize + 1;
+        static TILES: [OnceLock<Option<Tile>>; KS] = [const { OnceLock::new() }; KS];
+        let holds = |tile: &Tile| {
+            let (game, budget) = (Hypergraph::new(tile.pieces.clone()), Budget::unlimited().on_one_thread());
+            tile.prover.solve(&game, false, &budget).is_some_and(|answer| !answer.attacker_wins)
         };
-        let mut unpaired = begun.iter().filter(|line| !line.windows(2).any(is_free_domino));
-        let Some(first) = unpaired.next() else { return Some(Answer { attacker_wins: false, best: None }) };
-        if position.to_move() == attacker {
-            return None;
-        }
-        let mut blocks: Vec<_> = first.iter().copied().filter(is_free).collect();
-        for line in unpaired {
-            blocks.retain(|square| line.contains(square));
-            if blocks.is_empty() {
-                return None;
-            }
-        }
-        Some(Answer { attacker_wins: false, best: Some(*blocks.first()?) })
-    })
-}
+        let find = || (1..=LONGEST_SIDE).map(|side| Tile::new(side, k)).find(holds);
+        if k < LEAST_K { None } else { TILES[usize::from(k)].get_or_init(find).as_ref() }
+    }
 
-fn tile() -> impl Iterator<Item = Square> {
-    (0..SIDE).flat_map(|row| (0..SIDE).map(move |col| Square::new(row, col)))
-}
-
-fn bit(row: u8, col: u8) -> Squares {
-    1 << (row % SIDE * SIDE + col % SIDE)
-}
-
-#[derive(Clone, Copy)]
-struct Domino {
-    squares: Squares,
-    ring: usize,
-}
-
-fn all_dominoes() -> Vec<Domino> {
-    let mut dominoes = Vec::new();
-    for (way, Direction { down, right }) in Direction::OF_LINES.into_iter().enumerate() {
-        for Square { row, col } in tile() {
-            let next = bit(row.wrapping_add_signed(down), col.wrapping_add_signed(right));
-            // This stays the same along a ring.
-            let offset = (row as i8 * right - col as i8 * down).rem_euclid(SIDE as i8);
-            dominoes.push(Domino {
-                squares: bit(row, col) | next,
-                ring: way * usize::from(SIDE) + offset as usize,
+    fn new(side: i32, k: u8) -> Tile {
+        let number = |(row, col): Point| (row.rem_euclid(side) * side + col.rem_euclid(side)) as usize;
+        let tile_of = |(row, col): Point| (row.div_euclid(side), col.div_euclid(side));
+        let mut pieces = Vec::new();
+        for direction in Direction::OF_LINES {
+            let (down, right) = (i32::from(direction.down), i32::from(direction.right));
+            // The pieces of the line that starts on each square, longest first.
+            let cut_up = |(row, col): Point| {
+                let line: Vec<_> =
+                    (0..k.into()).map(|step: i32| (row + step * down, col + step * right)).collect();
+                let runs = line.chunk_by(|&one, &other| tile_of(one) == tile_of(other));
+                let mut runs: Vec<Bits<1>> =
+                    runs.map(|run| run.iter().copied().map(number).collect()).collect();
+                runs.sort_by_key(|run| std::cmp::Reverse(run.len()));
+                runs
+            };
+            // The lines with the least choice go first, since their pieces may serve for the others too.
+            let mut lines: Vec<_> = points(side).map(cut_up).collect();
+            lines.sort_by_key(|runs| {
+                (runs[0].len(), runs.iter().filter(|run| run.len() == runs[0].len()).count())
             });
+            let mut chosen: Vec<Bits<1>> = Vec::new();
+            for runs in lines {
+                if !runs.iter().any(|&run| chosen.iter().any(|&piece| (piece - run).is_empty())) {
+                    chosen.push(runs[0]);
+                }
+            }
+            // A hypergraph's lines must be in order along each row, column and diagonal.
+            let track = |square: i32| square / side * right - square % side * down;
+            chosen.sort_by_key(|piece| (piece.first().map(|square| track(square as i32)), piece.0));
+            pieces.extend(chosen);
         }
+        Tile { side, pieces, prover: MakerBreaker::new(Vec::new(), TABLE_BYTES) }
     }
-    dominoes
+
+    /// Lays the tiles in each way until Breaker holds on all that have marks of the attacker's. As with
+    /// [`MakerBreaker::solve`], a win for the attacker proves nothing, and `None` means that the budget ran out.
+    pub fn solve(&self, position: &Position, attacker: Mark, budget: &Budget) -> Option<Answer<Square>> {
+        let marks = position.moves().iter().filter(|&&at| position.mark_at(at) == Some(attacker));
+        // A defender who has the move answers in the tile where the attacker has just played.
+        let unanswered = position.moves().last().filter(|_| position.to_move() != attacker);
+        'shifts: for (down, right) in points(self.side) {
+            let start = |at: u8, shift: i32| i32::from(at) - (i32::from(at) + shift) % self.side;
+            let corner_of = |at: &Square| (start(at.row, down), start(at.col, right));
+            let mut best = None;
+            for corner in marks.clone().map(corner_of).collect::<BTreeSet<_>>() {
+                let breaker_moves = unanswered.map(corner_of) == Some(corner);
+                let answer =
+                    self.prover.solve(&self.game(position, attacker, corner), breaker_moves, budget)?;
+                if answer.attacker_wins {
+                    continue 'shifts;
+                }
+                best = best.or(answer.best.and_then(|reply| self.square(position, corner, reply)));
+            }
+            return Some(Answer { attacker_wins: false, best });
+        }
+        Some(Answer { attacker_wins: true, best: None })
+    }
+
+    /// What is left of the game on the tile that has this top left corner.
+    fn game(&self, position: &Position, attacker: Mark, corner: Point) -> Hypergraph<1> {
+        let holding = |mark: Option<Mark>| -> Bits<1> {
+            let holds = |&number: &usize| {
+                self.square(position, corner, number).is_some_and(|at| position.mark_at(at) == mark)
+            };
+            (0..(self.side * self.side) as usize).filter(holds).collect()
+        };
+        let (free, taken) = (holding(None), holding(Some(attacker)));
+        Hypergraph::new(
+            self.pieces.iter().map(|&piece| piece - taken).filter(|&rest| (rest - free).is_empty()),
+        )
+    }
+
+    /// `None` for a hole, or a place off the board.
+    fn square(&self, position: &Position, (top, left): Point, number: usize) -> Option<Square> {
+        let (row, col) = (top + number as i32 / self.side, left + number as i32 % self.side);
+        position.board().shape().has_at(row, col).then(|| Square::new(row as u8, col as u8))
+    }
 }
 
-/// Exact cover by backtracking: fills in `laid` from the dominoes that still fit, the scarcest first.
-fn cover(fitting: &[Domino], laid: &mut [Squares; 64]) -> bool {
-    let covers = |domino: &Domino, square: usize| domino.squares >> square & 1 == 1;
-    let choices_at = |square: usize| fitting.iter().filter(move |domino| covers(domino, square));
-    let bare = (0..laid.len()).filter(|&square| laid[square] == 0);
-    let Some(square) = bare.min_by_key(|&square| choices_at(square).count()) else { return true };
-    for domino in choices_at(square) {
-        let ends = [domino.squares.trailing_zeros(), domino.squares.ilog2()].map(|end| end as usize);
-        let fits = |other: &Domino| other.ring != domino.ring && other.squares & domino.squares == 0;
-        let rest: Vec<_> = fitting.iter().copied().filter(fits).collect();
-        ends.iter().for_each(|&end| laid[end] = domino.squares);
-        if cover(&rest, laid) {
-            return true;
-        }
-        ends.iter().for_each(|&end| laid[end] = 0);
-    }
-    false
+fn points(side: i32) -> impl Iterator<Item = Point> {
+    (0..side).flat_map(move |row| (0..side).map(move |col| (row, col)))
 }
 
 #[cfg(test)]
@@ -113,16 +131,21 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_dominoes_do_not_overlap_and_any_nine_squares_in_a_row_hold_one() {
-        for (square, &domino) in DOMINOES.iter().enumerate() {
-            let holders = (0..64).filter(|&other| DOMINOES[other] >> square & 1 == 1);
-            assert_eq!(holders.map(|other| DOMINOES[other]).collect::<Vec<_>>(), [domino, domino]);
-        }
-        for direction in Direction::OF_LINES {
-            for start in tile() {
-                let line = Square::new(start.row, start.col + SIDE).ray(direction).take(9);
-                let places: Vec<_> = line.map(|square| bit(square.row, square.col)).collect();
-                assert!(places.windows(2).any(|pair| DOMINOES.contains(&(pair[0] | pair[1]))));
+    fn every_line_of_the_plane_contains_a_piece_within_one_tile() {
+        for k in LEAST_K..=*K_RANGE.end() {
+            let Tile { side, pieces, .. } = Tile::for_lines_of(k).unwrap();
+            for (Direction { down, right }, (row, col)) in
+                Direction::OF_LINES.into_iter().flat_map(|way| points(*side).map(move |start| (way, start)))
+            {
+                let on_line = |step: i32| (row + step * i32::from(down), col + step * i32::from(right));
+                let line: Vec<_> = (0..k.into()).map(on_line).collect();
+                let has_piece = |&(row, col): &Point| {
+                    let (top, left) = (row - row.rem_euclid(*side), col - col.rem_euclid(*side));
+                    let is_on_line =
+                        |square| line.contains(&(top + square as i32 / side, left + square as i32 % side));
+                    pieces.iter().any(|piece| piece.into_iter().all(is_on_line))
+                };
+                assert!(line.iter().any(has_piece), "k={k}: {line:?}");
             }
         }
     }

@@ -31,7 +31,8 @@ use std::sync::Arc;
 use fastrand::Rng;
 use ordering::{History, any_promising};
 pub(super) use ordering::{by_static_weight, static_weight};
-use pvs::{Pvs, SearchState};
+use pvs::Pvs;
+pub(super) use pvs::SearchState;
 pub use score::Estimate;
 use score::{Bounds, CERTAIN, DECIDED, WIN};
 use table::TranspositionTable;
@@ -54,8 +55,7 @@ const MOST_ITERATIONS: u16 = 80;
 const JITTER: f32 = 0.2;
 /// The most fours that are played in looking for a win by them before the search starts.
 const FOURS_AT_ROOT: u32 = 400;
-/// How many moves away from the play are tried with short lines, and the gap in logit that they are given.
-const FRESH_STARTS: usize = 4;
+/// The gap in logit that is given to a move on no begun line.
 const FRESH_START_GAP: f32 = 1.0;
 
 /// A move, and how good it seems for the side that makes it.
@@ -160,7 +160,10 @@ impl Search {
                 .map(|square| Candidate { square, estimate: Estimate::EVEN })
                 .collect();
         }
-        add_fresh_starts(position, &state.grid, &mut moves);
+        if !state.grid.can_make(position.to_move().other(), Threat::OpenFour) {
+            let fresh = state.grid.fresh_starts().into_iter();
+            moves.splice(1..1, fresh.map(|square| RootMove::new(square, FRESH_START_GAP)));
+        }
         state.table.prepare(budget);
         let mut pvs = Pvs::new(state, budget);
         let mut best = candidates(&moves[..1]);
@@ -190,7 +193,7 @@ impl Search {
         best
     }
 
-    fn state_for(&mut self, position: &Position) -> &mut SearchState {
+    pub(super) fn state_for(&mut self, position: &Position) -> &mut SearchState {
         self.state.take_if(|state| state.grid.board() != position.board());
         let state = self.state.get_or_insert_with(|| SearchState {
             grid: Grid::new(position),
@@ -220,18 +223,6 @@ fn root_moves(grid: &Grid, evaluator: &mut Evaluator, rng: &mut Rng) -> Vec<Root
     let mut moves: Vec<_> = rated.iter().map(root_move).collect();
     moves.sort_by(|a, b| a.gap.total_cmp(&b.gap));
     moves
-}
-
-/// With short lines one mark in open space can win, though no begun line leads there.
-fn add_fresh_starts(position: &Position, grid: &Grid, moves: &mut Vec<RootMove>) {
-    if position.board().k() > 4 || grid.can_make(grid.to_move().other(), Threat::OpenFour) {
-        return;
-    }
-    let fresh = by_static_weight(position)
-        .into_iter()
-        .map(SquareIndex::from)
-        .filter(|&square| !grid.active().contains(square));
-    moves.splice(1..1, fresh.take(FRESH_STARTS).map(|square| RootMove::new(square, FRESH_START_GAP)));
 }
 
 /// One iteration, which brings the best `count` moves to the front. Returns how many moves it finished.

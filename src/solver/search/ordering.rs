@@ -1,10 +1,12 @@
 //! Move ordering: the network's likeliest moves, corrected by a history heuristic, and a static evaluation
 //! for where the network has nothing to go on.
 
+use std::cmp::Reverse;
+
 use fastrand::Rng;
 
 use crate::engine::{Mark, Position, Square};
-use crate::solver::grid::{Grid, SQUARES, SquareIndex};
+use crate::solver::grid::{Grid, SQUARES, SquareIndex, off_centre};
 use crate::solver::network::RatedMove;
 
 /// A node's moves in order: the best from last time, then the shortlist, and only if need be the rest.
@@ -218,13 +220,9 @@ pub fn static_weight(position: &Position, square: Square) -> u64 {
 
 /// The legal moves, heaviest first, and of equals those nearest the middle.
 pub fn by_static_weight(position: &Position) -> Vec<Square> {
-    let centre = position.board().shape().centre().unwrap_or_default();
-    let squared = |one: u8, other: u8| u16::from(one.abs_diff(other)).pow(2);
     let mut moves: Vec<_> = position.legal_moves().collect();
-    moves.sort_by_cached_key(|&square| {
-        let distance = squared(square.row, centre.row) + squared(square.col, centre.col);
-        (std::cmp::Reverse(static_weight(position, square)), distance)
-    });
+    let shape = position.board().shape();
+    moves.sort_by_cached_key(|&square| (Reverse(static_weight(position, square)), off_centre(shape, square)));
     moves
 }
 

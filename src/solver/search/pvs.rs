@@ -8,6 +8,7 @@ use fearless_simd::dispatch;
 use super::ordering::{History, MovePicker, NextMove, OrderedMove, Shortlist};
 use super::score::{self, Bounds, CERTAIN, DECIDED, WIN};
 use super::table::{Bound, TableEntry, TranspositionTable};
+use super::{DEPTH_STEP, MOST_ITERATIONS};
 use crate::solver::Budget;
 use crate::solver::grid::{Grid, SquareIndex, Threat};
 use crate::solver::network::{Evaluator, NetworkOutput, RatedMove};
@@ -30,11 +31,37 @@ const NODES_BETWEEN_CHECKS: u32 = 128;
 const DEEPEST_PLY: i32 = 120;
 
 /// What lasts from one search to the next on the same board.
-pub(super) struct SearchState {
+pub(in crate::solver) struct SearchState {
     pub grid: Grid,
     pub evaluator: Evaluator,
-    pub table: TranspositionTable,
-    pub history: History,
+    pub(super) table: TranspositionTable,
+    pub(super) history: History,
+}
+
+impl SearchState {
+    /// The move with which an earlier search saw the side to move win the grid's position.
+    pub fn known_win(&self) -> Option<SquareIndex> {
+        let entry = self.table.get(self.grid.hash())?;
+        let is_won = entry.is_lower_bound() && entry.score(0) > DECIDED;
+        entry.hash_move().filter(|&square| is_won && self.grid.is_free(square))
+    }
+
+    /// Deepens a search of the grid's position until it sees the end of the game, or the budget runs out.
+    pub fn look_for_win(&mut self, budget: &Budget) {
+        self.table.prepare(budget);
+        let mut pvs = Pvs::new(self, budget);
+        for iteration in 1..=MOST_ITERATIONS {
+            let known = pvs.table.get(pvs.grid.hash()).copied();
+            let score = pvs.negamax(
+                known,
+                f32::from(iteration) * DEPTH_STEP,
+                Bounds { alpha: -WIN, beta: DECIDED + 1 },
+            );
+            if pvs.is_stopped || score.abs() > DECIDED {
+                break;
+            }
+        }
+    }
 }
 
 /// One search from one position. Scores count a win's distance from there.

@@ -103,6 +103,7 @@ impl TranspositionTable {
     const MOST_BYTES: usize = 24 << 20;
     /// About what a search fills. A larger table than that only costs time, in page faults and cache misses.
     const BUCKETS_PER_SECOND: f64 = 500_000.0;
+    const BUCKETS_BETWEEN_CHECKS: usize = 1 << 14;
     /// The depth that an entry is worth less for each search since it was stored.
     const AGEING: f32 = 4.0;
 
@@ -110,20 +111,26 @@ impl TranspositionTable {
         TranspositionTable { buckets: vec![Bucket::default(); TranspositionTable::FEWEST_BUCKETS], age: 0 }
     }
 
-    /// Ages the entries, and starts again with a larger table if this budget needs a much larger one.
+    /// Ages the entries, and grows the table if this budget needs a much larger one.
     pub fn prepare(&mut self, budget: &Budget) {
         self.age = self.age.wrapping_add(1);
         let for_time = (budget.time_left().as_secs_f64() * TranspositionTable::BUCKETS_PER_SECOND) as u64;
         let most = TranspositionTable::MOST_BYTES.min(budget.memory() / 4) / size_of::<Bucket>();
         let wanted = for_time.min(budget.nodes_left()).min(most as u64) as usize;
-        if wanted < 2 * self.buckets.len() {
+        let copies = wanted / self.buckets.len();
+        let mut grown = Vec::new();
+        if copies < 2 || grown.try_reserve_exact(copies * self.buckets.len()).is_err() {
             return;
         }
-        self.buckets = Vec::with_capacity(wanted);
-        // In steps, since clearing it all takes longer than a search may take to stop.
-        while self.buckets.is_empty() || self.buckets.len() < wanted && !budget.is_spent() {
-            self.buckets.resize(wanted.min(self.buckets.len() + (1 << 14)), Bucket::default());
+        // A hash's bucket is at the same fraction of any table, so copies of each bucket keep every entry.
+        for &bucket in &self.buckets {
+            grown.resize(grown.len() + copies, bucket);
+            // Filling it all may take longer than a search may take to stop.
+            if grown.len() % Self::BUCKETS_BETWEEN_CHECKS < copies && budget.is_spent() {
+                return;
+            }
         }
+        self.buckets = grown;
     }
 
     #[inline(always)]

@@ -1,55 +1,17 @@
 //! Each shortcut's claim, checked by itself.
 
-use std::sync::atomic::AtomicBool;
-
-use super::bits::Bits;
-use super::graph::{Graph, Remains};
-use super::node::{Node, ProofNumbers, Settled};
-use super::pairing::Matcher;
-use super::state::{Prospects, State};
-use super::table::Table;
-use super::worker::Worker;
-use super::{chain, moves};
-use crate::engine::{Position, Square};
+use super::position::{BitPosition, Goal, Graph, LineNeeds, Role};
+use super::{ExhaustiveSearch, moves};
+use crate::engine::Square;
 use crate::solver::Budget;
-use crate::solver::proof::goal::{Goal, Limit, Role};
-use crate::solver::proof::oracle::{Oracle, quiet_position, seeds};
+use crate::solver::proof::bits::Bits;
+use crate::solver::proof::oracle::{Oracle, graph, outside, quiet_position, seeds};
+use crate::solver::proof::table::ProofTable;
+use crate::solver::proof::{Answer, Limit};
 
-type Narrow = Graph<1, 2>;
-
-fn graph(position: &Position) -> Narrow {
-    Graph::new(position, Remains::of(position))
-}
-
-fn outside(position: &Position, graph: &Narrow, zone: Bits<1>) -> Vec<Square> {
-    position
-        .legal_moves()
-        .filter(|&square| graph.number(square).is_none_or(|number| !zone.contains(number)))
-        .collect()
-}
-
-fn settle<const S: usize, const L: usize>(graph: &Graph<S, L>, goal: Goal) -> Settled<S> {
-    let (table, budget, finished) = (Table::new(1 << 20), Budget::unlimited(), AtomicBool::new(false));
-    let mut root = Node::new(0, ProofNumbers { proof: 1, disproof: 1 });
-    let mut worker = Worker::new(graph, &table, &budget, &finished);
-    worker.run(&mut root, graph.start, goal, ProofNumbers::INFINITE, u32::MAX).unwrap()
-}
-
-#[test]
-fn a_pairing_holds_even_if_the_attacker_has_every_unpaired_square() {
-    let mut found = 0;
-    for mut rng in seeds(400) {
-        let position = quiet_position(&mut rng, 6, 11);
-        let graph = graph(&position);
-        let Some(pairs) = Matcher::new().find(&graph, graph.start.mover.live, graph.start.free) else {
-            continue;
-        };
-        found += usize::from(pairs.len() >= 4);
-        let unpaired = outside(&position, &graph, pairs);
-        let mut oracle = Oracle::new(&position, position.to_move());
-        assert!(!oracle.attack_wins(&unpaired, &[], Limit::Unlimited), "{position:?}");
-    }
-    assert!(found >= 40, "{found}");
+fn answer<const S: usize, const L: usize>(graph: &Graph<S, L>, goal: Goal) -> Answer<Square> {
+    let table = ProofTable::new(1 << 20);
+    ExhaustiveSearch::new(graph, &table, graph.start, goal, 1 << 20).run(&Budget::unlimited()).unwrap()
 }
 
 #[test]
@@ -60,7 +22,7 @@ fn a_chain_wins_in_time_whatever_the_opponent_adds_outside_its_zone() {
         let (graph, limit) = (graph(&position), Limit::Moves(rng.u16(2..=4)));
         let mut oracle = Oracle::new(&position, position.to_move());
         let has_fork = oracle.attack_wins(&[], &[], Limit::Moves(2));
-        let Some(chain) = chain::find(&graph, &graph.start, limit) else {
+        let Some(chain) = moves::find_chain(&graph, &graph.start, limit) else {
             assert!(!has_fork, "every fork is found: {position:?}");
             continue;
         };
@@ -72,22 +34,6 @@ fn a_chain_wins_in_time_whatever_the_opponent_adds_outside_its_zone() {
         }
     }
     assert!(long_chains >= 5, "{long_chains}");
-}
-
-#[test]
-fn a_defence_holds_even_if_the_attacker_has_every_square_outside_its_zone() {
-    let mut searched_zones = 0;
-    for mut rng in seeds(600) {
-        let position = quiet_position(&mut rng, 5, 11);
-        let graph = graph(&position);
-        let settled = settle(&graph, Goal { mover: Role::Defender, limit: Limit::Unlimited });
-        let mut oracle = Oracle::new(&position, position.to_move().other());
-        let gifts = outside(&position, &graph, settled.zone);
-        let gifts = if settled.is_proven { &gifts[..] } else { &[] };
-        searched_zones += usize::from(!gifts.is_empty() && settled.zone.len() >= 3);
-        assert_eq!(oracle.defence_fails(gifts, &[], Limit::Unlimited), !settled.is_proven, "{position:?}");
-    }
-    assert!(searched_zones >= 40, "{searched_zones}");
 }
 
 #[test]
@@ -118,14 +64,14 @@ fn a_dominating_square_wins_as_quickly_and_defends_as_well() {
 }
 
 /// The same game, with its squares and lines spaced out over all the words of a wider set.
-fn spread<const S: usize, const L: usize>(narrow: &Narrow) -> Graph<S, L> {
+fn spread<const S: usize, const L: usize>(narrow: &Graph<1, 2>) -> Graph<S, L> {
     let (squares, lines) = (narrow.squares.len(), narrow.line_squares.len());
     let (square_gap, line_gap) = (Bits::<S>::CAPACITY / squares.max(1), Bits::<L>::CAPACITY / lines.max(1));
     let wide_squares = |set: Bits<1>| set.into_iter().map(|square| square * square_gap).collect();
     let wide_lines = |set: Bits<2>| set.into_iter().map(|line| line * line_gap).collect();
-    let prospects = |narrow_prospects: Prospects<1, 2>| {
-        let need = |line| (1..=narrow.k).find(|&need| narrow_prospects.needing(need).contains(line));
-        Prospects::new(
+    let needs_of = |narrow_needs: LineNeeds<1, 2>| {
+        let need = |line| (1..=narrow.k).find(|&need| narrow_needs.needing(need).contains(line));
+        LineNeeds::new(
             (0..lines * line_gap).map(|line| need(line / line_gap).filter(|_| line % line_gap == 0)),
         )
     };
@@ -133,6 +79,7 @@ fn spread<const S: usize, const L: usize>(narrow: &Narrow) -> Graph<S, L> {
     Graph {
         k: narrow.k,
         squares: each_square().map(|square| narrow.squares[square]).collect(),
+        centrality: each_square().map(|square| narrow.centrality[square]).collect(),
         line_squares: (0..lines * line_gap)
             .map(|line| wide_squares(narrow.line_squares[line / line_gap]))
             .collect(),
@@ -142,10 +89,10 @@ fn spread<const S: usize, const L: usize>(narrow: &Narrow) -> Graph<S, L> {
             .iter()
             .map(|image| each_square().map(|square| image[square] * square_gap).collect())
             .collect(),
-        start: State {
+        start: BitPosition {
             free: wide_squares(narrow.start.free),
-            mover: prospects(narrow.start.mover),
-            opponent: prospects(narrow.start.opponent),
+            mover: needs_of(narrow.start.mover),
+            opponent: needs_of(narrow.start.opponent),
         },
     }
 }
@@ -157,13 +104,12 @@ fn assert_agrees_with_minimax<const S: usize, const L: usize>() {
         let mut as_attacker = Oracle::new(&position, position.to_move());
         let mut as_defender = Oracle::new(&position, position.to_move().other());
         for limit in [Limit::Moves(2), Limit::Moves(3), Limit::Moves(4), Limit::Unlimited] {
-            let best = |settled: Settled<S>| settled.best.map(|number| [wide.squares[usize::from(number)]]);
-            let attack = settle(&wide, Goal { mover: Role::Attacker, limit });
-            assert_eq!(attack.is_proven, as_attacker.attack_wins(&[], &[], limit), "{position:?}");
-            assert!(best(attack).is_none_or(|best| as_attacker.defence_fails(&best, &[], limit.less_one())));
-            let defence = settle(&wide, Goal { mover: Role::Defender, limit });
-            assert_eq!(defence.is_proven, !as_defender.defence_fails(&[], &[], limit), "{position:?}");
-            assert!(best(defence).is_none_or(|best| !as_defender.attack_wins(&[], &best, limit)));
+            let Answer { attacker_wins, best } = answer(&wide, Goal { mover: Role::Attacker, limit });
+            assert_eq!(attacker_wins, as_attacker.attack_wins(&[], &[], limit), "{position:?}");
+            assert!(best.is_none_or(|best| as_attacker.defence_fails(&[best], &[], limit.less_one())));
+            let Answer { attacker_wins, best } = answer(&wide, Goal { mover: Role::Defender, limit });
+            assert_eq!(attacker_wins, as_defender.defence_fails(&[], &[], limit), "{position:?}");
+            assert!(best.is_none_or(|best| !as_defender.attack_wins(&[], &[best], limit)));
         }
     }
 }

@@ -24,14 +24,12 @@ pub struct Edge {
     /// The cost of the position after the move, as last seen, or a guess until it has been visited.
     pub cost: Cost,
     /// For an attack, what its cost is multiplied by for being unlikely.
-    pub doubt: f32,
-    /// For a defence, whether its refutation has been taken to refute other defences too.
-    pub stands_for_others: bool,
+    pub penalty: f32,
 }
 
 impl Edge {
     pub fn new(square: Option<SquareIndex>, cost: Cost) -> Edge {
-        Edge { square, cost, doubt: 1.0, stands_for_others: false }
+        Edge { square, cost, penalty: 1.0 }
     }
 
     pub fn is_pass(&self) -> bool {
@@ -48,7 +46,7 @@ pub fn key(grid: &Grid, attacker: Mark) -> u64 {
 }
 
 #[derive(Clone, Debug)]
-pub struct Node {
+pub struct ThreatNode {
     hash: u64,
     /// The next node in the same slot of the index.
     next: u32,
@@ -57,7 +55,15 @@ pub struct Node {
     pub work: u32,
     /// False once it is known that an extra mark anywhere might spoil this node's proof.
     pub has_zone: bool,
+    /// What `work` was when the alpha-beta search last looked here. `None` once it has seen a win.
+    pub work_at_last_search: Option<u32>,
     edges: Range<u32>,
+}
+
+impl ThreatNode {
+    fn new(hash: u64, next: u32, cost: Cost) -> ThreatNode {
+        ThreatNode { hash, next, cost, work: 0, has_zone: true, work_at_last_search: Some(0), edges: 0..0 }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -65,21 +71,24 @@ pub struct NodeId(u32);
 
 /// Nodes and edges are only ever appended, to vectors that never move, so the search does not pause for
 /// them to grow, and dropping the table returns its memory at once.
-pub struct Table {
+pub struct ThreatTable {
     bytes: usize,
     slots: Vec<u32>,
-    nodes: Vec<Node>,
+    nodes: Vec<ThreatNode>,
     edges: Vec<Edge>,
 }
 
-impl Table {
+impl ThreatTable {
     /// It uses memory only as it fills, and no more than `bytes` even while it is thinned.
-    pub fn new(bytes: usize) -> Table {
+    pub fn new(bytes: usize) -> ThreatTable {
         let reserved = bytes.max(LEAST_RESERVED);
-        let mut nodes = Vec::with_capacity(reserved / size_of::<Node>());
-        nodes.push(Node { hash: 0, next: NO_NODE, cost: FAILED, work: 0, has_zone: true, edges: 0..0 });
+        let (mut nodes, mut edges) = (Vec::new(), Vec::new());
+        // If the room cannot be had at once, the vectors grow as they are used.
+        let _ = nodes.try_reserve_exact(reserved / size_of::<ThreatNode>());
+        let _ = edges.try_reserve_exact(reserved / size_of::<Edge>());
+        nodes.push(ThreatNode::new(0, NO_NODE, FAILED));
         let slots = vec![NO_NODE; 1 << (bytes / BYTES_PER_SLOT).clamp(1, MOST_SLOTS).ilog2()];
-        Table { bytes, slots, nodes, edges: Vec::with_capacity(reserved / size_of::<Edge>()) }
+        ThreatTable { bytes, slots, nodes, edges }
     }
 
     pub fn find(&self, hash: u64) -> Option<NodeId> {
@@ -93,16 +102,16 @@ impl Table {
     pub fn insert(&mut self, hash: u64, cost: Cost) -> NodeId {
         debug_assert!(self.find(hash).is_none());
         let (slot, id) = (self.slot(hash), self.nodes.len() as u32);
-        self.nodes.push(Node { hash, next: self.slots[slot], cost, work: 0, has_zone: true, edges: 0..0 });
+        self.nodes.push(ThreatNode::new(hash, self.slots[slot], cost));
         self.slots[slot] = id;
         NodeId(id)
     }
 
-    pub fn node(&self, id: NodeId) -> &Node {
+    pub fn node(&self, id: NodeId) -> &ThreatNode {
         &self.nodes[id.0 as usize]
     }
 
-    pub fn node_mut(&mut self, id: NodeId) -> &mut Node {
+    pub fn node_mut(&mut self, id: NodeId) -> &mut ThreatNode {
         &mut self.nodes[id.0 as usize]
     }
 
@@ -122,19 +131,6 @@ impl Table {
         self.node_mut(id).edges = start..self.edges.len() as u32;
     }
 
-    pub fn retain_edges(&mut self, id: NodeId, mut keep: impl FnMut(&Edge) -> bool) {
-        let edges = self.edges_mut(id);
-        let mut kept = 0;
-        for place in 0..edges.len() {
-            if keep(&edges[place]) {
-                edges[kept] = edges[place];
-                kept += 1;
-            }
-        }
-        let range = &mut self.node_mut(id).edges;
-        range.end = range.start + kept as u32;
-    }
-
     pub fn is_full(&self) -> bool {
         let used =
             size_of_val(&self.nodes[..]) + size_of_val(&self.edges[..]) + 2 * size_of_val(&self.slots[..]);
@@ -143,19 +139,18 @@ impl Table {
 
     /// Keeps the nodes that took most work. It makes every [`NodeId`] stale.
     pub fn thin(&mut self) {
-        let grade = |node: &Node| node.work.checked_ilog2().map_or(0, |log| log as usize + 1);
+        let grade = |node: &ThreatNode| node.work.checked_ilog2().map_or(0, |log| log as usize + 1);
         let mut bytes_by_grade = [0; u32::BITS as usize + 1];
         for node in &self.nodes {
-            bytes_by_grade[grade(node)] += size_of::<Node>() + node.edges.len() * size_of::<Edge>();
+            bytes_by_grade[grade(node)] += size_of::<ThreatNode>() + node.edges.len() * size_of::<Edge>();
         }
         let fits = |least: &usize| bytes_by_grade[*least..].iter().sum::<usize>() <= self.bytes / KEPT_PART;
         let least_grade = (1..bytes_by_grade.len()).find(fits).unwrap_or(usize::MAX);
 
-        let old = std::mem::replace(self, Table::new(self.bytes));
+        let old = std::mem::replace(self, ThreatTable::new(self.bytes));
         for (id, node) in (0..).zip(&old.nodes).filter(|(_, node)| grade(node) >= least_grade) {
             let copy = self.insert(node.hash, node.cost);
-            self.node_mut(copy).work = node.work;
-            self.node_mut(copy).has_zone = node.has_zone;
+            *self.node_mut(copy) = ThreatNode { next: self.node(copy).next, ..node.clone() };
             self.set_edges(copy, old.edges(NodeId(id)).iter().copied());
         }
     }

@@ -1,15 +1,16 @@
-//! The threat search is only used on large boards, so here it is run on small ones, where it can be checked.
+//! The threat search, on boards small enough for minimax or the exhaustive search to check it.
 
 use std::sync::Arc;
 
 use fastrand::Rng;
 
-use super::{Progress, ThreatProver, zone};
+use super::{PROVEN, ThreatProver, ThreatSearch, ThreatTable, zone};
 use crate::engine::{Mark, Position, Square, builtin};
 use crate::solver::Budget;
-use crate::solver::proof::exhaustive::{self, Remains};
-use crate::solver::proof::goal::{Goal, Limit, Role};
+use crate::solver::grid::SquareSet;
 use crate::solver::proof::oracle::{Oracle, quiet_position, seeds};
+use crate::solver::proof::{Limit, prover};
+use crate::solver::search::Search;
 
 const MEMORY: usize = 1 << 20;
 
@@ -25,11 +26,39 @@ fn open_position(rng: &mut Rng) -> Position {
 
 /// Whether the exhaustive search, given some time, shows that there is no such win.
 fn is_refuted(position: &Position, after: &[Square], attacker: Mark) -> bool {
-    let has_move = position.mover_at(position.moves().len() + after.len()) == attacker;
-    let goal =
-        Goal { mover: if has_move { Role::Attacker } else { Role::Defender }, limit: Limit::Unlimited };
-    let searcher = exhaustive::searcher(position, Remains::of(position), 16 * MEMORY);
-    searcher.prove(after, &[goal], &nodes(20_000))[0].is_some_and(|answer| !answer.attacker_wins)
+    // A limit that no game reaches leaves the question to that search alone.
+    let (limit, budget) = (Limit::Moves(64), nodes(20_000));
+    let answers = prover(position, 64 * MEMORY).prove(
+        position,
+        after,
+        &[attacker],
+        limit,
+        &mut Search::default(),
+        &budget,
+    );
+    answers[attacker].is_some_and(|answer| !answer.attacker_wins)
+}
+
+/// The first move of the attacker's win, or of the longest defence, if a win is found.
+fn prove(
+    prover: &mut ThreatProver,
+    position: &Position,
+    attacker: Mark,
+    turn: u64,
+) -> Option<Option<Square>> {
+    let found = prover.take_turn(&mut Search::default(), position, &[attacker], [turn; 2], &nodes(turn));
+    found.map(|(_, best)| best)
+}
+
+/// The zone of the attacker's win, after a pass if it is not their turn.
+fn zone_of_win(position: &Position, attacker: Mark) -> Option<SquareSet> {
+    let (mut search, mut table) = (Search::default(), ThreatTable::new(MEMORY));
+    let state = search.state_for(position);
+    if position.to_move() != attacker {
+        state.grid.pass();
+    }
+    let is_won = ThreatSearch::new(state, &mut table, attacker, &nodes(2_000)).run() == PROVEN;
+    is_won.then(|| zone::of_win(&mut state.grid, &table, &mut 10_000))?
 }
 
 #[test]
@@ -37,7 +66,7 @@ fn its_wins_are_wins_by_minimax_and_it_finds_nearly_all() {
     let (mut wins, mut found) = (0, 0);
     for mut rng in seeds(300) {
         let position = quiet_position(&mut rng, 6, 11);
-        let mut prover = ThreatProver::new(&position, MEMORY);
+        let mut prover = ThreatProver::new(MEMORY);
         for attacker in Mark::BOTH {
             let mut oracle = Oracle::new(&position, attacker);
             let has_move = attacker == position.to_move();
@@ -46,7 +75,7 @@ fn its_wins_are_wins_by_minimax_and_it_finds_nearly_all() {
                 false => oracle.defence_fails(&[], &[], Limit::Unlimited),
             };
             wins += usize::from(is_won);
-            if let Progress::Proven(best) = prover.prove(&position, attacker, &nodes(1_000)) {
+            if let Some(best) = prove(&mut prover, &position, attacker, 1_000) {
                 found += 1;
                 assert!(is_won, "{attacker} in {position:?}");
                 assert!(
@@ -64,9 +93,9 @@ fn its_wins_are_wins_by_the_exhaustive_search_even_in_a_table_that_keeps_filling
     let mut found = 0;
     for mut rng in seeds(200) {
         let position = open_position(&mut rng);
-        let mut prover = ThreatProver::new(&position, rng.choice([20_000, MEMORY]).unwrap());
+        let mut prover = ThreatProver::new(rng.choice([20_000, MEMORY]).unwrap());
         for attacker in Mark::BOTH {
-            if let Progress::Proven(best) = prover.prove(&position, attacker, &nodes(2_000)) {
+            if let Some(best) = prove(&mut prover, &position, attacker, 2_000) {
                 found += 1;
                 assert!(!is_refuted(&position, best.as_slice(), attacker), "{position:?}");
                 assert!(!is_refuted(&position, &[], attacker), "{position:?}");
@@ -82,14 +111,7 @@ fn no_defence_outside_the_zone_of_a_refuted_pass_holds() {
     for mut rng in seeds(200) {
         let position = open_position(&mut rng);
         let attacker = position.to_move().other();
-        let ThreatProver { mut grid, mut evaluator, mut table } = ThreatProver::new(&position, MEMORY);
-        grid.pass();
-        if super::Search::new(&mut grid, &mut evaluator, &mut table, attacker, &nodes(2_000)).run()
-            != super::PROVEN
-        {
-            continue;
-        }
-        let Some(zone) = zone::of_win(&mut grid, &table, &mut 10_000) else { continue };
+        let Some(zone) = zone_of_win(&position, attacker) else { continue };
         for defence in position.legal_moves().filter(|&square| !zone.contains(square.into())) {
             left_out += 1;
             assert!(!is_refuted(&position, &[defence], attacker), "{defence} in {position:?}");
@@ -105,9 +127,7 @@ fn a_proof_that_leaves_defences_out_has_the_defenders_threes_in_its_zone() {
     let zone_after = |last: &str| {
         let board = Arc::new(builtin::find("gomoku").unwrap().board());
         let position = Position::from_list(board, &format!("{quiet} {last}")).unwrap();
-        let mut prover = ThreatProver::new(&position, MEMORY);
-        assert!(matches!(prover.prove(&position, Mark::X, &nodes(2_000)), Progress::Proven(_)));
-        let zone = zone::of_win(&mut prover.grid, &prover.table, &mut 1_000).unwrap();
+        let zone = zone_of_win(&position, Mark::X).unwrap();
         ["2,5", "5,11", "11,3"].map(|square| zone.contains(square.parse::<Square>().unwrap().into()))
     };
     assert!(!zone_after("11,15")[1], "X wins by fours at once, and a three is too slow");

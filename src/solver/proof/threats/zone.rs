@@ -6,7 +6,7 @@
 //! survives any extra marks of which, for every `n`, fewer than `n` are in the zone of order `n`.
 
 use super::costs::PROVEN;
-use super::table::{Table, key};
+use super::table::{ThreatTable, key};
 use crate::engine::Mark;
 use crate::solver::grid::{Grid, SquareIndex, SquareSet, Threat};
 
@@ -15,7 +15,7 @@ pub const FOURS_TRIED: u32 = 24;
 
 /// The move with which the search has proven a win for the side to move. Forced blocks and wins by fours
 /// are not in the table, so they are found again.
-pub fn winning_move(grid: &mut Grid, table: &Table) -> Option<SquareIndex> {
+pub fn winning_move(grid: &mut Grid, table: &ThreatTable) -> Option<SquareIndex> {
     let attacker = grid.to_move();
     let proven = |node| table.edges(node).iter().find(|edge| edge.cost == PROVEN)?.square;
     let mut tries = 4 * FOURS_TRIED;
@@ -28,22 +28,22 @@ pub fn winning_move(grid: &mut Grid, table: &Table) -> Option<SquareIndex> {
 
 /// The zone of order 1 of a proven win, with the attacker to move. `None` stands for the whole board, and
 /// is also the result if the proof takes more than `steps` to follow.
-pub fn of_win(grid: &mut Grid, table: &Table, steps: &mut u32) -> Option<SquareSet> {
-    let mut walk = Walk { attacker: grid.to_move(), grid, table, steps, zone: SquareSet::EMPTY };
+pub fn of_win(grid: &mut Grid, table: &ThreatTable, steps: &mut u32) -> Option<SquareSet> {
+    let mut walk = ZoneWalk { attacker: grid.to_move(), grid, table, steps, zone: SquareSet::EMPTY };
     walk.attack(1)?;
     Some(walk.zone)
 }
 
 /// Follows a proof through every defence that it searched, and gathers the zone.
-struct Walk<'a> {
+struct ZoneWalk<'a> {
     grid: &'a mut Grid,
-    table: &'a Table,
+    table: &'a ThreatTable,
     attacker: Mark,
     steps: &'a mut u32,
     zone: SquareSet,
 }
 
-impl Walk<'_> {
+impl ZoneWalk<'_> {
     fn attack(&mut self, order: usize) -> Option<()> {
         *self.steps = self.steps.checked_sub(1)?;
         let square = winning_move(self.grid, self.table)?;
@@ -87,7 +87,7 @@ impl Walk<'_> {
             return None;
         }
         for edge in table.edges(node) {
-            self.after(edge.square, order + usize::from(edge.stands_for_others))?;
+            self.after(edge.square, order + usize::from(edge.is_pass()))?;
         }
         Some(())
     }

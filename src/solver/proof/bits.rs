@@ -1,3 +1,5 @@
+//! Bit sets of a width that is fixed at compile time.
+
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, Sub};
 
 /// A set of small numbers in `N` words. It holds squares or lines.
@@ -43,8 +45,22 @@ impl<const N: usize> Bits<N> {
 
     /// `len() >= 2`, without the population count that baseline x86-64 lacks.
     pub fn has_several(self) -> bool {
-        let mut members = self.into_iter();
-        members.next().is_some() && members.next().is_some()
+        let (mut seen_one, mut several) = (false, false);
+        for word in self.0 {
+            several |= (word & word.wrapping_sub(1) != 0) | (seen_one & (word != 0));
+            seen_one |= word != 0;
+        }
+        several
+    }
+
+    /// `len().min(2)`, also without a population count.
+    pub fn len_up_to_two(self) -> u32 {
+        u32::from(!self.is_empty()) + u32::from(self.has_several())
+    }
+
+    /// The set of each member's image.
+    pub fn mapped(self, images: &[usize]) -> Self {
+        self.into_iter().map(|member| images[member]).collect()
     }
 
     pub fn first(self) -> Option<usize> {
