@@ -14,6 +14,7 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::time::Duration;
 
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
@@ -102,7 +103,7 @@ impl Level {
             Level::Six => Some((2.25, 2.9)),
             Level::Seven => Some((2.5, 3.4)),
             Level::Eight => Some((3.0, 4.5)),
-            Level::Nine => Some((4.0, 5.2)),
+            Level::Nine => Some((4.2, 5.0)),
             Level::Hard => None,
         }
     }
@@ -148,7 +149,7 @@ pub struct Computer {
 }
 
 impl Computer {
-    /// A move, however small the budget. `None` once the game is over.
+    /// A move, however small the budget. Only `hard` heeds its time. `None` once the game is over.
     pub fn choose(
         &mut self,
         level: Level,
@@ -177,7 +178,10 @@ impl Computer {
         let budget = match steps {
             Some(0 | 1) => return near_the_play(position, &mut rng),
             Some(2) => return good_looking(position, &mut rng),
-            Some(steps) => budget.at_most(FEWEST_NODES * NODE_GROWTH.pow(steps - 3)).on_one_thread(),
+            Some(steps) => {
+                let nodes = FEWEST_NODES * NODE_GROWTH.pow(steps - 3);
+                budget.at_most(nodes).with_time(Duration::MAX).on_one_thread()
+            }
             None => budget.share(HARD_SHARE),
         };
         let search = std::mem::take(&mut self.search);

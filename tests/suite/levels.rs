@@ -228,7 +228,7 @@ fn on_gomoku_each_lower_level_beats_the_one_below_but_not_every_time() {
 fn a_level_below_hard_plays_the_same_however_much_time_it_has() {
     let position = position(board("gomoku"), "8,8 8,9 9,9 7,7 9,8");
     for level in &Level::ALL[..9] {
-        let moves = [Budget::unlimited(), Budget::new(Duration::from_secs(60)).on_whole_machine()]
+        let moves = [Budget::unlimited(), Budget::new(Duration::ZERO).on_whole_machine()]
             .map(|budget| (level.choose(&position, &budget, 1), budget.nodes()));
         assert_eq!(moves[0], moves[1], "{level}");
     }
