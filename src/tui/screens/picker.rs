@@ -201,7 +201,7 @@ impl Screen for Picker {
         page.title(frame, "Boards");
         let both = page.content(page.body.height);
         let [names, preview] =
-            Layout::horizontal([Constraint::Length((both.width / 3).clamp(17, 30)), Constraint::Fill(1)])
+            Layout::horizontal([Constraint::Length((both.width / 3).clamp(17, 26)), Constraint::Fill(1)])
                 .areas(both);
         let selection = Selection::new(self.selected, self.boards.len() + 1);
         let inside = page.pane(frame, centred(names, names.width, selection.length as u16 + 2), "Choose");
