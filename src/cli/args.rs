@@ -92,7 +92,7 @@ pub struct PlayArgs {
 /// How anything is played.
 #[derive(Args)]
 pub struct FrontArgs {
-    /// The most time that the computer takes for a move, in milliseconds
+    /// The most time for a hint or a move by hard, in milliseconds
     #[arg(long, value_name = "MS", default_value_t = 1000, value_parser = whole::<u64>, allow_negative_numbers = true)]
     pub think: u64,
     /// Repeat a game: the same seed and moves get the same replies

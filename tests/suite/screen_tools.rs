@@ -1,8 +1,7 @@
 //! Scores, the picker and the editor, on screen.
 
-use crossterm::event::{Event, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use insta::assert_snapshot;
-use tictactoe::tui::{Exit, Message};
+use tictactoe::tui::Exit;
 
 use crate::driver::Driver;
 use crate::support::{OPENER_WINS, board};
@@ -123,30 +122,20 @@ fn a_saved_board_keeps_its_games_through_a_new_spelling_and_a_new_name_and_can_b
     driver.hides("Bar").keys("x").shows("Only your own boards");
 }
 
-fn drag_to(driver: &mut Driver, column: u16, row: u16) {
-    let kind = MouseEventKind::Drag(MouseButton::Left);
-    driver.send(Message::Terminal(Event::Mouse(MouseEvent {
-        kind,
-        column,
-        row,
-        modifiers: KeyModifiers::NONE,
-    })));
-}
-
 #[test]
 fn dragging_paints_in_the_editor_alone_and_holes_at_the_edge_show() {
     let mut driver = Driver::new(board("4x4"), 80, 24);
     let (left, top) = driver.keys("e").find("┌").unwrap();
     let (right, _) = driver.find("┐").unwrap();
-    drag_to(&mut driver, left + 1, top + 1);
+    driver.drag_to(left + 1, top + 1);
     driver.shows("16 squares").hides("░").click_at(left + 1, top + 1);
     // The drag skips two squares, and comes back over its own holes.
-    drag_to(&mut driver, right - 1, top + 1);
-    drag_to(&mut driver, left + 1, top + 1);
+    driver.drag_to(right - 1, top + 1);
+    driver.drag_to(left + 1, top + 1);
     driver.shows("12 squares").shows("░░░").click_at(right - 1, top + 1);
-    drag_to(&mut driver, left + 1, top + 1);
+    driver.drag_to(left + 1, top + 1);
     driver.shows("16 squares").keys("u").shows("12 squares").keys("u").shows("16 squares").keys("\x1b");
-    drag_to(&mut driver, left + 9, top + 1);
+    driver.drag_to(left + 9, top + 1);
     assert_eq!(driver.moves(), "");
 }
 
