@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
-use tictactoe::engine::{Board, Name, Position, Shape, Square, builtin};
+use tictactoe::engine::{Board, Name, Position, Shape, Square, builtin, text};
 use tictactoe::solver::{Budget, Level, Puzzle, Solver, Value};
 
 const EMPTY_BOARDS: [(usize, usize, u8); 10] = [
@@ -30,14 +30,15 @@ fn main() {
     let mut rng = Rng::with_seed(std::env::var("SEED").map_or(2027, |seed| seed.parse().unwrap()));
     let named: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
     // The short searches come first, while the heap is fresh.
-    let parts: [(_, fn(&mut Rng)); 8] = [
+    let parts: [(_, fn(&mut Rng)); 9] = [
         ("minimax", |_| beside_minimax()),
         ("peer", beside_peer),
         ("replies", replies),
         ("puzzles", puzzles),
         ("large", |_| large_empty_boards()),
         ("tactics", |_| tactics()),
-        ("hard", hard_positions),
+        ("stalls", stalls),
+        ("draws", |_| draws()),
         ("stopping", |_| stopping()),
     ];
     for (name, part) in parts {
@@ -55,11 +56,17 @@ fn median_and_slowest(mut times: Vec<Duration>) -> String {
 /// A line of a fixture: a position, and its value.
 fn read_case(line: &str) -> (Position, String) {
     let case: serde_json::Value = serde_json::from_str(line).unwrap();
-    let board = match Shape::from_size(case["board"].as_str().unwrap()) {
-        Some(shape) => {
-            Board::new(Name::shortened("bench"), shape.unwrap(), case["k"].as_u64().unwrap() as u8).unwrap()
+    let custom =
+        |shape| Board::new(Name::shortened("bench"), shape, case["k"].as_u64().unwrap() as u8).unwrap();
+    let board = match case["board"].as_str() {
+        Some(name) => match Shape::from_size(name) {
+            Some(shape) => custom(shape.unwrap()),
+            None => builtin::find(name).unwrap().board(),
+        },
+        None => {
+            let rows: Vec<String> = serde_json::from_value(case["picture"].clone()).unwrap();
+            custom(text::from_rows(&rows).unwrap())
         }
-        None => builtin::find(case["board"].as_str().unwrap()).unwrap().board(),
     };
     let position = Position::from_list(Arc::new(board), case["moves"].as_str().unwrap()).unwrap();
     (position, case["value"].as_str().unwrap().to_owned())
@@ -142,13 +149,41 @@ fn beside_peer(rng: &mut Rng) {
     }
 }
 
-fn hard_positions(rng: &mut Rng) {
-    let openings =
-        (0..200).map(|n| solve(&with_random_marks(empty(7, 7, 4), 1 + n % 6, rng), Duration::from_secs(2)));
-    let times: Vec<_> = openings.filter_map(|(value, time)| value.and(Some(time))).collect();
-    println!("7x7 k=4 openings: {} of 200 within 2 s; {}", times.len(), median_and_slowest(times));
-    for (rows, cols, k) in [(4, 9, 4), (7, 8, 5)] {
-        let (value, time) = solve(&empty(rows, cols, k), Duration::from_secs(60));
+/// Wins that some of the methods miss, with two seconds for each.
+fn stalls(rng: &mut Rng) {
+    let fixture = include_str!("../../tests/fixtures/stalls.jsonl").lines().map(|line| read_case(line).0);
+    let sets: [(_, Vec<_>); 3] = [
+        ("reference stalls", fixture.collect()),
+        ("4x9 to 4x32, k=4", (9..=32).map(|cols| empty(4, cols, 4)).collect()),
+        ("along the lines of random proofs", (0..1_000).flat_map(|_| along_a_proof(rng)).collect()),
+    ];
+    for (name, positions) in sets {
+        let results = positions.iter().map(|position| solve(position, Duration::from_secs(2)));
+        let times: Vec<_> = results.filter_map(|(value, time)| value.and(Some(time))).collect();
+        println!("{name}: {} of {} within 2 s; {}", times.len(), positions.len(), median_and_slowest(times));
+    }
+}
+
+/// The positions on the forced line of a random position with holes, if that is quick to prove.
+fn along_a_proof(rng: &mut Rng) -> Vec<Position> {
+    let holes = rng.u8(..30);
+    let shape = Shape::from_fn(rng.usize(7..=15), rng.usize(7..=15), |_| rng.u8(..100) >= holes).unwrap();
+    let board = Board::new(Name::shortened("bench"), shape, rng.u8(4..=5)).unwrap();
+    let start = with_random_marks(Position::new(Arc::new(board)), rng.usize(..20), rng);
+    let (solver, budget) = (Solver::new(&start, &Budget::unlimited()), Budget::unlimited().on_one_thread());
+    let Some(solution) = solver.solve(&budget.at_most(100_000)).proven() else { return Vec::new() };
+    let mut position = start.clone();
+    let play = |square| {
+        position.play(square).unwrap();
+        position.clone()
+    };
+    solver.line(solution, &budget.at_most(2_000_000)).into_iter().map(play).collect()
+}
+
+fn draws() {
+    for (rows, cols, k) in [(7, 8, 5), (6, 10, 5), (5, 12, 5), (12, 12, 7), (10, 10, 6), (7, 9, 5), (8, 8, 5)]
+    {
+        let (value, time) = solve(&empty(rows, cols, k), Duration::from_secs(120));
         println!("{rows}x{cols} k={k}: {value:?} in {time:.2?}");
     }
 }
@@ -179,7 +214,7 @@ fn puzzles(rng: &mut Rng) {
 }
 
 fn large_empty_boards() {
-    for (ks, expected) in [(4..=4, Value::Win), (9..=16, Value::Draw)] {
+    for (ks, expected) in [(4..=4, Value::Win), (8..=16, Value::Draw)] {
         let mut times = Vec::new();
         for k in ks.clone() {
             let sizes = (6..=32).flat_map(|rows| (6..=32).map(move |cols| (rows, cols)));

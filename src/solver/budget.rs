@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 pub struct Budget {
     deadline: Instant,
     last_node: u64,
-    /// The bytes for everything that is alive at once. Proofs take up to a third, and the heuristic search a
+    /// The bytes for everything that is alive at once. Proofs take up to a third, and the alpha-beta search a
     /// quarter. Both start empty.
     memory: usize,
     threads: Threads,

@@ -9,7 +9,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::Answer;
 use super::bits::Bits;
-use super::pairing::Pairing;
+use super::pairing::PairingStrategy;
 use super::table::{HashKey, ProofTable};
 use crate::solver::Budget;
 
@@ -300,7 +300,7 @@ impl<const S: usize> MakerBreakerThread<'_, S> {
         if let Some(zone) = game.quick_win() {
             return Ok(Defence::lost(zone));
         }
-        let mut pairing = Pairing::new(&game.0, unanswered);
+        let mut pairing = PairingStrategy::new(&game.0, unanswered);
         let (missing, spare, groups) = (pairing.match_squares(), pairing.spare(), pairing.groups());
         if missing > 0 {
             let key = game.key();

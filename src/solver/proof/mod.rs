@@ -20,7 +20,7 @@ mod table;
 mod threats;
 mod tiling;
 
-use exhaustive::{BitPosition, ExhaustiveSearch, Goal, Graph, LiveParts, Role, Settled};
+use exhaustive::{BitGraph, BitPosition, ExhaustiveSearch, Goal, LiveParts, Role, Settled};
 use maker_breaker::{Hypergraph, MakerBreaker};
 use table::ProofTable;
 use threats::ThreatProver;
@@ -91,6 +91,12 @@ pub struct Answer<Move> {
     pub best: Option<Move>,
 }
 
+/// An attacker, and the answer to their question.
+type Resolved = (Mark, Answer<Square>);
+
+/// A method's turn, which may be taken on another thread.
+type Turn<'a> = &'a mut (dyn FnMut(&Budget) -> Option<Resolved> + Send);
+
 /// Answers questions about the position that it was made for, and remembers what it has proven.
 /// `after` is always a list of further moves, none of which may win.
 pub trait Prover {
@@ -116,10 +122,10 @@ pub trait Prover {
 pub fn prover(position: &Position, memory: usize) -> Box<dyn Prover> {
     let parts = LiveParts::of(position);
     let build = match parts {
-        _ if Graph::<1, 1>::holds(&parts) => Portfolio::<1, 1>::boxed,
-        _ if Graph::<1, 2>::holds(&parts) => Portfolio::<1, 2>::boxed,
-        _ if Graph::<2, 4>::holds(&parts) => Portfolio::<2, 4>::boxed,
-        _ if Graph::<4, 10>::holds(&parts) => Portfolio::<4, 10>::boxed,
+        _ if BitGraph::<1, 1>::holds(&parts) => Portfolio::<1, 1>::boxed,
+        _ if BitGraph::<1, 2>::holds(&parts) => Portfolio::<1, 2>::boxed,
+        _ if BitGraph::<2, 4>::holds(&parts) => Portfolio::<2, 4>::boxed,
+        _ if BitGraph::<4, 10>::holds(&parts) => Portfolio::<4, 10>::boxed,
         // 32x32 with three in a row has 1,024 squares and 3,720 lines.
         _ => Portfolio::<16, 60>::boxed,
     };
@@ -128,13 +134,13 @@ pub fn prover(position: &Position, memory: usize) -> Box<dyn Prover> {
 
 /// What each method remembers from one question to the next.
 struct Portfolio<const S: usize, const L: usize> {
-    tables: Tables<S, L>,
+    tables: SharedTables<S, L>,
     threats: ThreatProver,
 }
 
 /// What the methods that work on bit sets share between questions and between threads.
-struct Tables<const S: usize, const L: usize> {
-    graph: Graph<S, L>,
+struct SharedTables<const S: usize, const L: usize> {
+    graph: BitGraph<S, L>,
     exhaustive: ProofTable<Settled>,
     /// The most that one tree of the exhaustive search may take.
     tree_memory: usize,
@@ -143,10 +149,10 @@ struct Tables<const S: usize, const L: usize> {
 
 impl<const S: usize, const L: usize> Portfolio<S, L> {
     fn boxed(position: &Position, parts: LiveParts, memory: usize) -> Box<dyn Prover> {
-        let graph = Graph::<S, L>::new(position, parts);
+        let graph = BitGraph::<S, L>::new(position, parts);
         // The two tables and the four trees of two questions have a part each. The threat search has the rest.
         let part = if graph.squares.len() <= MIDDLING_SQUARES { memory / 4 } else { memory / 16 };
-        let tables = Tables {
+        let tables = SharedTables {
             exhaustive: ProofTable::new(part),
             tree_memory: part / 4,
             maker_breaker: MakerBreaker::new(graph.symmetries.clone(), part),
@@ -188,23 +194,17 @@ impl<const S: usize, const L: usize> Prover for Portfolio<S, L> {
         let mut round = FIRST_ROUND;
         while !questions.is_empty() && !budget.is_spent() {
             let found = prove_no_win(&mut questions, &position, round, budget).or_else(|| {
-                let open: Vec<_> = questions.iter().map(|question| question.attacker).collect();
-                let mut exhaustive = |budget: &Budget| search_exhaustively(&mut questions, round, budget);
-                let mut threats = |budget: &Budget| {
-                    let turns = [round, round / LONG_SHOT];
-                    let (attacker, best) = self.threats.take_turn(search, &position, &open, turns, budget)?;
-                    Some((attacker, Answer { attacker_wins: true, best }))
-                };
                 if is_small && round < FIRST_THREATS_ON_SMALL_BOARD {
-                    exhaustive(budget)
-                } else if round < FIRST_THREADED_ROUND || budget.threads() == 1 {
-                    exhaustive(budget).or_else(|| threats(budget))
-                } else {
-                    budget.race::<_, &mut (dyn FnMut(&Budget) -> _ + Send)>([
-                        &mut threats as _,
-                        &mut exhaustive as _,
-                    ])
+                    return search_exhaustively(&mut questions, round, budget);
                 }
+                let open: Vec<_> = questions.iter().map(|question| question.attacker).collect();
+                let exhaustive: Turn = &mut |budget| search_exhaustively(&mut questions, round, budget);
+                let threats: Turn =
+                    &mut |budget| self.threats.take_turn(search, &position, &open, round, budget);
+                if round >= FIRST_THREADED_ROUND && budget.threads() > 1 {
+                    return budget.race([threats, exhaustive]);
+                }
+                exhaustive(budget).or_else(|| threats(budget))
             });
             match found {
                 Some((attacker, answer)) => {
@@ -228,7 +228,7 @@ impl<const S: usize, const L: usize> Prover for Portfolio<S, L> {
     }
 }
 
-impl<const S: usize, const L: usize> Tables<S, L> {
+impl<const S: usize, const L: usize> SharedTables<S, L> {
     fn exhaustive_search(&self, start: BitPosition<S, L>, goal: Goal) -> ExhaustiveSearch<'_, S, L> {
         ExhaustiveSearch::new(&self.graph, &self.exhaustive, start, goal, self.tree_memory)
     }
@@ -243,7 +243,7 @@ fn position_after(position: &Position, after: &[Square]) -> Option<Position> {
 
 /// One attacker's question, and how far the methods that work on bit sets have got with it.
 struct Question<'a, const S: usize, const L: usize> {
-    tables: &'a Tables<S, L>,
+    tables: &'a SharedTables<S, L>,
     start: BitPosition<S, L>,
     attacker: Mark,
     goal: Goal,
@@ -257,7 +257,7 @@ struct Question<'a, const S: usize, const L: usize> {
 }
 
 impl<'a, const S: usize, const L: usize> Question<'a, S, L> {
-    fn new(tables: &'a Tables<S, L>, start: BitPosition<S, L>, attacker: Mark, goal: Goal) -> Self {
+    fn new(tables: &'a SharedTables<S, L>, start: BitPosition<S, L>, attacker: Mark, goal: Goal) -> Self {
         Question {
             tables,
             start,
@@ -310,7 +310,7 @@ fn prove_no_win<const S: usize, const L: usize>(
     position: &Position,
     round: u64,
     budget: &Budget,
-) -> Option<(Mark, Answer<Square>)> {
+) -> Option<Resolved> {
     let may_prove_draw = questions.iter().all(|question| question.game.is_some());
     let turns =
         if may_prove_draw { (round / PROBABLY_DRAWN_ROUND).clamp(1, MOST_MAKER_BREAKER_TURNS) } else { 1 };
@@ -326,18 +326,16 @@ fn search_exhaustively<const S: usize, const L: usize>(
     questions: &mut [Question<S, L>],
     round: u64,
     budget: &Budget,
-) -> Option<(Mark, Answer<Square>)> {
+) -> Option<Resolved> {
     let graph = &questions.first()?.tables.graph;
     let time = if graph.squares.len() <= MIDDLING_SQUARES { 2 * round } else { round / LONG_SHOT };
-    let turn = 2 * time * LINES_PER_NODE
-        / (LINES_PER_NODE + graph.line_squares.len() as u64)
-        / questions.len() as u64;
-    let short_win = questions.iter_mut().find_map(|question| {
+    let nodes = 2 * time * LINES_PER_NODE / (LINES_PER_NODE + graph.line_squares.len() as u64);
+    let turn = nodes / questions.len() as u64;
+    let find_short_win = |question: &mut Question<S, L>| {
         Some((question.attacker, question.find_short_win(&budget.at_most(turn / LONG_SHOT))?))
-    });
-    short_win.or_else(|| {
-        questions
-            .iter_mut()
-            .find_map(|question| Some((question.attacker, question.exhaustive.run(&budget.at_most(turn))?)))
-    })
+    };
+    let search = |question: &mut Question<S, L>| {
+        Some((question.attacker, question.exhaustive.run(&budget.at_most(turn))?))
+    };
+    questions.iter_mut().find_map(find_short_win).or_else(|| questions.iter_mut().find_map(search))
 }

@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use super::Limit;
 use super::bits::Bits;
-use super::exhaustive::{Graph, LiveParts};
+use super::exhaustive::{BitGraph, LiveParts};
 use crate::engine::{Board, Mark, Name, Position, Shape, Square};
 
 /// How many cases a seeded test runs. `CASES` raises it for a long run by hand.
@@ -41,12 +41,12 @@ pub fn quiet_position(rng: &mut Rng, longest_side: usize, free: usize) -> Positi
     }
 }
 
-pub fn graph(position: &Position) -> Graph<1, 2> {
-    Graph::new(position, LiveParts::of(position))
+pub fn graph(position: &Position) -> BitGraph<1, 2> {
+    BitGraph::new(position, LiveParts::of(position))
 }
 
 /// The free squares that are not in the zone.
-pub fn outside(position: &Position, graph: &Graph<1, 2>, zone: Bits<1>) -> Vec<Square> {
+pub fn outside(position: &Position, graph: &BitGraph<1, 2>, zone: Bits<1>) -> Vec<Square> {
     let is_outside = |square: &Square| graph.number(*square).is_none_or(|number| !zone.contains(number));
     position.legal_moves().filter(is_outside).collect()
 }

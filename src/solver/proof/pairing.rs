@@ -23,7 +23,7 @@ struct Group<const S: usize> {
 }
 
 /// A matching of squares to groups of lines, which may still leave some groups short.
-pub struct Pairing<'a, const S: usize> {
+pub struct PairingStrategy<'a, const S: usize> {
     /// The free squares of each line, in order along each row, column and diagonal.
     lines: &'a [Bits<S>],
     groups: Vec<Group<S>>,
@@ -36,7 +36,7 @@ pub struct Pairing<'a, const S: usize> {
     spare: i32,
 }
 
-impl<'a, const S: usize> Pairing<'a, S> {
+impl<'a, const S: usize> PairingStrategy<'a, S> {
     /// Groups the lines, and gives out no squares yet.
     pub fn new(lines: &'a [Bits<S>], avoided: Bits<S>) -> Self {
         let mut groups: Vec<Group<S>> = Vec::with_capacity(lines.len());
@@ -58,7 +58,7 @@ impl<'a, const S: usize> Pairing<'a, S> {
             }
         }
         let spare = free.len() as i32 - 2 * groups.len() as i32;
-        Pairing { lines, groups, holders: [[0; 64]; S], used: Bits::EMPTY, avoided, spare }
+        PairingStrategy { lines, groups, holders: [[0; 64]; S], used: Bits::EMPTY, avoided, spare }
     }
 
     pub fn spare(&self) -> i32 {
@@ -214,7 +214,7 @@ impl<'a, const S: usize> Pairing<'a, S> {
     }
 
     fn split(&self, number: usize, cut: u16) -> Self {
-        let mut split = Pairing { groups: Vec::with_capacity(self.groups.len() + 1), ..*self };
+        let mut split = PairingStrategy { groups: Vec::with_capacity(self.groups.len() + 1), ..*self };
         split.groups.extend_from_slice(&self.groups);
         let whole = self.groups[number];
         for square in (whole.core & self.used).into_iter().filter(|&square| self.holder(square) == number) {

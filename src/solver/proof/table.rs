@@ -1,7 +1,6 @@
 //! A transposition table of proven results, shared by all threads. It starts empty and grows as it is used.
 
 use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hash, Hasher};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::bits::Bits;
@@ -11,7 +10,7 @@ const SHARDS: usize = 64;
 const MULTIPLIERS: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xbf58_476d_1ce4_e5b9];
 
 /// A 128-bit hash of a position.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct HashKey([u64; 2]);
 
 impl HashKey {
@@ -43,32 +42,8 @@ fn folded_product(one: u64, other: u64) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
-impl Hash for HashKey {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        hasher.write_u64(self.0[0]);
-    }
-}
-
-/// A key is a hash already.
-#[derive(Default)]
-struct IdentityHasher(u64);
-
-impl Hasher for IdentityHasher {
-    fn finish(&self) -> u64 {
-        self.0
-    }
-
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes.iter().fold(self.0, |hash, &byte| hash.rotate_left(8) ^ u64::from(byte));
-    }
-
-    fn write_u64(&mut self, word: u64) {
-        self.0 = word;
-    }
-}
-
 /// Each result, with the binary logarithm of the nodes that it took.
-type Shard<T> = HashMap<HashKey, (T, u8), BuildHasherDefault<IdentityHasher>>;
+type Shard<T> = HashMap<HashKey, (T, u8), foldhash::fast::FixedState>;
 
 pub struct ProofTable<T> {
     shards: [Mutex<Shard<T>>; SHARDS],

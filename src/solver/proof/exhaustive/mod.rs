@@ -10,12 +10,12 @@ mod position;
 mod tests;
 
 pub use moves::resistance;
-pub use position::{BitPosition, Goal, Graph, LiveParts, Role};
+pub use position::{BitGraph, BitPosition, Goal, LiveParts, Role};
 
 use super::Answer;
 use super::bits::Bits;
 use super::maker_breaker::potential;
-use super::pairing::Pairing;
+use super::pairing::PairingStrategy;
 use super::table::ProofTable;
 use crate::engine::Square;
 use crate::solver::Budget;
@@ -187,7 +187,7 @@ impl ProofNode {
 
 /// The search for one goal, which can be stopped and carried on.
 pub struct ExhaustiveSearch<'a, const S: usize, const L: usize> {
-    graph: &'a Graph<S, L>,
+    graph: &'a BitGraph<S, L>,
     table: &'a ProofTable<Settled>,
     start: BitPosition<S, L>,
     goal: Goal,
@@ -204,7 +204,7 @@ impl<'a, const S: usize, const L: usize> ExhaustiveSearch<'a, S, L> {
 
     /// `memory` is for the tree.
     pub fn new(
-        graph: &'a Graph<S, L>,
+        graph: &'a BitGraph<S, L>,
         table: &'a ProofTable<Settled>,
         start: BitPosition<S, L>,
         goal: Goal,
@@ -314,7 +314,7 @@ impl<'a, const S: usize, const L: usize> ExhaustiveSearch<'a, S, L> {
                 return Some(Settled::held(goal));
             }
             let lines = graph.attacker_lines(position, goal);
-            let mut pairing = Pairing::new(&lines, Bits::EMPTY);
+            let mut pairing = PairingStrategy::new(&lines, Bits::EMPTY);
             let doublings = PER_POTENTIAL * potential(&lines) + PER_SPARE_SQUARE * pairing.spare() as f32;
             proof = (ATTACK_PROOF * libm::exp2f(doublings.min(10.0))).max(1.0) as u32;
             if pairing.complete(SPLITS) {

@@ -1,6 +1,6 @@
 //! Which moves the exhaustive search needs to try, and in what order.
 
-use super::position::{BitPosition, Graph, Role};
+use super::position::{BitGraph, BitPosition, Role};
 use crate::solver::proof::Limit;
 use crate::solver::proof::bits::Bits;
 
@@ -23,7 +23,7 @@ pub struct Chain<const S: usize> {
 /// Looks for a chain that wins for the mover within the limit. The mover must have no win in one.
 /// Every immediate fork is found, but not every longer chain.
 pub fn find_chain<const S: usize, const L: usize>(
-    graph: &Graph<S, L>,
+    graph: &BitGraph<S, L>,
     position: &BitPosition<S, L>,
     limit: Limit,
 ) -> Option<Chain<S>> {
@@ -35,7 +35,7 @@ pub fn find_chain<const S: usize, const L: usize>(
 }
 
 struct ChainSearch<'a, const S: usize, const L: usize> {
-    graph: &'a Graph<S, L>,
+    graph: &'a BitGraph<S, L>,
     threats_left: u32,
 }
 
@@ -106,7 +106,7 @@ impl<const S: usize, const L: usize> ChainSearch<'_, S, L> {
 /// A threat must be blocked. If the opponent would have a winning chain within `limit` after a
 /// pass, any move outside that chain's zone loses to the same chain. The mover must have no win in one.
 pub fn defences<const S: usize, const L: usize>(
-    graph: &Graph<S, L>,
+    graph: &BitGraph<S, L>,
     position: &BitPosition<S, L>,
     limit: Limit,
 ) -> Option<Bits<S>> {
@@ -123,7 +123,7 @@ pub fn defences<const S: usize, const L: usize>(
 /// If it lies on every live line through `square`, of either player, then swapping the two turns any
 /// strategy that starts with `square` into one that is as good and as quick. Of twins, the first is kept.
 pub fn dominator<const S: usize, const L: usize>(
-    graph: &Graph<S, L>,
+    graph: &BitGraph<S, L>,
     live: Bits<L>,
     candidates: Bits<S>,
     square: usize,
@@ -140,7 +140,7 @@ pub fn dominator<const S: usize, const L: usize>(
 
 /// One of each set of `candidates` that a symmetry of the position makes alike.
 pub fn up_to_symmetry<const S: usize, const L: usize>(
-    graph: &Graph<S, L>,
+    graph: &BitGraph<S, L>,
     position: &BitPosition<S, L>,
     candidates: Bits<S>,
 ) -> Bits<S> {
@@ -159,7 +159,7 @@ pub fn up_to_symmetry<const S: usize, const L: usize>(
 
 /// A move that wins, or else the likeliest that might stop what the opponent threatens.
 pub fn resistance<const S: usize, const L: usize>(
-    graph: &Graph<S, L>,
+    graph: &BitGraph<S, L>,
     position: &BitPosition<S, L>,
 ) -> Option<usize> {
     graph.threats(&position.mover, position.free).first().or_else(|| {
@@ -171,7 +171,7 @@ pub fn resistance<const S: usize, const L: usize>(
 /// The candidates, heaviest first. A square weighs as much as the live lines through it, of both players, and each
 /// mark on a line doubles its weight.
 pub fn ranked<const S: usize, const L: usize>(
-    graph: &Graph<S, L>,
+    graph: &BitGraph<S, L>,
     position: &BitPosition<S, L>,
     candidates: Bits<S>,
     mover: Role,

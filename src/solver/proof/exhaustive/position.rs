@@ -65,7 +65,7 @@ impl LiveParts {
 }
 
 /// Which squares lie on which lines, with `S` words for a set of squares and `L` for a set of lines.
-pub struct Graph<const S: usize, const L: usize> {
+pub struct BitGraph<const S: usize, const L: usize> {
     pub k: u8,
     /// The board's square for each number.
     pub squares: Vec<Square>,
@@ -78,7 +78,7 @@ pub struct Graph<const S: usize, const L: usize> {
     pub start: BitPosition<S, L>,
 }
 
-impl<const S: usize, const L: usize> Graph<S, L> {
+impl<const S: usize, const L: usize> BitGraph<S, L> {
     pub fn holds(parts: &LiveParts) -> bool {
         parts.squares.len() <= Bits::<S>::CAPACITY && parts.lines.len() <= Bits::<L>::CAPACITY
     }
@@ -112,7 +112,7 @@ impl<const S: usize, const L: usize> Graph<S, L> {
             opponent: needs_of(mover.other()),
         };
         let centrality = squares.iter().map(|&square| u16::MAX - off_centre(board.shape(), square)).collect();
-        Graph { k: board.k(), squares, centrality, line_squares, lines_through, symmetries, start }
+        BitGraph { k: board.k(), squares, centrality, line_squares, lines_through, symmetries, start }
     }
 
     /// The number of a square, unless it lies on no line that can still be completed.

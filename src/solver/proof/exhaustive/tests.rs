@@ -1,6 +1,6 @@
 //! Each shortcut's claim, checked by itself.
 
-use super::position::{BitPosition, Goal, Graph, LineNeeds, Role};
+use super::position::{BitGraph, BitPosition, Goal, LineNeeds, Role};
 use super::{ExhaustiveSearch, moves};
 use crate::engine::Square;
 use crate::solver::Budget;
@@ -9,7 +9,7 @@ use crate::solver::proof::oracle::{Oracle, graph, outside, quiet_position, seeds
 use crate::solver::proof::table::ProofTable;
 use crate::solver::proof::{Answer, Limit};
 
-fn answer<const S: usize, const L: usize>(graph: &Graph<S, L>, goal: Goal) -> Answer<Square> {
+fn answer<const S: usize, const L: usize>(graph: &BitGraph<S, L>, goal: Goal) -> Answer<Square> {
     let table = ProofTable::new(1 << 20);
     ExhaustiveSearch::new(graph, &table, graph.start, goal, 1 << 20).run(&Budget::unlimited()).unwrap()
 }
@@ -64,7 +64,7 @@ fn a_dominating_square_wins_as_quickly_and_defends_as_well() {
 }
 
 /// The same game, with its squares and lines spaced out over all the words of a wider set.
-fn spread<const S: usize, const L: usize>(narrow: &Graph<1, 2>) -> Graph<S, L> {
+fn spread<const S: usize, const L: usize>(narrow: &BitGraph<1, 2>) -> BitGraph<S, L> {
     let (squares, lines) = (narrow.squares.len(), narrow.line_squares.len());
     let (square_gap, line_gap) = (Bits::<S>::CAPACITY / squares.max(1), Bits::<L>::CAPACITY / lines.max(1));
     let wide_squares = |set: Bits<1>| set.into_iter().map(|square| square * square_gap).collect();
@@ -76,7 +76,7 @@ fn spread<const S: usize, const L: usize>(narrow: &Graph<1, 2>) -> Graph<S, L> {
         )
     };
     let each_square = || (0..squares * square_gap).map(|square| square / square_gap);
-    Graph {
+    BitGraph {
         k: narrow.k,
         squares: each_square().map(|square| narrow.squares[square]).collect(),
         centrality: each_square().map(|square| narrow.centrality[square]).collect(),

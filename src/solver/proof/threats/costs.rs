@@ -1,7 +1,7 @@
 //! How the network's outputs become proof numbers. They steer the search, and never decide a result.
 //!
-//! The constants were tuned together by an evolution strategy, for the fewest nodes (as a geometric mean) on
-//! won and lost positions from the heuristic search's games against itself, at five in a row.
+//! The constants were tuned together, for the fewest nodes on won and lost positions from the alpha-beta
+//! search's games against itself, at five in a row.
 
 /// An estimate of the work that a proof still needs: a proof number that need not be whole.
 pub type Cost = f32;
@@ -43,7 +43,7 @@ pub const UNKNOWN_EXTRA: f32 = 40.0;
 /// What the network thinks of one move. A surprisal is minus the logarithm of a probability.
 #[derive(Clone, Copy)]
 pub struct MovePrior {
-    /// Of the position before the move, for its mover.
+    /// The mover's log-odds in the position before the move.
     pub log_odds: f32,
     pub surprisal: f32,
     /// The surprisal of the likeliest move there.

@@ -14,7 +14,8 @@ use costs::{Cost, FAILED, MovePrior, PROVEN};
 use table::{Edge, NodeId, ThreatTable, key};
 use zone::FOURS_TRIED;
 
-use crate::engine::{ByMark, Mark, Position, Square};
+use super::{Answer, LONG_SHOT, Resolved};
+use crate::engine::{ByMark, Mark, Position};
 use crate::solver::Budget;
 use crate::solver::grid::{Grid, SquareIndex, SquareSet, Threat};
 use crate::solver::network::RatedMove;
@@ -55,20 +56,20 @@ impl ThreatProver {
         self.costs = ByMark::default();
     }
 
-    /// Gives the attackers these turns, in nodes, with the first for whoever seems nearer to a win. It returns a
-    /// winner, and their way to win or the defence that was hardest to refute. Nobody may have won already.
+    /// Gives this many nodes to the attacker who seems nearer to a win, and fewer to the other. It returns a
+    /// winner, with their way to win or the defence that was hardest to refute. Nobody may have won already.
     pub fn take_turn(
         &mut self,
         search: &mut Search,
         position: &Position,
         attackers: &[Mark],
-        turns: [u64; 2],
+        nodes: u64,
         budget: &Budget,
-    ) -> Option<(Mark, Option<Square>)> {
+    ) -> Option<Resolved> {
         let mut hopeful: Vec<_> =
             attackers.iter().copied().filter(|&mark| self.costs[mark] != FAILED).collect();
         hopeful.sort_by(|&one, &other| self.costs[one].total_cmp(&self.costs[other]));
-        for (attacker, nodes) in hopeful.into_iter().zip(turns) {
+        for (attacker, nodes) in hopeful.into_iter().zip([nodes, nodes / LONG_SHOT]) {
             let (budget, state) = (budget.at_most(nodes), search.state_for(position));
             let table = self.table.get_or_insert_with(|| ThreatTable::new(self.memory));
             while self.costs[attacker] != FAILED && !budget.is_spent() {
@@ -77,10 +78,8 @@ impl ThreatProver {
                 }
                 self.costs[attacker] = ThreatSearch::new(state, table, attacker, &budget).run();
                 if self.costs[attacker] == PROVEN {
-                    return Some((
-                        attacker,
-                        best_move(&mut state.grid, table, attacker).map(SquareIndex::to_square),
-                    ));
+                    let best = best_move(&mut state.grid, table, attacker).map(SquareIndex::to_square);
+                    return Some((attacker, Answer { attacker_wins: true, best }));
                 }
             }
         }
@@ -185,9 +184,8 @@ impl<'a> ThreatSearch<'a> {
     /// The attacker's moves are not listed yet, since most such positions are never looked at again.
     fn add_node(&mut self, key: u64) -> NodeId {
         if self.state.grid.to_move() == self.attacker {
-            return self
-                .table
-                .insert(key, costs::of_position(self.state.evaluator.evaluate(&self.state.grid).log_odds()));
+            let log_odds = self.state.evaluator.evaluate(&self.state.grid).log_odds();
+            return self.table.insert(key, costs::of_position(log_odds));
         }
         let node = self.table.insert(key, FAILED);
         self.list_defences(node);
@@ -206,34 +204,37 @@ impl<'a> ThreatSearch<'a> {
         let (first_visit, earlier_work) = (self.visits, self.table.node(node).work);
         loop {
             let work = earlier_work.saturating_add(self.visits.wrapping_sub(first_visit));
-            self.take_guidance(node, work);
             let (place, cheapest, rival) = two_cheapest(self.table.edges(node));
             let work_cost = costs::COST_PER_NODE * work as f32;
             let cost = if cheapest == PROVEN { PROVEN } else { cheapest + work_cost };
             if self.should_leave(cost, threshold) {
                 return cost;
             }
+            if self.take_guidance(node, work) {
+                continue;
+            }
             let edge = self.table.edges(node)[place];
             self.follow(node, place, (threshold - work_cost).min(rival * costs::SWITCH_RATIO) / edge.penalty);
         }
     }
 
-    /// Puts first the move with which the alpha-beta search sees a win. Where a position has taken much work, that
-    /// search is given a quarter as much to look for one.
-    fn take_guidance(&mut self, node: NodeId, work: u32) {
-        let Some(searched) = self.table.node(node).work_at_last_search else { return };
+    /// Puts first the move with which the alpha-beta search sees a win, and returns whether that is news. Where a
+    /// position has taken much work, that search is given a fraction of that to look for one.
+    fn take_guidance(&mut self, node: NodeId, work: u32) -> bool {
+        let Some(searched) = self.table.node(node).work_at_last_search else { return false };
         if work >= NODES_BEFORE_GUIDANCE.max(searched.saturating_mul(GUIDANCE_GROWTH)) {
             self.table.node_mut(node).work_at_last_search = Some(work);
             self.state.look_for_win(&self.budget.at_most((work / GUIDANCE_GROWTH).into()));
             self.must_stop |= self.budget.is_spent();
         }
-        let Some(win) = self.state.known_win() else { return };
+        let Some(win) = self.state.known_win() else { return false };
         let others = self.table.edges(node).iter().filter(|edge| edge.square != Some(win));
         let mut edges: Vec<_> =
             others.map(|&edge| Edge { penalty: edge.penalty * UNGUIDED_PENALTY, ..edge }).collect();
         edges.push(Edge::new(Some(win), 1.0));
         self.table.set_edges(node, edges);
         self.table.node_mut(node).work_at_last_search = None;
+        true
     }
 
     /// Every defence must be refuted, so their costs add up. The dearest goes first, as the likeliest to hold.
@@ -324,19 +325,17 @@ impl<'a> ThreatSearch<'a> {
 
     /// The first of each set of moves that a symmetry of the position makes alike.
     fn up_to_symmetry(&self, mut moves: SquareSet) -> SquareSet {
-        if self.state.grid.plies() > SYMMETRIC_PLIES {
+        let grid = &self.state.grid;
+        if grid.plies() > SYMMETRIC_PLIES {
             return moves;
         }
         // Each mark, with the side that made it.
-        let mark = |back: usize| Some((self.state.grid.recent_move(back)?.to_square(), back % 2));
-        let marks: Vec<_> = (0..self.state.grid.plies()).filter_map(mark).collect();
-        for turn in self.state.grid.board().shape().symmetries() {
+        let mark = |back: usize| Some((grid.recent_move(back)?.to_square(), back % 2));
+        let marks: Vec<_> = (0..grid.plies()).filter_map(mark).collect();
+        for turn in grid.board().shape().symmetries() {
             if marks.iter().all(|&(square, side)| marks.contains(&(turn.apply(square), side))) {
                 let twin = |square: SquareIndex| SquareIndex::from(turn.apply(square.to_square()));
-                moves = moves
-                    .iter()
-                    .filter(|&square| twin(square) >= square || !moves.contains(twin(square)))
-                    .collect();
+                moves = moves.iter().filter(|&at| twin(at) >= at || !moves.contains(twin(at))).collect();
             }
         }
         moves

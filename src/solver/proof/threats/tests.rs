@@ -46,8 +46,8 @@ fn prove(
     attacker: Mark,
     turn: u64,
 ) -> Option<Option<Square>> {
-    let found = prover.take_turn(&mut Search::default(), position, &[attacker], [turn; 2], &nodes(turn));
-    found.map(|(_, best)| best)
+    let found = prover.take_turn(&mut Search::default(), position, &[attacker], turn, &nodes(turn));
+    found.map(|(_, answer)| answer.best)
 }
 
 /// The zone of the attacker's win, after a pass if it is not their turn.
