@@ -95,7 +95,7 @@ fn small() {
     for name in ["classic", "4x4", "wheel"] {
         let board = board(name);
         let scores = Level::ALL.windows(2).map(|pair| Results::of(&board, pair[1], pair[0]).percent());
-        println!("  {name}: levels 2 to 10 score {:.0?}% against the one below", Vec::from_iter(scores));
+        println!("  {name}: levels 2 to 10 score {:.1?}% against the one below", Vec::from_iter(scores));
         let losses = Level::ALL[..9].iter().map(|&level| Results::of(&board, level, Level::Nine).losses);
         println!("  {name}: levels 1 to 9 lose {:?} of {} games to level 9", Vec::from_iter(losses), games());
     }
