@@ -29,8 +29,8 @@ pub struct PastGame<'a> {
 pub struct Scoreboard<'a> {
     /// In a tournament, how far it has got: in full, then in brief.
     pub heading: Vec<String>,
-    /// The wins of the two who are playing against each other.
-    pub wins: Option<[(u32, Mark); 2]>,
+    /// Whether two contenders' wins are also drawn in large figures. A practice game has no score to show.
+    pub is_scored: bool,
     pub contenders: Vec<Contender<'a>>,
     pub note: Option<Span<'a>>,
     pub position: &'a Position,
@@ -65,10 +65,10 @@ impl StatefulWidget for Scoreboard<'_> {
         let (contenders, _) = take(spare.min(self.contenders.len() as u16 + 1), 0);
         let has_settings = !self.settings.is_empty() && inside.width >= 2 * SETTING_LABEL;
         let (settings, spare) = take(if has_settings { self.settings.len() as u16 + 1 } else { 0 }, 3);
-        let big = self.wins.map(|sides| BigScore { sides, theme: self.theme });
-        let big_rows =
-            big.as_ref().and_then(|big| big.height_in(Size::new(inside.width, spare.saturating_sub(5))));
-        let (big_rows, spare) = take(big_rows.map_or(0, |rows| rows + 1), 0);
+        let sides = self.contenders.as_slice().try_into().ok().filter(|_| self.is_scored);
+        let big = sides.map(|sides| BigScore { sides, theme: self.theme });
+        let big = big.filter(|big| big.fits(Size::new(inside.width, spare.saturating_sub(4))));
+        let (big_rows, spare) = take(if big.is_some() { BigScore::HEIGHT + 1 } else { 0 }, 0);
 
         // The heights are known, and solving a `Layout` of six would be a tenth of the time to the first frame.
         let mut top = inside.y;

@@ -173,9 +173,19 @@ fn steppers_stand_in_rows_or_side_by_side() {
 
 #[test]
 fn a_score_is_as_large_as_fits() {
-    let score = || BigScore { sides: [(2, Mark::X), (0, Mark::O)], theme: THEME };
-    assert_eq!(lines_of(11, 3, score), ["▀▀█  ▄  █▀█", "█▀▀  ▄  █ █", "▀▀▀     ▀▀▀"]);
-    assert_eq!(lines_of(22, 5, score)[1], "    ██    ██    ██  ██");
+    let players = [Player::Human(Person::new("Ada".parse().unwrap())), Player::Computer(Level::Hard)];
+    let sides = [(&players[0], 12), (&players[1], 0)].map(|(player, wins)| Contender {
+        player,
+        rank: None,
+        mark: None,
+        is_to_move: false,
+        tally: Tally { wins, ..Tally::default() },
+    });
+    let score = || BigScore { sides: &sides, theme: THEME };
+    assert_eq!(
+        lines_of(23, 4, score),
+        [" ▄█  ▀▀█         █▀█", "  █  █▀▀  ▀▀▀    █ █", " ▀▀▀ ▀▀▀         ▀▀▀", "   Ada        CPU hard"]
+    );
 }
 
 #[test]
@@ -192,7 +202,7 @@ fn the_scoreboard_gives_each_player_one_line_and_folds_to_one() {
     };
     let scoreboard = || Scoreboard {
         heading: Vec::new(),
-        wins: Some([(0, Mark::O), (0, Mark::X)]),
+        is_scored: true,
         contenders: vec![contender(&players[0], Mark::O), contender(&players[1], Mark::X)],
         note: None,
         position: &game,

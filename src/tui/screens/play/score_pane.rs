@@ -12,7 +12,7 @@ use crate::wording::tournament as words;
 pub fn scoreboard(view: &View, theme: Theme) -> Scoreboard<'_> {
     let blank = Scoreboard {
         heading: Vec::new(),
-        wins: None,
+        is_scored: view.game.kind != GameKind::Practice,
         contenders: Vec::new(),
         note: None,
         position: &view.game.position,
@@ -37,7 +37,6 @@ fn of_rivals<'a>(view: &'a View, blank: Scoreboard<'a>) -> Scoreboard<'a> {
         .filter(|_| !is_practice)
         .filter_map(|(action, value)| Some((Context::Play.binding(action)?, value)));
     Scoreboard {
-        wins: with_marks(view, rivals[0], series.wins).filter(|_| !is_practice),
         contenders: rivals
             .into_iter()
             .zip([0, 1].map(|side| series.tally(side)))
@@ -89,24 +88,14 @@ fn of_tournament<'a>(view: &View, tournament: &'a Tournament, blank: Scoreboard<
 
     let mut results: Vec<_> = tournament.finished_games().collect();
     results.sort_by_key(|game| std::cmp::Reverse(game.finish_number));
-    // With more entrants, a score in large figures would not say whose it is.
-    let wins = match &contenders[..] {
-        [first, second] => with_marks(view, first.player, [first, second].map(|each| each.tally.wins)),
-        _ => None,
-    };
     let latest =
         results.iter().filter_map(|&game| Some(past_game(game.outcome()?, |mark| &game.players[mark])));
-    Scoreboard { heading, wins, contenders, note, latest: latest.collect(), ..blank }
+    Scoreboard { heading, contenders, note, latest: latest.collect(), ..blank }
 }
 
 fn contender<'a>(view: &View, player: &'a Player, tally: Tally) -> Contender<'a> {
     let mark = view.game.mark_of(player.id());
     Contender { player, rank: None, mark, is_to_move: view.turn() == Some(player), tally }
-}
-
-fn with_marks(view: &View, first: &Player, wins: [u32; 2]) -> Option<[(u32, Mark); 2]> {
-    let first = view.game.mark_of(first.id())?;
-    Some([(wins[0], first), (wins[1], first.other())])
 }
 
 fn past_game<'a>(outcome: Outcome, player: impl Fn(Mark) -> &'a Player) -> PastGame<'a> {
