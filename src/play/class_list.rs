@@ -3,8 +3,9 @@
 use crate::engine::{clean, fold};
 
 const COMMAS: [char; 3] = [',', '，', '、'];
-const SEPARATORS: [char; 5] = ['\t', ';', ',', '，', '、'];
-const BULLETS: [char; 10] = ['-', '*', '+', '•', '·', '‣', '◦', '▪', '–', '—'];
+const SEPARATORS: [char; 6] = ['\t', '|', ';', ',', '，', '、'];
+/// The last two are the bullets of a list that is copied from Word.
+const BULLETS: [char; 12] = ['-', '*', '+', '•', '·', '‣', '◦', '▪', '–', '—', '\u{f0b7}', '\u{f0a7}'];
 
 /// The headings of the columns that hold names, folded. Of two that both match, the earlier here is taken.
 const WHOLE_NAME: &[&str] = &[
@@ -36,6 +37,8 @@ const FIRST_NAME: &[&str] =
 const SURNAME: &[&str] = &["surname", "last name", "lastname", "family name", "last", "nachname", "apellido"];
 /// The words with which a title above a list begins.
 const TITLE_WORDS: [&str; 8] = ["class", "form", "year", "grade", "group", "register", "list", "tournament"];
+/// Rows that divide a list or sum it up.
+const CAPTIONS: [&str; 4] = ["total", "boys", "girls", "absent"];
 /// How many rows of titles may stand above the headings.
 const MOST_TITLES: usize = 3;
 
@@ -71,7 +74,7 @@ pub fn read_class_list(text: &str) -> Result<Vec<String>, ClassListError> {
     }
     let text = text.replace("\r\n", "\n");
     let rows = (1..).zip(text.split(['\n', '\r', '\u{2028}'])).map(|(number, text)| Row { number, text });
-    let rows: Vec<_> = rows.filter(|row| !clean(row.text).trim_matches(SEPARATORS).is_empty()).collect();
+    let rows: Vec<_> = rows.filter(|row| !row.is_blank()).collect();
     let mut names = match rows[..] {
         [only] => {
             only.cells(&SEPARATORS)?.iter().map(|cell| without_marker(cell, false).to_owned()).collect()
@@ -100,7 +103,7 @@ fn names_under(headings: Row, rows: &[Row]) -> Result<Vec<String>, ClassListErro
         }
         Ok(without_marker(&name, false).to_owned())
     };
-    rows.iter().map(name).collect()
+    rows.iter().filter(|row| !row.is_caption()).map(name).collect()
 }
 
 fn one_name_a_row(mut rows: &[Row]) -> Result<Vec<String>, ClassListError> {
@@ -109,8 +112,9 @@ fn one_name_a_row(mut rows: &[Row]) -> Result<Vec<String>, ClassListError> {
     {
         rows = rest;
     }
-    let is_numbered =
-        rows.iter().all(|row| clean(row.text).starts_with(|first: char| first.is_ascii_digit()));
+    let rows: Vec<_> = rows.iter().filter(|row| !row.is_caption()).collect();
+    let starts_with_digit = |row: &&&Row| clean(row.text).starts_with(|first: char| first.is_ascii_digit());
+    let is_numbered = 2 * rows.iter().filter(starts_with_digit).count() > rows.len();
     let name = |row: &Row| {
         let line = row.text.trim_start_matches(|letter: char| clean(&letter.to_string()).is_empty());
         let row = Row { text: without_marker(line, is_numbered), ..*row };
@@ -121,15 +125,33 @@ fn one_name_a_row(mut rows: &[Row]) -> Result<Vec<String>, ClassListError> {
             && clean(row.text).contains(", ")
             && !cells.iter().any(|cell| cell.contains(char::is_numeric));
         match &cells[..] {
+            [cell] if cell.split(' ').skip(1).any(is_class) => Err(ClassListError::Columns(row.number)),
             [] | [_] => Ok(cells.concat()),
             [_, _] if is_one_name => Ok(cells.join(", ")),
             _ => Err(ClassListError::Columns(row.number)),
         }
     };
-    rows.iter().map(name).collect()
+    rows.into_iter().map(name).collect()
+}
+
+/// Whether a word is the name of a class, such as `7a`.
+fn is_class(word: &str) -> bool {
+    let letters = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    letters != word && letters.len() == 1 && letters.chars().all(char::is_alphabetic)
 }
 
 impl Row<'_> {
+    /// Whether it has nothing in it but separators, or is a rule across a table.
+    fn is_blank(self) -> bool {
+        clean(self.text).chars().all(|letter| SEPARATORS.contains(&letter) || " -=_:".contains(letter))
+    }
+
+    fn is_caption(self) -> bool {
+        let text = fold(&clean(self.text));
+        let words = text.trim_matches(|letter: char| !letter.is_alphabetic());
+        CAPTIONS.contains(&words) || text.ends_with(':')
+    }
+
     fn separator(self) -> Option<char> {
         SEPARATORS.into_iter().find(|&separator| self.text.contains(separator))
     }
@@ -169,11 +191,10 @@ impl Row<'_> {
         let sounds_like_title = |row: &Row| {
             let text = fold(&clean(row.text));
             let word = text.split(' ').next().unwrap_or_default().trim_end_matches(SEPARATORS);
-            let letters = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
-            let is_class = letters.len() == 1 && letters != word && letters.chars().all(char::is_alphabetic);
-            text.ends_with(':')
+            let has_class = row.separator().is_none() && text.split(' ').any(is_class) || is_class(word);
+            row.is_caption()
                 || word == "#"
-                || is_class
+                || has_class
                 || TITLE_WORDS.contains(&word) && !text.contains(", ")
         };
         let has_marker = |row: &Row| without_marker(&clean(row.text), false) != clean(row.text);
@@ -188,7 +209,11 @@ fn without_marker(text: &str, is_numbered: bool) -> &str {
     if let Some(rest) = text.strip_prefix(BULLETS) {
         return rest.trim_start();
     }
+    if let [b'a'..=b'z' | b'A'..=b'Z', b')', ..] = text.as_bytes() {
+        return text[2..].trim_start();
+    }
     let number = text.trim_start_matches(['(', '#']);
+    let is_numbered = is_numbered || number != text;
     let after_number = number.trim_start_matches(|letter: char| letter.is_ascii_digit());
     if after_number == number {
         return text;
@@ -228,6 +253,10 @@ mod tests {
             "1\tAda\n2\tBen Li\n3\tO'Neil",
             "Playing today:\n- Ada\n•\tBen Li\n * O'Neil",
             "Class 7a\nSpring term:\n\nAda\nBen Li\nO'Neil",
+            "Mrs Smith 7B\n\nGirls\nAda\nBoys:\nBen Li\nO'Neil\nTotal: 3",
+            "a) Ada\n#2 Ben Li\n\u{f0b7}\tO'Neil",
+            "1. Ada\n2 Ben Li\nO'Neil",
+            "| Name | Class |\n|---|---|\n| Ada | 7a |\n| Ben Li | 7a |\n| O'Neil | 7a |\n| Total | 3 |",
             "7a\nAda\nBen Li\nO'Neil",
             "\u{feff}Name\nAda\nBen Li\nO'Neil",
             "Name,Class\nAda,7a\nBen Li,7a\nO'Neil,7b\n,\n",
@@ -261,6 +290,7 @@ mod tests {
         use ClassListError::*;
         for (text, error) in [
             ("Ada\n\nBen,7a", Columns(3)),
+            ("Ada      7a\nBen      7a", Columns(1)),
             ("Ada, 7a\nBen, 7a", Columns(1)),
             ("Ada\tLovelace\nBen\tLi", Columns(1)),
             ("Ada, Ben, Cy\nDi", Columns(1)),
