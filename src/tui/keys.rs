@@ -1,4 +1,7 @@
 //! The one table of keys. Dispatch, the footer and the help all read it.
+//!
+//! A letter keeps one meaning on every screen. To add a key, add an [`Action`] and a row here, and act on it in the
+//! screen's `handle`.
 
 use crossterm::event::KeyCode::{self, Char};
 
@@ -29,7 +32,6 @@ pub enum Action {
     Names,
     Scores,
     Tournament,
-    Rematch,
     Hint,
     Analysis,
     Review,
@@ -175,18 +177,18 @@ const ROUND: &[Binding] = &[
     key(&[Char('o')], Action::Reopen, "o", "reopen", "Reopen a result of this row"),
     key(&[KeyCode::Tab], Action::NextTab, "Tab", "round/table", "Show the round or the table"),
     key(RIGHT, Action::Move(Direction::RIGHT), "Right", "next round", "Next round (Left: earlier)"),
-    key(&[Char('e')], Action::Rename, "e", "edit name", "Correct a name in this row"),
+    key(&[Char('p')], Action::Rename, "p", "names", "Correct a name in this row"),
     key(&[Char('+')], Action::AddEntrant, "+", "add", "Add a late entrant"),
     key(&[Char('-')], Action::Withdraw, "-", "withdraw", "Withdraw, or bring back"),
     key(&[Char('x')], Action::EndTournament, "x", "end", "End at the last whole round"),
-    key(&[Char('m')], Action::Rematch, "m", "rematch", "Play the tournament again"),
+    key(&[Char('g')], Action::Play, "g", "go again", "Play the tournament again"),
     key(&[Char('n')], Action::NewGame, "n", "new", "Set up a new tournament"),
 ];
 
 const SCORES: &[Binding] = &[
     key(RIGHT, Action::Move(Direction::RIGHT), "Left/Right", "table", "Another table"),
     key(ENTER, Action::Select, "Enter", "open", "Open or resume this row"),
-    key(&[Char('e')], Action::Rename, "e", "rename", "Rename this person"),
+    key(&[Char('p')], Action::Rename, "p", "rename", "Rename this person"),
     key(&[Char('r')], Action::Review, "r", "review", "Review this game"),
     key(&[Char('x')], Action::Remove, "x", "start afresh", "Start the score afresh"),
 ];
@@ -201,7 +203,7 @@ const REVIEW: &[Binding] = &[
     key(RIGHT, Action::Move(Direction::RIGHT), "Right", "later", "One move later"),
     key(&[KeyCode::Tab], Action::NextMistake, "Tab", "next mistake", "Next mistake (Shift goes back)"),
     unlisted(&[KeyCode::BackTab], Action::PreviousMistake),
-    key(&[Char('p'), KeyCode::Enter], Action::Play, "p", "play on", "Play on from here, unscored"),
+    key(&[Char('g'), KeyCode::Enter], Action::Play, "g", "go and play", "Play on from here, unscored"),
     key(&[Char('w')], Action::Step, "w", "what follows", "What the mistake leads to"),
     key(&[Char('m')], Action::List, "m", "moves", "The moves, to copy"),
     key(&[Char('a')], Action::Analysis, "a", "analysis", "Analysis of every square"),
@@ -226,7 +228,7 @@ const EDITOR: &[Binding] = &[
     key(&[Char('[')], Action::LineLength(-1), "[", "", "A shorter line to win"),
     key(&[Char('u')], Action::Undo, "u", "undo", "Undo"),
     key(&[Char('s')], Action::Save, "s", "save", "Name the board and save it"),
-    key(&[Char('p')], Action::Play, "p", "play", "Play this board"),
+    key(&[Char('g')], Action::Play, "g", "go and play", "Play this board"),
 ];
 
 const HELP: &[Binding] = &[key(ENTER, Action::Select, "Enter", "do it", "")];
@@ -277,11 +279,32 @@ impl Context {
 mod tests {
     use super::Context::*;
 
+    const SCREENS: [super::Context; 11] =
+        [Play, Picker, Form, Prompt, Menu, Levels, Round, Scores, Review, Puzzles, Editor];
+
+    #[test]
+    fn a_letter_keeps_its_meaning_from_screen_to_screen() {
+        use super::Action;
+        let meaning = |action| match action {
+            Action::Names => Action::Rename,
+            Action::EndTournament => Action::Remove,
+            // These two keep their usual letters: s saves in the editor, and z asks for one more puzzle.
+            Action::Save => Action::Scores,
+            Action::Puzzles => Action::NewGame,
+            action => action,
+        };
+        for letter in ('a'..='z').map(super::Char) {
+            let meanings: Vec<_> =
+                SCREENS.iter().filter_map(|screen| screen.action(letter)).map(meaning).collect();
+            assert!(meanings.iter().all(|&each| each == meanings[0]), "{letter}: {meanings:?}");
+        }
+    }
+
     #[test]
     fn the_help_fits_the_smallest_window() {
         /// What is left of 40 columns beside the pointer, the scroll bar and the gaps.
         const ROOM: usize = 35;
-        for context in [Play, Picker, Form, Prompt, Menu, Levels, Round, Scores, Review, Puzzles, Editor] {
+        for context in SCREENS {
             let label = context.listed().map(|binding| binding.label.len()).max().unwrap();
             for binding in context.listed() {
                 assert!(label + binding.help.len() <= ROOM, "{}", binding.help);

@@ -16,7 +16,7 @@ fn alt(driver: &mut Driver, letter: char) -> &mut Driver {
 }
 
 /// The keys that open each field, with no text in it.
-const FIELDS: [&str; 5] = ["p\x15", "es\x15", "b1\x15", "t\x15", "se\x15"];
+const FIELDS: [&str; 5] = ["p\x15", "es\x15", "b1\x15", "t\x15", "sp\x15"];
 
 #[test]
 fn every_field_takes_the_usual_editing_keys_and_runs_no_command() {

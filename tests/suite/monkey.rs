@@ -22,7 +22,7 @@ fn act(driver: &mut Driver, rng: &mut Rng) {
     match rng.u8(..100) {
         0..45 => press("←→↑↓\n\n123456789", rng),
         45..52 => press("\x1b\x1b\x1b\x08\x7f⇟", rng),
-        52..72 => press("vbnnnucdfpsttiarezwwo\t?qmxyy+-<>[],0 名\u{301}", rng),
+        52..72 => press("vbnnnucdfgpsttiarezwwo\t?qmxyy+-<>[],0 名\u{301}", rng),
         72..76 => driver.drag_to(rng.u16(..=area.width), rng.u16(..=area.height)),
         76..97 => driver.click_at(rng.u16(..=area.width), rng.u16(..=area.height)),
         97 => driver.send(Message::Terminal(Event::Paste(

@@ -83,7 +83,7 @@ fn a_review_opens_on_the_mistake_shows_what_follows_and_plays_on_unscored() {
         .keys("→")
         .shows("Move 5 of 7")
         .hides("*");
-    driver.keys("←←").shows("Move 3 of 7").keys("→p").shows("Practice");
+    driver.keys("←←").shows("Move 3 of 7").keys("→g").shows("Practice");
     driver
         .keys("248")
         .shows("Player 2 wins")

@@ -207,8 +207,8 @@ fn a_game_that_was_left_comes_back_with_u_or_from_the_past_games() {
 fn renaming_from_the_scores_keeps_the_score_and_offers_to_merge() {
     let mut driver = Driver::new(board("4x4"), 80, 24);
     driver.keys("pAdda\nBen\n").squares(OPENER_WINS).keys("pAda\n\nn").squares(OPENER_WINS);
-    driver.keys("seben\n").shows("have met").keys("\x1beAdda\n").shows("Merge Ada into Adda").keys("y");
-    driver.keys("eAda Lovelace\n\x1b").shows("Ada Lovelace       2  0  0");
+    driver.keys("spben\n").shows("have met").keys("\x1bpAdda\n").shows("Merge Ada into Adda").keys("y");
+    driver.keys("pAda Lovelace\n\x1b").shows("Ada Lovelace       2  0  0");
 }
 
 #[test]

@@ -88,7 +88,7 @@ fn the_editors_verdict_follows_the_shape_and_a_saved_board_can_be_played() {
 
     driver.keys("+s\n").shows("Overwrite Dent?").keys("n");
     assert_eq!(std::fs::read_to_string(&file).unwrap().lines().count(), 6);
-    driver.keys("\nyp").shows("[Dent]").keys("b").shows("> Dent").shows("4x4, 3 in a row");
+    driver.keys("\nyg").shows("[Dent]").keys("b").shows("> Dent").shows("4x4, 3 in a row");
 }
 
 #[test]
@@ -101,11 +101,11 @@ fn a_saved_board_keeps_its_games_through_a_new_spelling_and_a_new_name_and_can_b
         driver.keys(&format!("s{name}\n")).shows(reason).keys("\x1b");
     }
     driver
-        .keys("sFoo\np")
+        .keys("sFoo\ng")
         .squares(OPENER_WINS)
         .keys("esfoo\n")
         .shows("Overwrite Foo?")
-        .keys("yp")
+        .keys("yg")
         .shows("Player 1 1 0 0");
     driver
         .keys("b")
@@ -142,7 +142,7 @@ fn dragging_paints_in_the_editor_alone_and_holes_at_the_edge_show() {
 #[test]
 fn saving_over_a_board_leaves_one_row_and_every_row_of_ones_own_can_be_deleted() {
     let mut driver = Driver::new(board("4x4"), 120, 30);
-    driver.keys("e>sDent\np").squares("1,1").keys("e>s\ny\x1bb").shows("> Dent").shows("4x6");
+    driver.keys("e>sDent\ng").squares("1,1").keys("e>s\ny\x1bb").shows("> Dent").shows("4x6");
     driver.hides("Dent (playing)");
     driver
         .keys("xy")

@@ -43,7 +43,7 @@ fn a_tournament_runs_from_the_form_to_a_champion_and_a_rematch() {
     }
     assert_snapshot!("cross_table", driver.keys("\t").text());
     assert_snapshot!("champion", driver.keys("\t113").text());
-    driver.keys("m").shows("[Round 1 of 6]").keys("\x1b").shows("t opens it");
+    driver.keys("g").shows("[Round 1 of 6]").keys("\x1b").shows("t opens it");
     driver
         .keys("s")
         .shows("2 games on record")
@@ -96,7 +96,7 @@ fn a_list_that_arrives_as_keys_runs_no_command() {
 #[test]
 fn every_mishap_has_a_remedy_on_the_highlighted_row() {
     let mut driver = started("Adda,Ben,Cy,Di", 80, 24);
-    driver.keys("e").click("Rename Adda").keys("Ada\n").hides("Adda").shows("Ada v Di");
+    driver.keys("p").click("Rename Adda").keys("Ada\n").hides("Adda").shows("Ada v Di");
     driver
         .keys("↓\n")
         .shows("> X 1 Ben")
@@ -168,7 +168,7 @@ fn the_smallest_window_shows_a_round_and_scrolls_the_table() {
 fn a_round_robin_of_more_than_eight_can_be_chosen_and_its_rematch_is_one_too() {
     let mut driver = Driver::new(board("4x4"), 80, 24);
     driver.keys("t").paste(&class(9)).click("System").keys("←←←←").shows("round-robin").click("Start");
-    driver.shows("Round 1 of 18").keys("1111xy").shows("C H A M P I O N").keys("m").shows("Round 1 of 18");
+    driver.shows("Round 1 of 18").keys("1111xy").shows("C H A M P I O N").keys("g").shows("Round 1 of 18");
 
     let args = ["tournament", "4x4", "--round-robin", "--names", &class(9)];
     assert!(output(&mut tictactoe(driver.data.path(), &args)).contains("Game 1 of 72"));

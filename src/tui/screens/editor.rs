@@ -195,7 +195,7 @@ impl Screen for Editor {
     fn board_saved(&mut self, board: Arc<Board>) -> Option<Notice> {
         (self.name, self.kept) = (Some(board.name().clone()), board);
         self.show(self.draft.clone());
-        Some(Notice::result(format!("Saved as {}. p plays it.", self.kept.name())))
+        Some(Notice::result(format!("Saved as {}. g plays it.", self.kept.name())))
     }
 
     fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Session) {

@@ -169,10 +169,10 @@ impl RoundScreen {
                 let question = format!("{} (y/n)", words::end_question(tournament, round));
                 vec![Effect::ask(question, [organise(TournamentChange::End(round))])]
             }
-            (Action::Rematch, _) if !tournament.is_over() => {
+            (Action::Play, _) if !tournament.is_over() => {
                 vec![Effect::refuse("finish this tournament first")]
             }
-            (Action::Rematch, _) => RoundScreen::open_after(Command::StartTournament(
+            (Action::Play, _) => RoundScreen::open_after(Command::StartTournament(
                 tournament.board.clone(),
                 tournament.rematch()?,
             )),
@@ -489,7 +489,7 @@ impl Screen for RoundScreen {
         use Action::*;
         let Some(tournament) = &session.view().tournament else { return vec![Back] };
         let actions = match self.tab() {
-            Tab::Table if tournament.is_over() => vec![Rematch, NewGame, NextTab, Rename],
+            Tab::Table if tournament.is_over() => vec![Play, NewGame, NextTab, Rename],
             Tab::Table => vec![NextTab, Withdraw, AddEntrant, Rename, EndTournament],
             Tab::Round if self.open_game(tournament).is_ok() => {
                 vec![Select, Result(Some(0)), Result(Some(1)), Result(None), NextTab, Reopen]
