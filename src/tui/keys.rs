@@ -101,6 +101,9 @@ const fn unlisted(keys: &'static [KeyCode], action: Action) -> Binding {
     key(keys, action, "", "", "")
 }
 
+/// The most that a label and its help may take: what is left of 40 columns beside a pointer and a scrollbar.
+pub const HELP_WIDTH: u16 = 35;
+
 /// The label of a row of the help that is about typing, and has no action of its own.
 const DIGITS: &str = "Digits";
 const ENTER: &[KeyCode] = &[KeyCode::Enter, Char(' ')];
@@ -118,40 +121,49 @@ const EVERYWHERE: &[Binding] = &[
     unlisted(&[KeyCode::PageDown], Action::PageDown),
     unlisted(&[KeyCode::Home], Action::First),
     unlisted(&[KeyCode::End], Action::Last),
-    key(&[Char('?'), KeyCode::F(1)], Action::Help, "?", "help", "This help"),
-    key(&[KeyCode::Esc], Action::Back, "Esc", "back", "Back"),
+    key(&[Char('?'), KeyCode::F(1)], Action::Help, "?", "help", ""),
+    key(&[KeyCode::Esc], Action::Back, "Esc", "back", "Go back"),
     key(&[Char('q')], Action::Quit, "q", "quit", "Quit (or Ctrl-C)"),
 ];
 
 const PLAY: &[Binding] = &[
     key(UP, Action::Move(Direction::UP), "Arrows", "move", "Move the cursor (or h j k l)"),
-    key(ENTER, Action::Select, "Enter", "place", "Place (or Space, or a click)"),
-    key(&[], Action::Back, DIGITS, "", "A 3x3 square, or row,col"),
-    key(&[Char('n')], Action::NewGame, "n", "new game", "New game"),
+    key(ENTER, Action::Select, "Enter", "place", "Place a mark (or click)"),
+    key(&[], Action::Back, DIGITS, "", "Type a square: 5, or row,col"),
+    key(&[Char('u')], Action::Undo, "u", "undo", "Take a move back"),
+    key(&[Char('n')], Action::NewGame, "n", "new game", "Start a new game"),
     key(&[], Action::NextGame, "Enter", "next game", ""),
     key(&[], Action::ToRound, "Enter", "back to the round", ""),
-    key(&[Char('u')], Action::Undo, "u", "undo", "Undo a move, or n"),
-    key(&[Char('v')], Action::NextVariant, "v", "variant", "Next variant"),
-    key(&[Char('b')], Action::Boards, "b", "boards", "Choose a board"),
+];
+
+const PLAYERS: &[Binding] = &[
     key(&[Char('c')], Action::Opponent, "c", "opponent", "Play the computer or a human"),
-    key(&[Char('d')], Action::Level, "d", "level", "The computer's level, 1 to 10"),
+    key(&[Char('d')], Action::Level, "d", "level", "Choose the computer's level"),
     key(&[Char('f')], Action::Opener, "f", "first", "Change who goes first"),
-    key(&[Char('p')], Action::Names, "p", "names", "Players' names"),
-    key(&[Char('i')], Action::Hint, "i", "hint", "Hint, with the reason"),
+    key(&[Char('p')], Action::Names, "p", "names", "Give the players' names"),
+    key(&[Char('t')], Action::Tournament, "t", "tournament", "Set up or run a tournament"),
+    key(&[Char('s')], Action::Scores, "s", "scores", "See scores and past games"),
+];
+
+const BOARDS: &[Binding] = &[
+    key(&[Char('v')], Action::NextVariant, "v", "variant", "Switch to the next variant"),
+    key(&[Char('b')], Action::Boards, "b", "boards", "Choose a board or a size"),
+    key(&[Char('e')], Action::Edit, "e", "edit", "Design your own board"),
+];
+
+const COACH: &[Binding] = &[
+    key(&[Char('i')], Action::Hint, "i", "hint", "Get a hint, with the reason"),
     key(&[Char('w')], Action::Step, "w", "what follows", ""),
     key(LEFT, Action::Move(Direction::LEFT), "Left", "earlier", ""),
     key(RIGHT, Action::Move(Direction::RIGHT), "Right", "later", ""),
-    key(&[Char('a')], Action::Analysis, "a", "analysis", "Analysis of every square"),
+    key(&[Char('a')], Action::Analysis, "a", "analysis", "See how good each square is"),
     key(&[Char('r')], Action::Review, "r", "review", "Review this game or the last"),
-    key(&[Char('z')], Action::Puzzles, "z", "puzzles", "Puzzles on this board"),
-    key(&[Char('s')], Action::Scores, "s", "scores", "All scores and past games"),
-    key(&[Char('t')], Action::Tournament, "t", "tournament", "Set up or see a tournament"),
-    key(&[Char('e')], Action::Edit, "e", "edit", "Board editor"),
+    key(&[Char('z')], Action::Puzzles, "z", "puzzles", "Solve puzzles on this board"),
 ];
 
 const PICKER: &[Binding] = &[
     key(ENTER, Action::Select, "Enter", "play", "Play this board"),
-    key(&[], Action::Back, DIGITS, "", "A size and k, as in 6x7 4"),
+    key(&[], Action::Back, DIGITS, "", "Type a size and k: 6x7 4"),
     key(&[Char('e')], Action::Edit, "e", "edit", "Edit a copy of this board"),
     key(&[KeyCode::F(2)], Action::Rename, "F2", "rename", "Rename this saved board"),
     key(&[Char('x'), KeyCode::Delete], Action::Remove, "x", "delete", "Delete this board of yours"),
@@ -175,18 +187,21 @@ const ROUND: &[Binding] = &[
     key(&[Char('3'), Char('='), Char('0')], Action::Result(None), "3", "tied", "Enter a tie (or = or 0)"),
     key(&[Char('u')], Action::Undo, "u", "undo", "Undo the last result entered"),
     key(&[Char('o')], Action::Reopen, "o", "reopen", "Reopen a result of this row"),
+];
+
+const TOURNAMENT: &[Binding] = &[
     key(&[KeyCode::Tab], Action::NextTab, "Tab", "round/table", "Show the round or the table"),
     key(RIGHT, Action::Move(Direction::RIGHT), "Right", "next round", "Next round (Left: earlier)"),
     key(&[Char('p')], Action::Rename, "p", "names", "Correct a name in this row"),
     key(&[Char('+')], Action::AddEntrant, "+", "add", "Add a late entrant"),
     key(&[Char('-')], Action::Withdraw, "-", "withdraw", "Withdraw, or bring back"),
-    key(&[Char('x')], Action::EndTournament, "x", "end", "End at the last whole round"),
+    key(&[Char('x')], Action::EndTournament, "x", "end", "End the tournament early"),
     key(&[Char('g')], Action::Play, "g", "go again", "Play the tournament again"),
     key(&[Char('n')], Action::NewGame, "n", "new", "Set up a new tournament"),
 ];
 
 const SCORES: &[Binding] = &[
-    key(RIGHT, Action::Move(Direction::RIGHT), "Left/Right", "table", "Another table"),
+    key(RIGHT, Action::Move(Direction::RIGHT), "Left/Right", "table", "Show another table"),
     key(ENTER, Action::Select, "Enter", "open", "Open or resume this row"),
     key(&[Char('p')], Action::Rename, "p", "rename", "Rename this person"),
     key(&[Char('r')], Action::Review, "r", "review", "Review this game"),
@@ -199,34 +214,34 @@ const LEVELS: &[Binding] = &[
 ];
 
 const REVIEW: &[Binding] = &[
-    key(LEFT, Action::Move(Direction::LEFT), "Left", "earlier", "One move earlier"),
-    key(RIGHT, Action::Move(Direction::RIGHT), "Right", "later", "One move later"),
+    key(LEFT, Action::Move(Direction::LEFT), "Left", "earlier", "Go back one move"),
+    key(RIGHT, Action::Move(Direction::RIGHT), "Right", "later", "Go on one move"),
     key(&[KeyCode::Tab], Action::NextMistake, "Tab", "next mistake", "Next mistake (Shift goes back)"),
     unlisted(&[KeyCode::BackTab], Action::PreviousMistake),
     key(&[Char('g'), KeyCode::Enter], Action::Play, "g", "go and play", "Play on from here, unscored"),
-    key(&[Char('w')], Action::Step, "w", "what follows", "What the mistake leads to"),
-    key(&[Char('m')], Action::List, "m", "moves", "The moves, to copy"),
-    key(&[Char('a')], Action::Analysis, "a", "analysis", "Analysis of every square"),
+    key(&[Char('w')], Action::Step, "w", "what follows", "See what the mistake leads to"),
+    key(&[Char('m')], Action::List, "m", "moves", "List the moves, to copy"),
+    key(&[Char('a')], Action::Analysis, "a", "analysis", "See how good each square is"),
 ];
 
 const PUZZLES: &[Binding] = &[
     key(UP, Action::Move(Direction::UP), "Arrows", "move", "Move the cursor (or h j k l)"),
-    key(ENTER, Action::Select, "Enter", "place", "Place (or Space, or a click)"),
+    key(ENTER, Action::Select, "Enter", "place", "Place a mark (or click)"),
     key(&[], Action::NextGame, "Enter", "next puzzle", ""),
     key(&[Char('u')], Action::Undo, "Enter", "try again", ""),
-    key(&[Char('i')], Action::Hint, "i", "hint", "A nudge, and then the move"),
-    key(&[Char('n'), Char('z')], Action::NewGame, "n", "skip", "Another puzzle"),
+    key(&[Char('i')], Action::Hint, "i", "hint", "Get a nudge, then the move"),
+    key(&[Char('n'), Char('z')], Action::NewGame, "n", "skip", "Skip to another puzzle"),
 ];
 
 const EDITOR: &[Binding] = &[
-    key(ENTER, Action::Select, "Enter", "toggle", "Square or hole (click, drag)"),
-    key(&[Char('+'), Char('=')], Action::Resize(1, 0), "+", "", "One more row"),
-    key(&[Char('-')], Action::Resize(-1, 0), "-", "", "One row fewer"),
-    key(&[Char('>'), Char('.')], Action::Resize(0, 1), ">", "", "One more column"),
-    key(&[Char('<'), Char(',')], Action::Resize(0, -1), "<", "", "One column fewer"),
-    key(&[Char(']')], Action::LineLength(1), "]", "", "A longer line to win"),
-    key(&[Char('[')], Action::LineLength(-1), "[", "", "A shorter line to win"),
-    key(&[Char('u')], Action::Undo, "u", "undo", "Undo"),
+    key(ENTER, Action::Select, "Enter", "toggle", "Make a hole or fill it (drag)"),
+    key(&[Char('+'), Char('=')], Action::Resize(1, 0), "+", "", "Add a row"),
+    key(&[Char('-')], Action::Resize(-1, 0), "-", "", "Take a row away"),
+    key(&[Char('>'), Char('.')], Action::Resize(0, 1), ">", "", "Add a column"),
+    key(&[Char('<'), Char(',')], Action::Resize(0, -1), "<", "", "Take a column away"),
+    key(&[Char(']')], Action::LineLength(1), "]", "", "Need a longer line to win"),
+    key(&[Char('[')], Action::LineLength(-1), "[", "", "Need a shorter line to win"),
+    key(&[Char('u')], Action::Undo, "u", "undo", "Undo the last change"),
     key(&[Char('s')], Action::Save, "s", "save", "Name the board and save it"),
     key(&[Char('g')], Action::Play, "g", "go and play", "Play this board"),
 ];
@@ -239,34 +254,36 @@ const QUESTION: &[Binding] = &[
 ];
 
 impl Context {
-    fn bindings(self) -> impl Iterator<Item = &'static Binding> {
+    /// The keys that work here, under the headings that the help gives them. Where two have one key, the first has it.
+    pub fn groups(self) -> Vec<(&'static str, &'static [Binding])> {
         let own = match self {
-            Context::Play => PLAY,
-            Context::Picker => PICKER,
-            Context::Form => FORM,
-            Context::Prompt => PROMPT,
-            Context::Menu => MENU,
-            Context::Levels => LEVELS,
-            Context::Round => ROUND,
-            Context::Scores => SCORES,
-            Context::Review => REVIEW,
-            Context::Puzzles => PUZZLES,
-            Context::Editor => EDITOR,
-            Context::Help => HELP,
-            Context::Question => QUESTION,
+            Context::Play => {
+                vec![("Playing", PLAY), ("Players", PLAYERS), ("Boards", BOARDS), ("Learning", COACH)]
+            }
+            Context::Picker => vec![("Boards", PICKER)],
+            Context::Form => vec![("New tournament", FORM)],
+            Context::Prompt => vec![("Names", PROMPT)],
+            Context::Menu => vec![("Choosing", MENU)],
+            Context::Levels => vec![("Levels", LEVELS)],
+            Context::Round => vec![("The highlighted pairing", ROUND), ("The tournament", TOURNAMENT)],
+            Context::Scores => vec![("Scores", SCORES)],
+            Context::Review => vec![("Review", REVIEW)],
+            Context::Puzzles => vec![("Puzzles", PUZZLES)],
+            Context::Editor => vec![("Designing", EDITOR)],
+            Context::Help => vec![("Help", HELP)],
+            Context::Question => vec![("Answering", QUESTION)],
         };
-        own.iter().chain(EVERYWHERE)
+        [own, vec![("Leaving", EVERYWHERE)]].concat()
+    }
+
+    fn bindings(self) -> impl Iterator<Item = &'static Binding> {
+        self.groups().into_iter().flat_map(|(_, bindings)| bindings)
     }
 
     /// What a key does here, with Caps Lock or without.
     pub fn action(self, code: KeyCode) -> Option<Action> {
         let code = code.as_char().map_or(code, |letter| Char(letter.to_ascii_lowercase()));
         self.bindings().find(|binding| binding.keys.contains(&code)).map(|binding| binding.action)
-    }
-
-    /// The keys that the help lists.
-    pub fn listed(self) -> impl Iterator<Item = &'static Binding> {
-        self.bindings().filter(|binding| !binding.help.is_empty())
     }
 
     pub fn binding(self, action: Action) -> Option<&'static Binding> {
@@ -302,12 +319,15 @@ mod tests {
 
     #[test]
     fn the_help_fits_the_smallest_window() {
-        /// What is left of 40 columns beside the pointer, the scroll bar and the gaps.
-        const ROOM: usize = 35;
         for context in SCREENS {
-            let label = context.listed().map(|binding| binding.label.len()).max().unwrap();
-            for binding in context.listed() {
-                assert!(label + binding.help.len() <= ROOM, "{}", binding.help);
+            let label = context
+                .bindings()
+                .filter(|binding| !binding.help.is_empty())
+                .map(|binding| binding.label.len())
+                .max()
+                .unwrap();
+            for binding in context.bindings() {
+                assert!(label + binding.help.len() <= super::HELP_WIDTH.into(), "{}", binding.help);
             }
         }
     }

@@ -26,7 +26,7 @@ fn the_mouse_alone_reaches_everything() {
         .click("ring")
         .click("ring")
         .shows("[ring]");
-    driver.click("help").click("Board editor").click("+").shows("6 +").click("back").click("yes");
+    driver.click("help").click("Design your own").click("+").shows("6 +").click("back").click("yes");
     driver
         .click("tournament")
         .click("Add the computer")

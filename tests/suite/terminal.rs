@@ -209,7 +209,11 @@ fn a_name_in_devanagari_leaves_nothing_behind() {
     let data = tempdir().unwrap();
     let mut pty = launch(data.path(), &["4x4", "--names", "प्रिया,Ben"]);
     pty.send(TYPED_GAME).wait_for("प्रिया beat").send("?").wait_for("Esc back");
-    assert!(pty.text().is_ascii(), "{}", pty.text());
+    assert!(
+        pty.text().chars().all(|letter| letter.is_ascii() || "╭─╮│╰╯".contains(letter)),
+        "{}",
+        pty.text()
+    );
 }
 
 #[test]

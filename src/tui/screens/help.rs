@@ -1,7 +1,8 @@
-//! Every key of the screen underneath. Choosing a row does what it says, so the mouse can reach it all.
+//! Every key of the screen underneath, in groups. Choosing a row does what it says, so the mouse can reach it all.
 
 use ratatui::Frame;
-use ratatui::layout::{Constraint, Flex, Layout, Rect};
+use ratatui::layout::{Constraint, Layout};
+use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 
 use super::{Effect, Page, Screen};
@@ -9,36 +10,68 @@ use crate::engine::Direction;
 use crate::store::Session;
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
-use crate::tui::keys::{Action, Binding, Context};
+use crate::tui::keys::{Action, Binding, Context, HELP_WIDTH};
 use crate::tui::notice::Notice;
-use crate::tui::theme::SELECTED;
+use crate::tui::theme::{SELECTED, STRONG};
 use crate::tui::widgets::Selection;
 
 /// A list no longer than this stays in one column.
-const SHORT_LIST: usize = 14;
+const SHORT_LIST: usize = 16;
+/// The columns that a pane's border and padding take.
+const FRAME: u16 = 4;
 
 pub struct Help {
-    bindings: Vec<&'static Binding>,
+    /// Each group's heading, and then its keys.
+    rows: Vec<HelpRow>,
     selected: usize,
-    /// The rows of each column, as last drawn.
-    column_length: usize,
     aim: String,
+}
+
+#[derive(Clone, Copy)]
+enum HelpRow {
+    Heading(&'static str),
+    Key(&'static Binding),
 }
 
 impl Help {
     pub fn new(context: Context, aim: String) -> Help {
-        Help {
-            bindings: context.listed().filter(|binding| binding.action != Action::Help).collect(),
-            selected: 0,
-            column_length: 0,
-            aim,
+        let mut rows = Vec::new();
+        for (heading, bindings) in context.groups() {
+            rows.push(HelpRow::Heading(heading));
+            rows.extend(bindings.iter().filter(|binding| !binding.help.is_empty()).map(HelpRow::Key));
         }
+        Help { rows, selected: 1, aim }
+    }
+
+    fn selection(&self) -> Selection {
+        Selection::new(self.selected, self.rows.len())
+    }
+
+    fn is_heading(&self, row: usize) -> bool {
+        matches!(self.rows[row], HelpRow::Heading(_))
+    }
+
+    /// The heading nearest to the middle, at which a second column starts.
+    fn middle(&self) -> usize {
+        let headings = (0..self.rows.len()).filter(|&row| self.is_heading(row));
+        headings.min_by_key(|row| row.abs_diff(self.rows.len() / 2)).unwrap_or(0)
+    }
+
+    /// Selects a row, or the key beyond it if it is a heading.
+    fn select(&mut self, row: usize) {
+        let row = row.clamp(1, self.rows.len() - 1);
+        self.selected = match self.is_heading(row) {
+            true if row < self.selected => row - 1,
+            true => row + 1,
+            false => row,
+        };
     }
 
     fn choose(&self, row: usize) -> Vec<Effect> {
-        match self.bindings.get(row).map(|binding| binding.action) {
-            None | Some(Action::Back | Action::Move(_)) => vec![Effect::Close],
-            Some(action) => vec![Effect::Close, Effect::Forward(action.into())],
+        match self.rows.get(row) {
+            Some(HelpRow::Key(Binding { action: Action::Back | Action::Move(_), .. })) => vec![Effect::Close],
+            Some(HelpRow::Key(binding)) => vec![Effect::Close, Effect::Forward(binding.action.into())],
+            _ => Vec::new(),
         }
     }
 }
@@ -52,57 +85,55 @@ impl Screen for Help {
         match input {
             Input::Action(Action::Back | Action::Help) => return vec![Effect::Close],
             Input::Action(Action::Select) => return self.choose(self.selected),
-            Input::Action(Action::Move(Direction::LEFT)) => {
-                self.selected = self.selected.checked_sub(self.column_length).unwrap_or(self.selected)
-            }
-            Input::Action(Action::Move(Direction::RIGHT))
-                if self.selected + self.column_length < self.bindings.len() =>
-            {
-                self.selected += self.column_length;
-            }
             Input::Row(row) => return self.choose(row),
-            _ => {
-                self.selected =
-                    Selection::new(self.selected, self.bindings.len()).after(&input).unwrap_or(self.selected)
+            Input::Action(Action::Move(Direction::LEFT)) if self.selected > self.middle() => {
+                self.select(self.selected - self.middle());
             }
+            Input::Action(Action::Move(Direction::RIGHT)) if self.selected < self.middle() => {
+                self.select(self.selected + self.middle());
+            }
+            _ => self.select(self.selection().after(&input).unwrap_or(self.selected)),
         }
         Vec::new()
     }
 
     fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Session) {
         page.title(frame, "Help");
-        let label_width = self.bindings.iter().map(|binding| binding.label.len()).max().unwrap_or(0);
-        let line = |binding: &Binding| {
-            Line::from_iter([
-                Span::styled(format!("{:label_width$} ", binding.label), page.theme.highlight()),
-                binding.help.into(),
-            ])
-        };
-        let lines: Vec<_> = self.bindings.iter().map(|binding| line(binding)).collect();
-        let width = Selection::INDENT + lines.iter().map(Line::width).max().unwrap_or(0) as u16;
-        // Two columns show a long list at a glance.
-        let is_split = lines.len() > SHORT_LIST
-            && 2 * width <= page.body.width
-            && lines.len() <= 2 * usize::from(page.body.height);
-        self.column_length = if is_split { lines.len().div_ceil(2) } else { lines.len() };
-        if !is_split {
-            let area = centred(page.body, width + 2, lines.len() as u16);
-            return page
-                .rows(frame, area, Selection::new(self.selected, lines.len()), |row| lines[row].clone());
-        }
-        let both = centred(page.body, 2 * width + 2, self.column_length as u16);
-        let columns = Layout::horizontal([width; 2]).flex(Flex::SpaceBetween).areas::<2>(both);
-        for (row, (line, area)) in lines.into_iter().zip(columns.into_iter().flat_map(Rect::rows)).enumerate()
-        {
-            let [pointer, text] =
-                Layout::horizontal([Constraint::Length(Selection::INDENT), Constraint::Fill(1)]).areas(area);
-            if row == self.selected {
-                frame.render_widget(Span::styled(">", page.theme.highlight()), pointer);
-                frame.render_widget(Span::styled(line.to_string(), SELECTED), text);
-            } else {
-                frame.render_widget(line, text);
+        let label_width =
+            |row: &HelpRow| if let HelpRow::Key(binding) = row { binding.label.len() } else { 0 };
+        let (label_width, theme) = (self.rows.iter().map(label_width).max().unwrap_or(0), page.theme);
+        let line = |row: usize| match self.rows[row] {
+            HelpRow::Heading(heading) => Line::from(Span::styled(heading, STRONG).underlined()),
+            HelpRow::Key(binding) => {
+                let label = Span::styled(format!("{:label_width$} ", binding.label), theme.highlight());
+                Line::from_iter([label, binding.help.into()])
             }
-            page.clicks.add(area, Input::Row(row));
+        };
+
+        let (width, columns) =
+            (Selection::INDENT + HELP_WIDTH + 1, [0..self.middle(), self.middle()..self.rows.len()]);
+        let height = columns.iter().map(|column| column.len() as u16).max().unwrap_or(0) + 2;
+        if self.rows.len() <= SHORT_LIST || 2 * width + FRAME > page.body.width || height > page.body.height {
+            let area = centred(page.body, width + FRAME + 2, self.rows.len() as u16 + 2);
+            let has_room = page.body.width >= width + FRAME + 2;
+            let inside = if has_room { page.pane_if_room(frame, area, "Keys") } else { area };
+            return page.rows(frame, inside, self.selection(), line);
+        }
+        let inside = page.pane(frame, page.content(height), "Keys");
+        for (rows, column) in
+            columns.into_iter().zip(Layout::horizontal([Constraint::Fill(1); 2]).areas::<2>(inside))
+        {
+            for (row, area) in rows.zip(column.rows()) {
+                let text = match row == self.selected {
+                    true => vec![
+                        Span::styled("> ", theme.highlight()),
+                        Span::styled(line(row).to_string(), SELECTED),
+                    ],
+                    false => [vec!["  ".into()], line(row).spans].concat(),
+                };
+                frame.render_widget(Line::from(text), area);
+                page.clicks.add(area, Input::Row(row));
+            }
         }
     }
 
