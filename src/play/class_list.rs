@@ -74,9 +74,11 @@ pub fn read_class_list(text: &str) -> Result<Vec<String>, ClassListError> {
     }
     let text = text.replace("\r\n", "\n");
     let rows = (1..).zip(text.split(['\n', '\r', '\u{2028}'])).map(|(number, text)| Row { number, text });
-    let rows: Vec<_> = rows.filter(|row| !row.is_blank()).collect();
+    let mut rows: Vec<_> = rows.filter(|row| !row.is_blank()).collect();
+    let is_one_line = rows.len() == 1;
+    rows.retain(|row| is_one_line || !row.is_caption());
     let mut names = match rows[..] {
-        [only] => {
+        [only] if is_one_line => {
             only.cells(&SEPARATORS)?.iter().map(|cell| without_marker(cell, false).to_owned()).collect()
         }
         _ => match rows.iter().take(MOST_TITLES + 1).position(|row| row.name_columns().is_some()) {
@@ -103,7 +105,7 @@ fn names_under(headings: Row, rows: &[Row]) -> Result<Vec<String>, ClassListErro
         }
         Ok(without_marker(&name, false).to_owned())
     };
-    rows.iter().filter(|row| !row.is_caption()).map(name).collect()
+    rows.iter().map(name).collect()
 }
 
 fn one_name_a_row(mut rows: &[Row]) -> Result<Vec<String>, ClassListError> {
@@ -112,8 +114,7 @@ fn one_name_a_row(mut rows: &[Row]) -> Result<Vec<String>, ClassListError> {
     {
         rows = rest;
     }
-    let rows: Vec<_> = rows.iter().filter(|row| !row.is_caption()).collect();
-    let starts_with_digit = |row: &&&Row| clean(row.text).starts_with(|first: char| first.is_ascii_digit());
+    let starts_with_digit = |row: &&Row| clean(row.text).starts_with(|first: char| first.is_ascii_digit());
     let is_numbered = 2 * rows.iter().filter(starts_with_digit).count() > rows.len();
     let name = |row: &Row| {
         let line = row.text.trim_start_matches(|letter: char| clean(&letter.to_string()).is_empty());
@@ -131,7 +132,7 @@ fn one_name_a_row(mut rows: &[Row]) -> Result<Vec<String>, ClassListError> {
             _ => Err(ClassListError::Columns(row.number)),
         }
     };
-    rows.into_iter().map(name).collect()
+    rows.iter().map(name).collect()
 }
 
 /// Whether a word is the name of a class, such as `7a`.
@@ -149,7 +150,7 @@ impl Row<'_> {
     fn is_caption(self) -> bool {
         let text = fold(&clean(self.text));
         let words = text.trim_matches(|letter: char| !letter.is_alphabetic());
-        CAPTIONS.contains(&words) || text.ends_with(':')
+        CAPTIONS.contains(&words) || text.ends_with(':') && self.name_columns().is_none()
     }
 
     fn separator(self) -> Option<char> {
@@ -192,10 +193,7 @@ impl Row<'_> {
             let text = fold(&clean(row.text));
             let word = text.split(' ').next().unwrap_or_default().trim_end_matches(SEPARATORS);
             let has_class = row.separator().is_none() && text.split(' ').any(is_class) || is_class(word);
-            row.is_caption()
-                || word == "#"
-                || has_class
-                || TITLE_WORDS.contains(&word) && !text.contains(", ")
+            word == "#" || has_class || TITLE_WORDS.contains(&word) && !text.contains(", ")
         };
         let has_marker = |row: &Row| without_marker(&clean(row.text), false) != clean(row.text);
         let heads_a_list = !has_marker(&self) && rest.len() >= 2 && rest.iter().all(has_marker);
