@@ -92,13 +92,14 @@ fn write_section(out: &mut impl Write, title: &str, grid: &Grid) -> io::Result<(
 
 /// The games come first, so that any that cannot be read are known, and left out of the totals.
 fn write_json(out: &mut impl Write, database: &Database) -> Result<()> {
+    let tournaments = tournaments(database)?;
     write!(out, r#"{{"past_games":["#)?;
     let mut comma = "";
     database.each_past_game(|game| write_item(out, &mut comma, &game))?;
     write!(out, r#"],"unfinished_games":["#)?;
     comma = "";
     database.each_unfinished_game(|game| write_item(out, &mut comma, &game))?;
-    let (scores, tournaments) = (database.scores()?, tournaments(database)?);
+    let scores = database.scores()?;
     let standings = serde_json::to_string(&Standings::new(&scores, &tournaments))?;
     Ok(writeln!(out, r#"],"games":{},"standings":{standings}}}"#, scores.games)?)
 }

@@ -101,11 +101,27 @@ impl Database {
     fn unless_bad<T>(&self, name: impl FnOnce() -> String, read: Result<T>) -> Result<Option<T>> {
         match read {
             Err(error) if !matches!(error.downcast_ref(), Some(rusqlite::Error::SqliteFailure(..))) => {
-                self.note_problem(format!("{} cannot be read, and is skipped: {error}", name()));
+                // A library's words for a wrong value would mean nothing to a player.
+                let is_ours = !error.is::<rusqlite::Error>() && !error.is::<serde_json::Error>();
+                let reason =
+                    if is_ours { error.to_string() } else { "a value in it makes no sense".to_owned() };
+                self.note_problem(format!("{} cannot be read, and is skipped: {reason}", name()));
                 Ok(None)
             }
             read => read.map(Some),
         }
+    }
+
+    /// The rows that make sense. `name` says what any other is.
+    fn sound_rows<T>(
+        &self,
+        name: &str,
+        sql: &str,
+        params: impl Params,
+        read: impl Fn(&Row) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let rows = self.rows(sql, params, |row| self.unless_bad(|| name.to_owned(), read(row)))?;
+        Ok(rows.into_iter().flatten().collect())
     }
 
     pub(super) fn setting<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
@@ -141,8 +157,9 @@ impl Database {
     }
 
     fn read_person(&self, sql: &str, params: impl Params) -> Result<Option<Person>> {
-        let read = self.rows(sql, params, |row| Ok(Person { id: row.get(0)?, name: row.get(1)? }));
-        Ok(self.unless_bad(|| "a person".to_owned(), read)?.and_then(|mut people| people.pop()))
+        Ok(self
+            .sound_rows("a person", sql, params, |row| Ok(Person { id: row.get(0)?, name: row.get(1)? }))?
+            .pop())
     }
 
     /// Whoever goes by a name, or else someone new, who is not written until they play.
@@ -291,14 +308,9 @@ impl Database {
         let sql =
             "SELECT board, EXISTS (SELECT 1 FROM game WHERE id = casual AND finished IS NULL AND moves != '')
                    FROM board_state WHERE opened >= 0 ORDER BY opened DESC LIMIT ?";
-        let mut recent = Vec::new();
-        self.rows(sql, [most], |row| {
-            let (board, is_in_use) = (self.board(row.get(0)?), row.get(1)?);
-            let board = self.unless_bad(|| "a recent board".to_owned(), board)?;
-            recent.extend(board.map(|board| RecentBoard { board, is_in_use }));
-            Ok(())
-        })?;
-        Ok(recent)
+        self.sound_rows("a recent board", sql, [most], |row| {
+            Ok(RecentBoard { board: self.board(row.get(0)?)?, is_in_use: row.get(1)? })
+        })
     }
 
     /// Leaves a board out of the recent ones until it is opened again.
@@ -319,9 +331,8 @@ impl Database {
             })
         };
         let sql = "SELECT setup, casual, practice, waiting FROM board_state WHERE board = ?";
-        let found = self.rows(sql, [self.board_id(board)?], read);
-        let state = self.unless_bad(|| format!("the setup of {}", board.name()), found)?;
-        Ok(state.and_then(|mut states| states.pop()).unwrap_or_else(|| BoardState::default_for(board)))
+        let mut found = self.sound_rows("a board's setup", sql, [self.board_id(board)?], read)?;
+        Ok(found.pop().unwrap_or_else(|| BoardState::default_for(board)))
     }
 
     /// Also makes it the board to come back to.
@@ -585,7 +596,7 @@ impl Database {
             "SELECT {GAME_COLUMNS}, fixture.game AS fixture, round, opener, replier, decision
              FROM fixture LEFT JOIN game ON game.id = fixture.game WHERE fixture.tournament = ? ORDER BY turn"
         );
-        let fixtures = self.rows(&sql, [id], |row| {
+        let fixtures = self.sound_rows("a game of a tournament", &sql, [id], |row| {
             let has_game = row.get::<_, Option<i64>>(0)?.is_some();
             Ok(Fixture {
                 id: row.get(13)?,
@@ -596,7 +607,7 @@ impl Database {
             })
         })?;
         let sql = "SELECT round, entrant FROM bye WHERE tournament = ?";
-        let byes = self.rows(sql, [id], |row| {
+        let byes = self.sound_rows("a bye", sql, [id], |row| {
             Ok(Bye { round: row.get::<_, u16>(0)?.into(), entrant: entrant(row.get(1)?)? })
         })?;
 
@@ -699,6 +710,8 @@ impl Database {
 
     fn write_fixtures(&self, tournament: &Tournament, stored: &[Fixture]) -> Result<()> {
         let kept = tournament.fixtures.iter().zip(stored).take_while(|(new, old)| new.id == old.id).count();
+        // After a bad row has been skipped, the turns of the rest are no longer their places in the list.
+        let kept = if self.problems.borrow().is_empty() { kept } else { 0 };
         self.run(
             "DELETE FROM fixture WHERE tournament = ? AND turn >= ?",
             params![tournament.id, kept as u32],

@@ -26,6 +26,9 @@ const LOCK_WAIT: Duration = Duration::from_millis(1_800);
 /// A larger file is not searched for damage at a launch, which that would hold up.
 const LARGEST_CHECKED: u64 = 1 << 20;
 
+/// With this, the list of tables fits on the first page, and so is still there in a file that has been cut short.
+const SET_PAGE_SIZE: &str = "PRAGMA page_size = 8192";
+
 /// Changes whenever the file does, as far as the clock of the file system can tell.
 pub type Stamp = Option<(SystemTime, u64)>;
 
@@ -136,6 +139,7 @@ impl RecordFile {
             let database = Database::new(Connection::open(folder.join(NAME))?);
             let connection = &database.connection;
             connection.busy_timeout(Duration::ZERO)?;
+            connection.execute_batch(SET_PAGE_SIZE)?;
             // A writer takes the whole lock now, so that its commit cannot be kept waiting.
             let begin = if access == Access::Write { "BEGIN EXCLUSIVE" } else { "BEGIN" };
             connection.execute_batch(begin)?;
@@ -217,8 +221,9 @@ impl RecordFile {
         let replaced = replace();
         let _ = fs::remove_file(&draft);
         replaced.map_err(|_| anyhow!("{} is damaged, and cannot be replaced", path.display()))?;
+        let games: u32 = rescued.query_row("SELECT count(*) FROM game", [], |row| row.get(0)).unwrap_or(0);
         Ok(format!(
-            "the record was damaged; what could be read is saved, and the old file is {}",
+            "the record was damaged; games that could be saved: {games}; the old file is {}",
             kept.display()
         ))
     }
@@ -346,6 +351,7 @@ fn upgrade_version_2(database: &Database) -> Result<()> {
 /// Whatever can be read of a damaged file of either version, in memory.
 fn rescue(path: &Path) -> Result<Connection> {
     let rescued = Connection::open_in_memory()?;
+    rescued.execute_batch(SET_PAGE_SIZE)?;
     let source = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
     // Without this, SQLite reads nothing of a file that has been cut short.
     let _ = source.execute_batch("PRAGMA writable_schema = ON");
@@ -392,6 +398,14 @@ fn rescue_table(source: &Connection, table: &str) -> Vec<Vec<Value>> {
         }
     }
     rows.extend(from_end);
+    // An index holds a second copy of every board, and of every name but for its capitals.
+    rows.extend(match table {
+        "board" => {
+            readable_rows(source, "SELECT * FROM board INDEXED BY sqlite_autoindex_board_1 ORDER BY name")
+        }
+        "person" => readable_rows(source, "SELECT id, key, key, NULL FROM person WHERE key > ''"),
+        _ => Vec::new(),
+    });
     rows
 }
 

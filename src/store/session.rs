@@ -205,7 +205,7 @@ impl Session {
             database.take_problems().into_iter().filter(|each| news.told.insert(each.clone())).collect();
         news.untold.extend(problems.first().map(|first| match problems.len() - 1 {
             0 => first.clone(),
-            more => format!("{first}; `tictactoe scores` names {more} more"),
+            more => format!("{first}; the same goes for {more} more"),
         }));
         outcome
     }

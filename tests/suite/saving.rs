@@ -295,6 +295,41 @@ fn a_damaged_file_is_set_aside_untouched_and_whatever_can_be_read_goes_into_a_ne
 }
 
 #[test]
+fn the_games_of_a_small_file_survive_the_loss_of_its_end_its_boards_or_its_people() {
+    for lost in ["tournament", "board", "person"] {
+        let data = tempdir().unwrap();
+        let (store, path) = (store_in(data.path()), file(&data, "games.db"));
+        play_regardless(&mut launch(&store));
+        let start = "SELECT (rootpage - 1) * 8192 FROM sqlite_schema WHERE name = ?";
+        let start = sql(&data, "").query_row(start, [lost], |row| row.get::<_, u32>(0)).unwrap() as usize;
+        match lost {
+            "tournament" => fs::write(&path, &fs::read(&path).unwrap()[..start]).unwrap(),
+            _ => patch(&path, start, &[0; 8192]),
+        }
+        let (status, json, errors) = json_scores(&data);
+        assert!(
+            status == 1 && json["games"] == 1 && errors.contains("could be saved: 1"),
+            "{lost}: {errors}"
+        );
+        assert_eq!(json_scores(&data).0, 0);
+    }
+}
+
+#[test]
+fn a_bad_row_of_a_tournament_costs_only_itself() {
+    let data = sample("saved-v3");
+    sql(&data, "UPDATE bye SET entrant = 99; UPDATE fixture SET decision = '?' WHERE decision = 'tied'");
+    let (status, json, errors) = json_scores(&data);
+    assert_eq!((status, json["standings"]["tournaments"].as_array().unwrap().len()), (1, 2));
+    assert!(errors.contains("a bye cannot be read") && errors.contains("makes no sense"), "{errors}");
+
+    let mut session = Session::open(&store_in(data.path()), Scope::Everything, 0);
+    let before = session.tournament().fixtures.len();
+    session.apply(Command::Organise(TournamentChange::Withdraw(0))).unwrap();
+    assert_eq!(session.read(Database::latest_tournament).unwrap().unwrap().fixtures.len(), before);
+}
+
+#[test]
 fn a_bad_row_is_skipped_and_named_and_saving_goes_on() {
     for spoil in [
         "moves = '1,1 1,1'",
