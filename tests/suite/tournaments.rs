@@ -314,6 +314,18 @@ fn plain_mode_takes_the_organisers_words_at_any_prompt() {
 }
 
 #[test]
+fn plain_mode_knows_an_entrant_by_any_part_of_their_name_that_is_theirs_alone() {
+    let (data, names) = (tempdir().unwrap(), "Lovelace, Ada\nBen Li\nBen Okri");
+    let input = "result ada beat Okri\nplay Ben\nresult Ada beat Zed\n";
+    let text = output(tictactoe(data.path(), &["tournament", "4x4", "--names", names]).write_stdin(input));
+    for said in
+        ["Entered: Lovelace, Ada beat Ben Okri.", "Ben could be Ben Li or Ben Okri.", "has entered: Zed."]
+    {
+        assert!(text.contains(said), "{text}");
+    }
+}
+
+#[test]
 fn a_call_that_cannot_work_gets_one_line_and_changes_nothing() {
     let (data, crowd) = (tempdir().unwrap(), (0..65).map(|number| format!("P{number},")).collect::<String>());
     let calls: [(&[&str], &str); 9] = [

@@ -1,11 +1,11 @@
 //! A tournament, line by line.
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 
 use super::console::Reply;
 use super::{Plain, Turn};
 use crate::play::{Command, Entry, Fixture, Refusal, Tournament, TournamentChange, TournamentError};
-use crate::wording::{sentence, tables, tournament as words};
+use crate::wording::{list, sentence, tables, tournament as words};
 
 pub const WORDS: &str = "table, round, play NAME, result A beat B, result A tied B, reopen A v B, later, withdraw NAME, add NAME, end";
 
@@ -231,8 +231,21 @@ impl Plain<'_> {
     }
 }
 
-fn entrant_called(tournament: &Tournament, name: &str) -> Result<usize, TournamentError> {
-    tournament.entrant_called(&name.parse()?).ok_or(TournamentError::NoSuchEntrant)
+/// The entrant with this name, or else the only one whose name has these words in it, such as a first name.
+fn entrant_called(tournament: &Tournament, name: &str) -> Result<usize> {
+    let entry: Entry = name.parse()?;
+    if let Some(entrant) = tournament.entrant_called(&entry) {
+        return Ok(entrant);
+    }
+    let words = |entry: &Entry| format!(" {} ", entry.key().replace(',', ""));
+    let is_meant = |&entrant: &usize| words(&tournament.player(entrant).into()).contains(&words(&entry));
+    match (0..tournament.entrants.len()).filter(is_meant).collect::<Vec<_>>()[..] {
+        [] => bail!("{}: {entry}", TournamentError::NoSuchEntrant),
+        [only] => Ok(only),
+        ref several => {
+            bail!("{entry} could be {}", list(several.iter().map(|&each| tournament.player(each)), "or"))
+        }
+    }
 }
 
 /// Reads two entrants' names with one of some words between them. A name may itself have such a word in it.
@@ -248,7 +261,7 @@ fn two_entrants(
         let Some(verb) = between.iter().find(|verb| verb.eq_ignore_ascii_case(word)) else { continue };
         match [&words[..at], &words[at + 1..]].map(|name| entrant_called(tournament, &name.join(" "))) {
             [Ok(first), Ok(second)] if first != second => return Ok(([first, second], verb)),
-            [Err(wrong), _] | [_, Err(wrong)] => error = wrong.into(),
+            [Err(wrong), _] | [_, Err(wrong)] => error = wrong,
             _ => {}
         }
     }
