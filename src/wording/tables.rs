@@ -104,7 +104,12 @@ pub fn system(system: System) -> String {
 
 pub fn tournament_title(tournament: &Tournament) -> String {
     let (board, entrants) = (board_name(&tournament.board), tournament.entrants.len());
-    format!("Tournament on {board}: {entrants} entrants, {}", system(tournament.system))
+    let ended = if tournament.was_ended {
+        format!(", ended after round {}", tournament.rounds())
+    } else {
+        String::new()
+    };
+    format!("Tournament on {board}: {entrants} entrants, {}{ended}", system(tournament.system))
 }
 
 /// A board's name, with `k` unless that is three.

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::{Column, Grid, count, fit, list, shorten};
+use super::{Column, Grid, count, fit, list};
 use crate::engine::{Name, clip};
 use crate::play::{Fixture, Meeting, Pairing, Player, Points, Standing, System, Tournament};
 
-/// The width of an opponent's name in the column of a round.
+/// The least width of an opponent's name in the column of a round.
 const OPPONENT: usize = 7;
 const PAGE_WIDTH: usize = 80;
 /// With more joint champions than this, the rest are only counted.
@@ -81,13 +81,14 @@ fn entrant_name(row: &Standing) -> String {
 pub fn cross_table(tournament: &Tournament, rows: Range<usize>, skipped: usize) -> Grid {
     let standings = tournament.standings();
     let is_swiss = tournament.system != System::RoundRobin;
+    let names: Vec<_> = tournament.entrants.iter().map(|entrant| entrant.player.to_string()).collect();
+    let width = (telling_width(&names) + "~".len()).max(OPPONENT);
     let headings = match tournament.system {
         System::RoundRobin => short_names(&standings),
         System::Swiss { .. } => (1..=tournament.rounds_paired())
-            .map(|round| fit(&format!("    Round {round}"), 4 + OPPONENT))
+            .map(|round| fit(&format!("    Round {round}"), 4 + width))
             .collect(),
     };
-    let names: Vec<_> = tournament.entrants.iter().map(|entrant| entrant.player.to_string()).collect();
     let shown = skipped.min(headings.len())..headings.len();
 
     let mut columns = vec![Column::number("#"), Column::text("Player"), Column::number("Pts")];
@@ -102,7 +103,7 @@ pub fn cross_table(tournament: &Tournament, rows: Range<usize>, skipped: usize) 
         cells.extend(is_swiss.then(|| row.tiebreak.to_string()));
         cells.extend(rule.clone());
         cells.extend(shown.clone().map(|column| match is_swiss {
-            true => in_round(tournament, row, column + 1, &names),
+            true => in_round(tournament, row, column + 1, width),
             false => against(row, standings[column].entrant),
         }));
         cells.push("|".to_owned());
@@ -117,13 +118,16 @@ pub fn cross_table(tournament: &Tournament, rows: Range<usize>, skipped: usize) 
 fn short_names(standings: &[Standing]) -> Vec<String> {
     let name = |player: &Player| player.level().map_or(player.to_string(), |level| level.to_string());
     let names: Vec<_> = standings.iter().map(|row| name(row.player)).collect();
-    let starts = |width| names.iter().map(|name| clip(name, width).trim_end().to_owned()).collect();
-    let shortened =
-        |width| names.iter().map(|name| shorten(name, width, names.iter().map(String::as_str))).collect();
-    let mut forms = (3..=5).map(starts).chain((4..=Name::MAX_WIDTH).map(shortened));
-    forms
-        .find(|forms: &Vec<String>| forms.iter().collect::<HashSet<_>>().len() == names.len())
-        .unwrap_or_else(|| names.clone())
+    let width = telling_width(&names);
+    names.iter().map(|name| clip(name, width).trim_end().to_owned()).collect()
+}
+
+/// How much of their starts tells some names apart.
+fn telling_width(names: &[String]) -> usize {
+    let tells = |&width: &usize| {
+        names.iter().map(|name| clip(name, width).trim_end()).collect::<HashSet<_>>().len() == names.len()
+    };
+    (3..Name::MAX_WIDTH).find(tells).unwrap_or(Name::MAX_WIDTH)
 }
 
 fn points(meeting: &Meeting) -> String {
@@ -135,7 +139,7 @@ fn against(row: &Standing, opponent: usize) -> String {
     row.meetings.iter().find(|meeting| meeting.opponent == opponent).map_or(blank.to_owned(), points)
 }
 
-fn in_round(tournament: &Tournament, row: &Standing, round: usize, names: &[String]) -> String {
+fn in_round(tournament: &Tournament, row: &Standing, round: usize, width: usize) -> String {
     let fixture =
         tournament.fixtures.iter().find(|fixture| fixture.round == round && fixture.has_entrant(row.entrant));
     let opponent =
@@ -143,17 +147,14 @@ fn in_round(tournament: &Tournament, row: &Standing, round: usize, names: &[Stri
     let (taken, from) = match opponent {
         Some(opponent) => {
             let meeting = row.meetings.iter().find(|meeting| meeting.round == round);
-            (
-                meeting.map_or(".".to_owned(), points),
-                shorten(&names[opponent], OPPONENT, names.iter().map(String::as_str)),
-            )
+            (meeting.map_or(".".to_owned(), points), tournament.player(opponent).to_string())
         }
         None if tournament.byes_in(round).any(|entrant| entrant == row.entrant) => {
             (Points::level(tournament.games_a_pairing).to_string(), "bye".to_owned())
         }
         None => (String::new(), String::new()),
     };
-    format!("{taken:>3} {}", fit(&from, OPPONENT))
+    format!("{taken:>3} {}", fit(&from, width))
 }
 
 /// Each pairing of a round with its score so far, and then each bye.
@@ -192,7 +193,7 @@ fn by_round(tournament: &Tournament, is_wanted: impl Fn(&Pairing) -> bool, has_b
 }
 
 fn pairing_columns() -> [Column; 4] {
-    [Column::text("First"), Column::number("Score  "), Column::text("Second"), Column::text("").extra()]
+    [Column::text("First"), Column::number("Score  "), Column::text("Second"), Column::text("")]
 }
 
 fn pairing_row(
@@ -206,9 +207,9 @@ fn pairing_row(
     let state = match pairing.next_game() {
         Some(next) if is_played_elsewhere(next) => "playing".to_owned(),
         Some(next) if next.is_under_way() => "begun".to_owned(),
-        Some(_) => format!("{open} to play"),
-        None if forfeits > 0 => count(forfeits as u64, "forfeit"),
-        None => String::new(),
+        Some(_) if open < pairing.fixtures.len() => format!("{open} left"),
+        None if forfeits > 0 => "forfeit".to_owned(),
+        _ => String::new(),
     };
     let [first, second] = pairing.points().map(|points| points.to_string());
     let score =

@@ -34,6 +34,7 @@ fn a_tournament_runs_from_the_form_to_a_champion_and_a_rematch() {
         .keys("1")
         .shows("That game has been started. Enter that Ben beat Cy?")
         .keys("y");
+    driver.shows("That ends round 1.");
     for game in [REPLIER_WINS, OPENER_WINS] {
         driver.keys("\n").squares(game).shows("Enter back to the round");
         if game == OPENER_WINS {
@@ -125,7 +126,7 @@ fn a_round_is_entered_with_one_key_a_game_and_a_wrong_one_is_undone() {
         "swiss",
         driver.keys(&"1232".repeat(5)).keys("11").shows("[Round 2 of 5]").keys("21=").text()
     );
-    driver.keys("uuuu").shows("[Round 1 of 5]").shows("1 to play").keys("2").shows("[Round 2 of 5]");
+    driver.keys("uuuu").shows("[Round 1 of 5]").shows("1 left").keys("2").shows("[Round 2 of 5]");
     driver.keys("⇟").shows("A bye scores").keys("1").shows("no game left").keys("←1").shows("no game left");
     driver
         .keys("→1x")
@@ -153,11 +154,22 @@ fn each_window_plays_its_own_pairing_and_the_table_keeps_up() {
 }
 
 #[test]
+fn with_long_names_a_pairing_still_says_how_it_stands_and_the_highlight_goes_where_it_should() {
+    let names = "Mohammed Abdurrahman,Mohammed Abdullah-Jones,Wilhelmina Smith-Rose,Maximilian Oberhausen";
+    let mut driver = started(names, 80, 24);
+    driver.keys("\n").squares("1,1").keys("n").shows("begun").keys("1y");
+    assert!(driver.reversed().contains("Wilhelmina"), "{}", driver.text());
+    driver.keys("u\n").squares("2,1 1,2 2,2 1,3").keys("\n");
+    assert!(driver.reversed().contains("Maximilian"), "{}", driver.text());
+    driver.keys("2").shows("no game left");
+}
+
+#[test]
 fn the_smallest_window_shows_a_round_and_scrolls_the_table() {
     let mut driver = started(&class(8), 40, 12);
     assert_snapshot!("round_smallest", driver.keys("12").text());
     for _ in 0..2 {
-        driver.keys("\n").shows("> X ").shows("  O ").squares(OPENER_WINS).keys("n");
+        driver.keys("\n").shows("> X ").shows("  O ").squares(OPENER_WINS).keys("n↓");
     }
     assert_snapshot!("cross_table_smallest", driver.keys("\t").text());
     driver.hides("W L T").keys(&"→".repeat(12)).shows("W L T");

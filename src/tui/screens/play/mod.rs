@@ -299,7 +299,7 @@ impl Play {
         match next_game_of_pair(view) {
             Some(next) => vec![Effect::Do(Command::PlayFixture { id: next.id, is_forced: false })],
             None if view.tournament_in_play().is_some() => {
-                vec![new_game, Effect::open(RoundScreen::default())]
+                vec![new_game, Effect::open(RoundScreen::after_game(view))]
             }
             None if view.game.is_under_way() => {
                 vec![new_game, Effect::tell("That game is kept: u brings it back.")]

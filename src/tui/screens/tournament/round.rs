@@ -53,6 +53,12 @@ pub struct RoundScreen {
     has_more_columns: bool,
     /// The results that have been entered here, for undo.
     entered: Vec<Id>,
+    /// Whether the highlight is to go on to the next open pairing, once its own has no game left.
+    is_moving_on: bool,
+    /// Someone who has just played here. Their row is highlighted, so that a stray key touches nobody else's.
+    last_player: Option<usize>,
+    /// Whether the window is too narrow for the status to name a pairing on one line.
+    is_narrow: bool,
 }
 
 fn organise(change: TournamentChange) -> Effect {
@@ -63,6 +69,13 @@ impl RoundScreen {
     /// Carries out a command that opens a tournament, and then shows that.
     pub fn open_after(command: Command) -> Vec<Effect> {
         vec![Effect::Do(command), Effect::CloseAll, Effect::open(RoundScreen::default())]
+    }
+
+    pub fn after_game(view: &View) -> RoundScreen {
+        RoundScreen {
+            last_player: view.fixture().map(|fixture| fixture.entrants[0]),
+            ..RoundScreen::default()
+        }
     }
 
     fn tab(&self) -> Tab {
@@ -102,9 +115,8 @@ impl RoundScreen {
     fn show_round(&mut self, round: usize, view: &View, tournament: &Tournament) {
         self.round = round.min(tournament.rounds_paired()).max(1);
         let pairings = tournament.pairings(self.round);
-        let own = pairings
-            .iter()
-            .position(|pairing| pairing.fixtures.iter().any(|each| Some(each.id) == view.claimed));
+        let player = view.fixture().map(|fixture| fixture.entrants[0]).or(self.last_player);
+        let own = pairings.iter().position(|pairing| pairing.entrants.map(Some).contains(&player));
         self.row = own.or_else(|| next_open_row(&pairings, 0, view)).unwrap_or(0);
     }
 
@@ -118,6 +130,7 @@ impl RoundScreen {
         if self.tab() == Tab::Table {
             self.entrant = self.highlighted(tournament).pop();
         }
+        self.is_moving_on = matches!(action, Action::Result(_) | Action::Withdraw);
         Ok(match (action, self.tab()) {
             (Action::Move(Direction { right, .. }), Tab::Round) => {
                 self.show_round(self.round.saturating_add_signed(right.into()), view, tournament);
@@ -205,17 +218,19 @@ impl RoundScreen {
         let mut effects = vec![organise(TournamentChange::Decide(fixture.id, decision))];
         // After the last game of all, the status names the champion.
         if tournament.played() + 1 < tournament.scheduled() {
-            effects.push(Effect::tell(format!("{result}. u undoes it.")));
+            let ends_round =
+                pairings.iter().flat_map(|pairing| &pairing.fixtures).filter(|game| game.is_open()).count()
+                    == 1;
+            let round = if ends_round { format!(" That ends round {}.", self.round) } else { String::new() };
+            effects.push(Effect::tell(format!("{result}.{round} u undoes it.")));
         }
         self.entered.push(fixture.id);
+        self.last_player = None;
         if fixture.is_under_way() || view.is_played_elsewhere(fixture) {
             return Ok(vec![Effect::ask(
                 format!("That game has been started. Enter that {result}? (y/n)"),
                 effects,
             )]);
-        }
-        if pairing.fixtures.iter().filter(|each| each.is_open()).count() == 1 {
-            self.row = next_open_row(&pairings, self.row + 1, view).unwrap_or(self.row);
         }
         Ok(effects)
     }
@@ -264,7 +279,7 @@ impl RoundScreen {
         let mut area = area;
         if area.width >= WIDE {
             let standings = words::short_table(tournament);
-            let side_width = (standings.fit(usize::MAX).width() as u16 + 4).min(area.width * 2 / 5);
+            let side_width = (standings.fit(usize::MAX).width() as u16 + 4).min(area.width / 3);
             [area, side] =
                 Layout::horizontal([Constraint::Fill(1), Constraint::Length(side_width)]).areas(area);
             let inside = page.pane(frame, side, "Table");
@@ -303,7 +318,7 @@ impl RoundScreen {
 fn next_open_row(pairings: &[Pairing], from: usize, view: &View) -> Option<usize> {
     let is_free =
         |&row: &usize| pairings[row].next_game().is_some_and(|game| !view.is_played_elsewhere(game));
-    (from..pairings.len()).chain(0..from.saturating_sub(1)).find(is_free)
+    (from..pairings.len()).chain(0..from.min(pairings.len())).find(is_free)
 }
 
 fn play(fixture: &Fixture, view: &View, tournament: &Tournament) -> Vec<Effect> {
@@ -410,12 +425,19 @@ impl Screen for RoundScreen {
             self.show_round(tournament.current_round(), session.view(), tournament);
             self.is_on_table |= tournament.is_over();
             self.scrolled = None;
+            self.is_moving_on = false;
+        }
+        if self.is_moving_on && self.open_game(tournament).is_err() {
+            self.row =
+                next_open_row(&tournament.pairings(self.round), self.row, session.view()).unwrap_or(self.row);
+            self.is_moving_on = false;
         }
         false
     }
 
     fn handle(&mut self, input: Input, session: &Session) -> Vec<Effect> {
         let Some(tournament) = &session.view().tournament else { return vec![Effect::Close] };
+        self.is_moving_on = false;
         let selection = self.selection(tournament);
         let input = if input == Input::Row(selection.row) { Action::Select.into() } else { input };
         match (selection.after(&input), self.tab(), input) {
@@ -449,6 +471,7 @@ impl Screen for RoundScreen {
         };
         frame.render_stateful_widget(header, page.header, &mut page.clicks);
 
+        self.is_narrow = page.body.width < WIDE;
         let has_trophy = tournament.is_over() && self.tab() == Tab::Table && page.body.height >= TALL;
         let trophy_rows = if has_trophy { TROPHY.len() as u16 + 1 } else { 0 };
         let rows = tournament.entrants.len().max(self.selection(tournament).length) as u16 + FRAME_ROWS;
@@ -482,6 +505,9 @@ impl Screen for RoundScreen {
         let [first, second] = pairing.entrants.map(|entrant| tournament.player(entrant));
         let number = pairing.fixtures.iter().take_while(|fixture| fixture.id != next.id).count() + 1;
         let game = if pairing.fixtures.len() > 1 { format!("Game {number}: ") } else { String::new() };
+        if self.is_narrow {
+            return Notice::plain(format!("{game}1 or 2 for who won, 3 if tied."));
+        }
         Notice::plain(format!("{game}1 if {first} won, 2 if {second} won."))
     }
 
