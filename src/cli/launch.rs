@@ -5,14 +5,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
+use serde::Serialize;
 
 use super::args::{FrontArgs, PlayArgs, PuzzleArgs, TournamentArgs};
 use super::plain::Plain;
-use super::{is_dumb_terminal, puzzle, warn};
-use crate::engine::{Position, Square};
+use super::{is_dumb_terminal, warn, write_json};
+use crate::engine::{Mark, Position, Square};
 use crate::play::{
     Command, Plan, PlayOptions, PuzzleRun, PuzzleTally, System, TournamentError, read_class_list,
 };
+use crate::solver::Budget;
 use crate::store::{Scope, Session, Store, Unsaved, WrongBoard};
 use crate::tui::{self, FirstScreen};
 use crate::wording::{tables, tournament as words};
@@ -73,7 +75,7 @@ pub fn puzzles(args: &PuzzleArgs, store: &Store, out: &mut impl Write) -> Result
     let tally = if args.front.seed.is_some() { PuzzleTally::default() } else { view.puzzles };
     let puzzles = PuzzleRun::new(board, args.length, tally, view.seed);
     if args.json {
-        puzzle::print(puzzles, out)
+        print_puzzle(puzzles, out)
     } else {
         run(session, &args.front, FirstScreen::Puzzles(puzzles.into()))
     }
@@ -163,4 +165,27 @@ fn set_up(session: &mut Session, start: Option<Position>, args: &PlayArgs) -> Re
     let has_options = !commands.is_empty() || args.board.is_some();
     commands.into_iter().try_for_each(|command| session.apply(command))?;
     Ok(has_options)
+}
+
+#[derive(Serialize)]
+struct PuzzleJson<'a> {
+    board: &'a str,
+    k: u8,
+    moves: String,
+    to_move: Mark,
+    answer: String,
+    wins_in: u16,
+}
+
+fn print_puzzle(mut run: PuzzleRun, out: &mut impl Write) -> Result<()> {
+    let puzzle = run.next_puzzle(&Budget::new(Budget::COACH_TIME))?;
+    let json = PuzzleJson {
+        board: run.board().name().as_str(),
+        k: run.board().k(),
+        moves: Square::list(puzzle.position.moves()),
+        to_move: puzzle.position.to_move(),
+        answer: puzzle.answer.to_string(),
+        wins_in: puzzle.wins_in,
+    };
+    Ok(write_json(out, &json)?)
 }

@@ -4,10 +4,8 @@ mod args;
 mod boards;
 mod launch;
 mod plain;
-mod puzzle;
 mod scores;
 mod solve;
-mod wrong_call;
 
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::process::ExitCode;
@@ -18,8 +16,7 @@ use clap::{CommandFactory, Parser};
 use crate::engine::{ListError, clean};
 use crate::play::{ClassListError, TournamentError};
 use crate::store::{Store, WrongBoard};
-use args::{Cli, Tool};
-use wrong_call::WrongCall;
+use args::{Cli, Tool, WrongCall};
 
 pub fn main() -> ExitCode {
     let words: Vec<_> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();

@@ -5,8 +5,7 @@ use std::slice::Chunks;
 
 use serde::{Deserialize, Serialize};
 
-use super::typed::plain_text;
-use super::{Direction, Mark, Name, Shape, Square, SquareError};
+use super::{Direction, Mark, Name, Shape, Square, SquareError, plain_text};
 
 pub const DEFAULT_K: u8 = 3;
 pub const K_RANGE: RangeInclusive<u8> = 3..=16;

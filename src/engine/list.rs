@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::typed::plain_text;
-use super::{Board, Position, clean, clip};
+use super::{Board, Position, clean, clip, plain_text};
 
 /// The move of a list that could not be read or played. Moves count from 1.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -24,13 +24,11 @@ mod position;
 mod shape;
 mod square;
 pub mod text;
-mod typed;
 
 pub use board::{Board, BoardError, DEFAULT_K, K_RANGE, Numbering};
 pub use list::ListError;
 pub use mark::{ByMark, Mark};
-pub use name::{Name, NameError, clean, clip, fold, width};
+pub use name::{Name, NameError, clean, clip, fold, plain, plain_text, width};
 pub use position::{MoveError, Outcome, Position, SetupError};
 pub use shape::{MAX_SIDE, Shape, SizeError, Symmetry};
 pub use square::{Direction, Square, SquareError};
-pub use typed::{plain, plain_text};

@@ -113,6 +113,22 @@ pub fn clip(text: &str, room: usize) -> &str {
     overflow.map_or(text, |(end, _)| &text[..end])
 }
 
+/// The ASCII form of a full-width letter, digit or sign, as East Asian keyboards type them.
+/// Any other character is left as it is.
+pub fn plain(typed: char) -> char {
+    match typed {
+        '！'..='～' => char::from(b'!' + (typed as u32 - '！' as u32) as u8),
+        '\u{3000}' => ' ',
+        '、' => ',',
+        '。' => '.',
+        _ => typed,
+    }
+}
+
+pub fn plain_text(typed: &str) -> String {
+    typed.chars().map(plain).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::typed::plain_text;
+use super::plain_text;
 
 /// A place on the grid, counted from 0 at the top left. It is written and read from 1, as `row,col`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -12,8 +12,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::typed::{plain, plain_text};
-use super::{Board, BoardError, ByMark, DEFAULT_K, K_RANGE, MAX_SIDE, Mark, Shape, SizeError, Square, clean};
+use super::{
+    Board, BoardError, ByMark, DEFAULT_K, K_RANGE, MAX_SIDE, Mark, Shape, SizeError, Square, clean, plain,
+    plain_text,
+};
 
 pub const MAX_FILE_BYTES: u64 = 64 * 1024;
 

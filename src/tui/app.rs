@@ -9,15 +9,13 @@ use ratatui::layout::{Constraint, Layout, Position, Size};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Clear;
 
-use super::clicks::Clicks;
-use super::input::{Input, Typing};
+use super::input::{Clicks, Input, Typing};
 use super::jobs::{Jobs, Request, Update};
 use super::keyboard::{self, Keyboard, Meaning};
 use super::keys::{Action, Context};
-use super::notice::Notice;
 use super::screens::{Effect, Help, Page, Play, Puzzles, RoundScreen, Screen};
 use super::theme::{SELECTED, Theme};
-use super::widgets::{Footer, StatusLine, TooSmall, spread_clusters};
+use super::widgets::{Footer, Notice, StatusLine, TooSmall, spread_clusters};
 use crate::engine::Direction;
 use crate::play::{PuzzleRun, View};
 use crate::store::Session;

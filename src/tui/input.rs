@@ -1,6 +1,6 @@
-//! What a key or a click means.
+//! What a key or a click means to a screen.
 
-use ratatui::layout::Position;
+use ratatui::layout::{Position, Rect};
 use tui_input::InputRequest;
 
 use super::keys::Action;
@@ -45,5 +45,24 @@ impl Typing {
             (Typing::Only(is_text), InsertChar(letter)) => is_text(letter),
             _ => false,
         }
+    }
+}
+
+/// The map of what can be clicked. ratatui's widgets do not say where they put things, so each of ours notes its
+/// buttons here as it draws them, and a click is read against the frame that was on show.
+#[derive(Clone, Debug, Default)]
+pub struct Clicks {
+    buttons: Vec<(Rect, Input)>,
+}
+
+impl Clicks {
+    /// Where two buttons overlap, the later one wins.
+    pub fn add(&mut self, area: Rect, input: impl Into<Input>) {
+        self.buttons.push((area, input.into()));
+    }
+
+    pub fn at(&self, point: Position) -> Input {
+        let button = self.buttons.iter().rfind(|(area, _)| area.contains(point));
+        button.map_or(Input::Point(point), |(_, input)| input.clone())
     }
 }

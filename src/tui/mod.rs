@@ -3,15 +3,11 @@
 //! Imports point one way: `run`, `app`, `screens`, `widgets`, and then the modules that stand alone.
 
 mod app;
-mod burst;
-mod clicks;
-mod cursor;
 mod geometry;
 mod input;
 mod jobs;
 mod keyboard;
 mod keys;
-mod notice;
 mod run;
 mod screens;
 mod terminal;

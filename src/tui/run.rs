@@ -11,7 +11,7 @@ use anyhow::{Result, bail};
 use crossterm::event::Event;
 
 use super::terminal::FullScreen;
-use super::{App, Exit, FirstScreen, Message, Options, burst};
+use super::{App, Exit, FirstScreen, Message, Options, keyboard};
 use crate::store::Session;
 
 /// How often the game looks for what other windows have done, and checks that its terminal is still there.
@@ -111,7 +111,7 @@ fn listen_to_terminal(sender: Sender<Message>) {
 
 fn read_events() -> io::Result<Vec<Event>> {
     if cfg!(windows) {
-        return burst::read();
+        return keyboard::read_burst();
     }
     // A resize is heard as a signal instead: crossterm misses one that follows a sequence that it does not know.
     Ok(Vec::from_iter(Some(crossterm::event::read()?).filter(|event| !event.is_resize())))

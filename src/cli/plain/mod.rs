@@ -1,7 +1,6 @@
 //! The game line by line, for pipes and screen readers. It sends the same commands as the screen.
 
 mod console;
-mod picture;
 mod puzzles;
 mod tournament;
 
@@ -10,7 +9,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-pub use picture::draw;
+pub use console::draw;
 
 use super::warn;
 use crate::engine::{Mark, Outcome, Position, Square};

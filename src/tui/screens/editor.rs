@@ -16,9 +16,8 @@ use crate::tui::geometry::centred;
 use crate::tui::input::Input;
 use crate::tui::jobs::{Query, Request, Update};
 use crate::tui::keys::{Action, Context};
-use crate::tui::notice::Notice;
 use crate::tui::theme::FAINT;
-use crate::tui::widgets::{BoardView, Stepper, Steppers, Viewport, beside_small_pane};
+use crate::tui::widgets::{BoardView, Notice, Stepper, Steppers, Viewport, beside_small_pane};
 use crate::wording::{self, count};
 
 const UNNAMED: &str = "my board";

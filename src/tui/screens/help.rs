@@ -11,9 +11,8 @@ use crate::store::Session;
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
 use crate::tui::keys::{Action, Binding, Context, HELP_WIDTH};
-use crate::tui::notice::Notice;
 use crate::tui::theme::{SELECTED, STRONG};
-use crate::tui::widgets::Selection;
+use crate::tui::widgets::{Notice, Selection};
 
 /// A list no longer than this stays in one column.
 const SHORT_LIST: usize = 16;

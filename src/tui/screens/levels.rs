@@ -11,8 +11,7 @@ use crate::store::Session;
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
 use crate::tui::keys::{Action, Context};
-use crate::tui::notice::Notice;
-use crate::tui::widgets::Selection;
+use crate::tui::widgets::{Notice, Selection};
 use crate::wording::{self, tables};
 
 const WIDTH: u16 = 30;

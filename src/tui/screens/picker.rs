@@ -19,9 +19,8 @@ use crate::tui::geometry::{Geometry, centred};
 use crate::tui::input::Input;
 use crate::tui::jobs::{Query, Request, Update};
 use crate::tui::keys::{Action, Context};
-use crate::tui::notice::Notice;
 use crate::tui::theme::FAINT;
-use crate::tui::widgets::{BoardView, Field, Selection, Viewport, wrapped};
+use crate::tui::widgets::{BoardView, Field, Notice, Selection, Viewport, wrapped};
 use crate::wording::{self, sentence, tables};
 
 /// How many of the boards opened last are looked at.

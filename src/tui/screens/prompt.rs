@@ -15,8 +15,7 @@ use crate::store::Session;
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
 use crate::tui::keys::{Action, Context};
-use crate::tui::notice::Notice;
-use crate::tui::widgets::{Field, Selection};
+use crate::tui::widgets::{Field, Notice, Selection};
 
 const WIDTH: u16 = 40;
 const LABEL_WIDTH: u16 = 7;

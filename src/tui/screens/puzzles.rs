@@ -4,7 +4,7 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span, Text};
 
-use super::pointer::{Pointed, Pointer};
+use super::cursor::{Cursor, SquareInput};
 use super::{Effect, Page, Screen, Typing};
 use crate::engine::Position;
 use crate::play::{Attempt, Command, Feedback, PuzzleCommand, PuzzleRun, PuzzleTally, View};
@@ -13,9 +13,8 @@ use crate::tui::geometry::centred;
 use crate::tui::input::Input;
 use crate::tui::jobs::{Request, Task, Update};
 use crate::tui::keys::{Action, Context};
-use crate::tui::notice::Notice;
 use crate::tui::theme::{FAINT, STRONG};
-use crate::tui::widgets::{BoardView, Notes, beside_small_pane};
+use crate::tui::widgets::{BoardView, Notes, Notice, beside_small_pane};
 use crate::wording::{self, sentence, tables};
 
 pub struct Puzzles {
@@ -24,7 +23,7 @@ pub struct Puzzles {
     pending: Option<PuzzleCommand>,
     /// Why there is no puzzle, if there is none.
     failure: String,
-    pointer: Pointer,
+    cursor: Cursor,
 }
 
 impl Puzzles {
@@ -33,7 +32,7 @@ impl Puzzles {
             return Effect::refuse(refusal);
         }
         let pending = Some(PuzzleCommand::Next);
-        Effect::open(Puzzles { run, pending, failure: String::new(), pointer: Pointer::default() })
+        Effect::open(Puzzles { run, pending, failure: String::new(), cursor: Cursor::default() })
     }
 
     /// The puzzle on show. There is none while the next one is being made.
@@ -68,7 +67,7 @@ impl Screen for Puzzles {
     }
 
     fn typing(&self) -> Typing {
-        self.pointer.typing()
+        self.cursor.typing()
     }
 
     fn handle(&mut self, input: Input, _: &Session) -> Vec<Effect> {
@@ -88,12 +87,12 @@ impl Screen for Puzzles {
             return Vec::new();
         }
         let is_open = self.pending.is_none() && self.attempt().is_some_and(|attempt| !attempt.is_solved());
-        self.pending = match self.pointer.handle(input, self.run.board()) {
-            Pointed::Square(square) if is_open => Some(PuzzleCommand::Place(square)),
-            Pointed::Other(Input::Action(Action::Hint)) if is_open => Some(PuzzleCommand::Hint),
-            Pointed::Other(Input::Action(Action::NewGame)) => Some(PuzzleCommand::Next),
-            Pointed::Other(Input::Action(Action::Back)) => return vec![Effect::Close],
-            Pointed::Unreadable(reason) => return vec![Effect::refuse(reason)],
+        self.pending = match self.cursor.handle(input, self.run.board()) {
+            SquareInput::Square(square) if is_open => Some(PuzzleCommand::Place(square)),
+            SquareInput::Other(Input::Action(Action::Hint)) if is_open => Some(PuzzleCommand::Hint),
+            SquareInput::Other(Input::Action(Action::NewGame)) => Some(PuzzleCommand::Next),
+            SquareInput::Other(Input::Action(Action::Back)) => return vec![Effect::Close],
+            SquareInput::Unreadable(reason) => return vec![Effect::refuse(reason)],
             _ => self.pending,
         };
         Vec::new()
@@ -114,11 +113,11 @@ impl Screen for Puzzles {
         let has_cursor = attempt.is_some_and(|attempt| !attempt.is_solved() && !attempt.is_refuted());
         let notes = Notes { better, lines };
         let view = BoardView::of(&position, page.theme).notes(Some(&notes));
-        self.pointer.render(frame, room, &position, view, has_cursor);
+        self.cursor.render(frame, room, &position, view, has_cursor);
     }
 
     fn status(&self, _: &Session) -> Notice {
-        if let Some(prompt) = self.pointer.prompt() {
+        if let Some(prompt) = self.cursor.prompt() {
             return Notice::plain(prompt);
         }
         let attempt = match (self.pending, self.attempt()) {
@@ -166,7 +165,7 @@ impl Screen for Puzzles {
             _ => attempt.position.moves().last().copied().filter(|_| is_new),
         });
         if let Some(square) = focus {
-            self.pointer.point_at(self.run.board(), square);
+            self.cursor.point_at(self.run.board(), square);
         }
         match result {
             Ok(tally) => Vec::from_iter(tally.map(|solved| Effect::Do(Command::TryPuzzle { solved }))),

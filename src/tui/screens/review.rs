@@ -15,9 +15,8 @@ use crate::tui::geometry::centred;
 use crate::tui::input::Input;
 use crate::tui::jobs::{Query, Request, Update};
 use crate::tui::keys::{Action, Context};
-use crate::tui::notice::Notice;
 use crate::tui::theme::{FAINT, STRONG};
-use crate::tui::widgets::{self, BoardView, Graph, Notes, Selection, Viewport, beside_pane, wrapped};
+use crate::tui::widgets::{self, BoardView, Graph, Notes, Notice, Selection, Viewport, beside_pane, wrapped};
 use crate::wording::{self, tables};
 
 /// The fewest rows of the list of moves, and of the graph, that are of any use.

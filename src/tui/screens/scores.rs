@@ -7,15 +7,14 @@ use ratatui::Frame;
 
 use super::prompt::Prompt;
 use super::review::Review;
-use super::tournament::RoundScreen;
+use super::round::RoundScreen;
 use super::{Effect, Page, Screen};
 use crate::engine::Direction;
 use crate::play::{Command, Game, GameKind, Scores, Tournament};
 use crate::store::{Database, Session};
 use crate::tui::input::Input;
 use crate::tui::keys::{Action, Context};
-use crate::tui::notice::Notice;
-use crate::tui::widgets::{GridView, Header, Selection};
+use crate::tui::widgets::{GridView, Header, Notice, Selection};
 use crate::wording::tables::{self, Clock};
 use crate::wording::{Grid, count};
 

@@ -9,8 +9,7 @@ use ratatui::widgets::StatefulWidget;
 use super::painter::Painter;
 use crate::engine::{Mark, Outcome};
 use crate::solver::{GameReview, Outlook};
-use crate::tui::clicks::Clicks;
-use crate::tui::input::Input;
+use crate::tui::input::{Clicks, Input};
 use crate::tui::theme::{FAINT, STRONG, Theme};
 
 /// The columns for the letter of each side.

@@ -1,9 +1,11 @@
-//! A box with a title, and how it shares the screen with a board.
+//! Boxes with titles, the text that goes in them, and how they share the screen with a board.
 
+use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::symbols::border;
-use ratatui::text::Span;
-use ratatui::widgets::{Block, Padding};
+use ratatui::text::{Span, Text};
+use ratatui::widgets::{Block, Padding, Paragraph, Wrap};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::engine::{Shape, Square};
 use crate::tui::geometry::{Geometry, Scale, centred};
@@ -65,4 +67,35 @@ fn share(shape: &Shape, area: Rect, widths: &[u16]) -> [Rect; 2] {
     let both = centred(area, drawn.width + MARGINS + width, area.height);
     let [board, pane] = Layout::horizontal([Constraint::Fill(1), Constraint::Length(width)]).areas(both);
     [board, centred(pane, width, drawn.height.max(LEAST_HEIGHT))]
+}
+
+/// A paragraph that wraps, and the rows that it takes at a width.
+pub fn wrapped<'a>(text: impl Into<Text<'a>>, width: u16) -> (Paragraph<'a>, u16) {
+    let paragraph = Paragraph::new(text).wrap(Wrap { trim: true });
+    let rows = paragraph.line_count(width) as u16;
+    (paragraph, rows)
+}
+
+/// ratatui keeps a whole syllable of a script such as Devanagari in one cell, but terminals give each
+/// of its letters a column, and would keep those that a later frame did not know to write over.
+pub fn spread_clusters(buffer: &mut Buffer) {
+    let width = |letter: char| letter.width().unwrap_or(0);
+    for index in 0..buffer.content.len() {
+        let cluster = buffer.content[index].symbol();
+        // No single letter is longer, and this passes over nearly every cell.
+        if cluster.len() <= 4 {
+            continue;
+        }
+        let Some((cut, _)) = cluster.char_indices().skip(1).find(|&(_, letter)| width(letter) > 0) else {
+            continue;
+        };
+        // A joined emoji is narrower than its parts, and stays whole.
+        if cluster.width() == cluster.chars().map(width).sum::<usize>() {
+            let (cluster, style) = (cluster.to_owned(), buffer.content[index].style());
+            buffer.content[index].set_symbol(&cluster[..cut]);
+            if let Some(next) = buffer.content.get_mut(index + cluster[..cut].width()) {
+                next.set_symbol(&cluster[cut..]).set_style(style);
+            }
+        }
+    }
 }

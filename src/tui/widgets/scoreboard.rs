@@ -1,21 +1,21 @@
-//! The Tournament pane: the score, this game's moves and the latest results. It also folds to one line.
+//! The scoreboard, which is the Tournament pane: the score, this game's moves and the latest results. In a narrow
+//! window it folds to one line.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Rect, Size};
+use ratatui::layout::{Constraint, Rect, Size};
+use ratatui::style::Style;
 use ratatui::text::{Line, Span, Text};
-use ratatui::widgets::{Paragraph, StatefulWidget, Widget};
+use ratatui::widgets::{Paragraph, Row, StatefulWidget, Table, Widget};
 
-use super::big_score::BigScore;
-use super::contenders::{Contender, Contenders, badge, short_name};
+use super::painter::Painter;
 use super::{pane, wrapped};
-use crate::engine;
-use crate::engine::{Mark, Numbering, Position};
-use crate::play::Player;
-use crate::tui::clicks::Clicks;
-use crate::tui::geometry::below_top_row;
-use crate::tui::keys::Binding;
+use crate::engine::{self, Mark, Numbering, Outcome, Position};
+use crate::play::{GameKind, Opponent, Player, Tally, Tournament, View};
+use crate::tui::geometry::{below_top_row, centred};
+use crate::tui::input::Clicks;
+use crate::tui::keys::{Action, Binding, Context};
 use crate::tui::theme::{FAINT, STRONG, Theme};
-use crate::wording::{self, fit};
+use crate::wording::{self, fit, shorten, tournament as words};
 
 /// The width of a setting's key and name.
 const SETTING_LABEL: u16 = 11;
@@ -175,5 +175,248 @@ impl Scoreboard<'_> {
         let first =
             short_name(game.players[0], room.saturating_sub(engine::width(&second)), &self.contenders);
         Line::from_iter([badge(self.theme, game.winner), format!("{first} {verb} {second}").into()])
+    }
+}
+
+/// The scoreboard for what a window shows.
+pub fn scoreboard(view: &View, theme: Theme) -> Scoreboard<'_> {
+    let blank = Scoreboard {
+        heading: Vec::new(),
+        is_scored: view.game.kind != GameKind::Practice,
+        contenders: Vec::new(),
+        note: None,
+        position: &view.game.position,
+        latest: Vec::new(),
+        settings: Vec::new(),
+        theme,
+    };
+    match view.tournament_in_play() {
+        Some(tournament) => of_tournament(view, tournament, blank),
+        None => of_rivals(view, blank),
+    }
+}
+
+fn of_rivals<'a>(view: &'a View, blank: Scoreboard<'a>) -> Scoreboard<'a> {
+    let (rivals, series) = (view.rivals(), &view.series);
+    let rival = |id| rivals[usize::from(rivals[1].id() == id)];
+    let latest =
+        series.latest.iter().map(|finish| past_game(finish.outcome, |mark| rival(finish.players[mark])));
+    let is_practice = view.game.kind == GameKind::Practice;
+    let settings = settings(view)
+        .into_iter()
+        .filter(|_| !is_practice)
+        .filter_map(|(action, value)| Some((Context::Play.binding(action)?, value)));
+    Scoreboard {
+        contenders: rivals
+            .into_iter()
+            .zip([0, 1].map(|side| series.tally(side)))
+            .map(|(player, tally)| contender(view, player, tally))
+            .collect(),
+        note: is_practice.then(|| Span::styled("Practice: not scored", STRONG)),
+        latest: latest.collect(),
+        settings: settings.collect(),
+        ..blank
+    }
+}
+
+/// Each setting as this game has it, and as the next will if that differs.
+fn settings(view: &View) -> Vec<(Action, Vec<String>)> {
+    let (game, setup, [next_opener, _]) = (&view.game, view.setup(), view.next_players());
+    let both = |now: String, next: String| {
+        if now == next { vec![next] } else { vec![format!("{now}, next {next}"), format!("next {next}")] }
+    };
+    let now_and_next = |now, next| if game.is_over() { vec![next] } else { both(now, next) };
+    let kind = |is_human: bool| if is_human { "human" } else { "computer" }.to_owned();
+    let who = |player: &Player| player.person().map_or(kind(false), |person| person.name.to_string());
+
+    let mut settings = vec![(
+        Action::Opponent,
+        now_and_next(kind(game.humans() == 2), kind(setup.opponent == Opponent::Human)),
+    )];
+    if setup.opponent == Opponent::Computer {
+        let level = view.rivals().into_iter().find_map(Player::level).unwrap_or(setup.level);
+        settings.push((Action::Level, both(level.to_string(), setup.level.to_string())));
+    }
+    settings.push((Action::Opener, now_and_next(who(game.opener()), who(&next_opener))));
+    settings
+}
+
+fn of_tournament<'a>(view: &View, tournament: &'a Tournament, blank: Scoreboard<'a>) -> Scoreboard<'a> {
+    let contenders: Vec<_> = (tournament.standings().into_iter())
+        .map(|row| Contender { rank: Some(row.rank), ..contender(view, row.player, row.tally) })
+        .collect();
+    let note = words::champions(tournament).map(|champions| Span::styled(champions, blank.theme.highlight()));
+    let mut heading = Vec::new();
+    if let Some(fixture) = view.fixture() {
+        let round = format!("Round {} of {}", fixture.round, tournament.rounds());
+        let games: Vec<_> =
+            tournament.fixtures.iter().filter(|other| other.is_same_pairing(fixture)).collect();
+        let number = games.iter().take_while(|game| game.id != fixture.id).count() + 1;
+        heading.extend((games.len() > 1).then(|| format!("{round}, game {number} of {}", games.len())));
+        heading.push(round);
+    }
+
+    let mut results: Vec<_> = tournament.finished_games().collect();
+    results.sort_by_key(|game| std::cmp::Reverse(game.finish_number));
+    let latest =
+        results.iter().filter_map(|&game| Some(past_game(game.outcome()?, |mark| &game.players[mark])));
+    Scoreboard { heading, contenders, note, latest: latest.collect(), ..blank }
+}
+
+fn contender<'a>(view: &View, player: &'a Player, tally: Tally) -> Contender<'a> {
+    let mark = view.game.mark_of(player.id());
+    Contender { player, rank: None, mark, is_to_move: view.turn() == Some(player), tally }
+}
+
+fn past_game<'a>(outcome: Outcome, player: impl Fn(Mark) -> &'a Player) -> PastGame<'a> {
+    let first = outcome.winner().unwrap_or(Mark::X);
+    PastGame { players: [first, first.other()].map(player), winner: outcome.winner() }
+}
+
+/// The turn pointer and the mark, with a space after each.
+const PREFIX: usize = 4;
+/// Figures give way before names are cut shorter than this.
+const READABLE: usize = 12;
+const HEADINGS: [&str; 4] = ["W", "L", "T", "Pts"];
+
+pub struct Contender<'a> {
+    pub player: &'a Player,
+    /// In a tournament.
+    pub rank: Option<usize>,
+    /// `None` for an entrant who is waiting.
+    pub mark: Option<Mark>,
+    pub is_to_move: bool,
+    pub tally: Tally,
+}
+
+impl Contender<'_> {
+    fn prefix(&self, theme: Theme) -> [Span<'static>; 2] {
+        [Span::styled(if self.is_to_move { "> " } else { "  " }, theme.highlight()), badge(theme, self.mark)]
+    }
+
+    fn figures(&self) -> [String; 4] {
+        let Tally { wins, losses, ties, points, .. } = self.tally;
+        [wins.to_string(), losses.to_string(), ties.to_string(), points.to_string()]
+    }
+}
+
+/// The table of the pane. Each player has one line, however narrow it is.
+struct Contenders<'a> {
+    pub all: &'a [Contender<'a>],
+    pub theme: Theme,
+}
+
+impl Widget for Contenders<'_> {
+    fn render(self, area: Rect, buffer: &mut Buffer) {
+        let has_headings = area.height > 2;
+        // If they cannot all be shown, the two who are playing always are.
+        let mut shown: Vec<_> = self.all.iter().collect();
+        while shown.len() + usize::from(has_headings) > area.height.into()
+            && let Some(last) = shown.iter().rposition(|each| each.mark.is_none())
+        {
+            shown.remove(last);
+        }
+
+        let figures: Vec<_> = shown.iter().map(|each| each.figures()).collect();
+        let width = |column: usize| {
+            figures.iter().map(|row| row[column].len()).fold(HEADINGS[column].len().max(2), usize::max)
+        };
+        let rank_width =
+            shown.iter().filter_map(|each| each.rank).max().map_or(0, |rank| rank.to_string().len() + 1);
+        let name_room = |columns: &[usize]| {
+            let figures: usize = columns.iter().map(|&column| width(column) + 1).sum();
+            usize::from(area.width).saturating_sub(PREFIX + rank_width + figures)
+        };
+        let wanted = shown
+            .iter()
+            .map(|each| engine::width(&short_name(each.player, READABLE, self.all)))
+            .max()
+            .unwrap_or(0);
+        let choices: [&[usize]; 3] = [&[0, 1, 2, 3], &[0, 2, 3], &[3]];
+        let columns = choices.into_iter().find(|columns| name_room(columns) >= wanted).unwrap_or(choices[2]);
+
+        let cells = |first: Line<'static>, figures: [String; 4]| {
+            let figures =
+                columns.iter().map(move |&column| Line::from(figures[column].clone()).right_aligned());
+            Row::new([first].into_iter().chain(figures))
+        };
+        let rows = shown.iter().zip(&figures).map(|(each, figures)| {
+            let rank = each.rank.map(|rank| format!("{rank:>0$} ", rank_width - 1)).unwrap_or_default();
+            let name = short_name(each.player, name_room(columns), self.all);
+            let name = Span::styled(rank + &name, if each.is_to_move { STRONG } else { Style::new() });
+            cells(Line::from_iter(each.prefix(self.theme).into_iter().chain([name])), figures.clone())
+        });
+        let widths = columns.iter().map(|&column| Constraint::Length(width(column) as u16));
+        let mut table = Table::new(rows, [Constraint::Fill(1)].into_iter().chain(widths));
+        if has_headings {
+            table = table.header(cells(Line::default(), HEADINGS.map(String::from)).style(FAINT));
+        }
+        Widget::render(table, area, buffer);
+    }
+}
+
+fn badge(theme: Theme, mark: Option<Mark>) -> Span<'static> {
+    mark.map_or(Span::raw("  "), |mark| Span::styled(format!("{mark} "), theme.mark(mark).patch(STRONG)))
+}
+
+/// A name in at most this many columns, told from those of `all`. The level matters more than the word "Computer".
+fn short_name(player: &Player, room: usize, all: &[Contender]) -> String {
+    let name = player.to_string();
+    let name =
+        player.level().filter(|_| engine::width(&name) > room).map_or(name, |level| format!("CPU {level}"));
+    shorten(&name, room, all.iter().filter_map(|each| Some(each.player.person()?.name.as_str())))
+}
+
+/// Each figure is three pixels wide and five high: an octal digit for each row, from the top.
+const DIGITS: [u16; 10] =
+    [0o75557, 0o26227, 0o71747, 0o71317, 0o55711, 0o74717, 0o74757, 0o71111, 0o75757, 0o75717];
+const DASH: u16 = 0o00700;
+/// A figure and the gap after it.
+const PITCH: u16 = 4;
+
+/// A score in large figures, each over the name of whoever has it.
+/// The figures have no colour, because a 0 in the colour of a mark looks like an O.
+pub struct BigScore<'a> {
+    pub sides: &'a [Contender<'a>; 2],
+    pub theme: Theme,
+}
+
+impl BigScore<'_> {
+    /// Three rows of figures, and one of names.
+    pub const HEIGHT: u16 = 4;
+
+    /// ASCII has no blocks to draw it with.
+    pub fn fits(&self, room: Size) -> bool {
+        let digits =
+            self.sides.iter().map(|side| side.tally.wins.to_string().len() as u16).max().unwrap_or(1);
+        !self.theme.ascii && room.height >= BigScore::HEIGHT && PITCH * (2 * digits + 1) <= room.width
+    }
+}
+
+impl Widget for BigScore<'_> {
+    fn render(self, area: Rect, buffer: &mut Buffer) {
+        if area.height < BigScore::HEIGHT {
+            return;
+        }
+        let width = area.width.saturating_sub(PITCH) / 2;
+        let halves = [area.x, area.right() - width].map(|x| Rect { x, width, ..area });
+        let mut painter = Painter { buffer, area, theme: self.theme };
+        let mut draw = |figures: &[u16], room: Rect, style| {
+            let left = centred(room, PITCH * figures.len() as u16 - 1, 1).x;
+            for (figure, x) in figures.iter().zip((left..).step_by(PITCH.into())) {
+                let is_inked = |x: u16, y: u16| y < 5 && figure >> (14 - 3 * y - x) & 1 == 1;
+                painter.paint(Rect::new(x, area.y, 3, 3), '#', style, is_inked);
+            }
+        };
+        draw(&[DASH], area, FAINT);
+        for (side, half) in self.sides.iter().zip(halves) {
+            let figures: Vec<_> =
+                side.tally.wins.to_string().bytes().map(|digit| DIGITS[usize::from(digit - b'0')]).collect();
+            draw(&figures, half, STRONG);
+        }
+        for (side, half) in self.sides.iter().zip(halves) {
+            let name = Line::styled(short_name(side.player, width.into(), self.sides), FAINT);
+            name.centered().render(Rect { y: area.y + 3, height: 1, ..half }, buffer);
+        }
     }
 }

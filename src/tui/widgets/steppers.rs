@@ -5,7 +5,7 @@ use ratatui::layout::{Constraint, Flex, Layout, Rect};
 use ratatui::text::Span;
 use ratatui::widgets::{StatefulWidget, Widget};
 
-use crate::tui::clicks::Clicks;
+use crate::tui::input::Clicks;
 use crate::tui::keys::Binding;
 use crate::tui::theme::{STRONG, Theme};
 

@@ -7,16 +7,15 @@ use ratatui::layout::{Position as Point, Rect};
 use ratatui::widgets::{StatefulWidget, Widget};
 use tui_input::InputRequest;
 
-use super::big_score::BigScore;
+use super::scoreboard::{BigScore, Contender, PastGame, Scoreboard};
 use super::*;
 use crate::engine::{Mark, Position, Square, builtin};
 use crate::play::{Person, Player, Tally};
 use crate::solver::Level;
-use crate::tui::clicks::Clicks;
-use crate::tui::input::Input;
+use crate::tui::input::{Clicks, Input};
 use crate::tui::keys::{Action, Context};
-use crate::tui::notice::Notice;
 use crate::tui::theme::{Palette, Theme};
+use crate::tui::widgets::Notice;
 use crate::wording::{Column, Grid};
 
 const THEME: Theme = Theme { palette: Palette::Full, ascii: false };

@@ -1,43 +1,38 @@
 //! The game itself.
 
-mod adviser;
-mod pause;
-mod score_pane;
-
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use ratatui::Frame;
 
+use super::adviser::Adviser;
+use super::cursor::{Cursor, SquareInput};
 use super::editor::Editor;
 use super::lesson::Lesson;
 use super::levels::Levels;
 use super::picker::Picker;
-use super::pointer::{Pointed, Pointer};
 use super::prompt::Prompt;
 use super::puzzles::Puzzles;
 use super::review::Review;
+use super::round::RoundScreen;
 use super::scores::ScoreTables;
-use super::tournament::{Form, RoundScreen};
+use super::tournament_form::Form;
 use super::{Effect, Page, Screen, Typing};
 use crate::engine::{Board, Direction, Outcome, Position};
-use crate::play::{Command, Fixture, GameKind, Player, PuzzleRun, Setup, View};
+use crate::play::{Command, Fixture, GameKind, Id, Player, PuzzleRun, Setup, View};
 use crate::solver::Analysis;
 use crate::store::Session;
 use crate::tui::input::Input;
 use crate::tui::jobs::{Query, Request, Task, Update};
 use crate::tui::keys::{Action, Context};
-use crate::tui::notice::{Notice, Tone};
-use crate::tui::widgets::{BoardView, Header, Notes, beside_pane};
+use crate::tui::widgets::{BoardView, Header, Notes, Notice, Tone, beside_pane, scoreboard};
 use crate::wording::{self, tournament as words};
-use adviser::Adviser;
-use pause::Pause;
 
 /// The time for each move when the computer plays itself.
 const WATCHABLE: Duration = Duration::from_millis(600);
 
 pub struct Play {
-    pointer: Pointer,
+    cursor: Cursor,
     /// The position for which a hint has been asked, until it comes.
     wants_hint: Option<Position>,
     /// It stays on show for as long as the position does.
@@ -58,7 +53,7 @@ impl Screen for Play {
     }
 
     fn typing(&self) -> Typing {
-        self.pointer.typing()
+        self.cursor.typing()
     }
 
     fn handle(&mut self, input: Input, session: &Session) -> Vec<Effect> {
@@ -73,23 +68,25 @@ impl Screen for Play {
         {
             return Vec::new();
         }
-        if is_choice && self.pointer.prompt().is_none() && !is_persons_game(view) {
+        if is_choice && self.cursor.prompt().is_none() && !is_persons_game(view) {
             self.started_by = matches!(input, Input::Point(_)).then(|| (input, Instant::now()));
             return self.move_on(view);
         }
-        match self.pointer.handle(input, view.board()) {
+        match self.cursor.handle(input, view.board()) {
             // The result stays on show.
-            Pointed::Square(_) if view.turn().is_none() => Vec::new(),
-            Pointed::Square(square) => vec![Effect::Do(Command::Place(square))],
-            Pointed::Unreadable(reason) => vec![Effect::refuse(reason)],
-            Pointed::Other(Input::Action(action)) => self.act(action, session),
-            Pointed::Other(Input::Tab(tab)) => open_variant(view.variants.get(tab)),
-            Pointed::Other(Input::Paste(list)) => match Position::from_list(view.board().clone(), &list) {
-                Ok(position) if position.moves().is_empty() => Vec::new(),
-                Ok(position) => Effect::study(position),
-                Err(error) => vec![Effect::refuse(format!("not a list of moves: {error}"))],
-            },
-            Pointed::Nothing | Pointed::Other(_) => Vec::new(),
+            SquareInput::Square(_) if view.turn().is_none() => Vec::new(),
+            SquareInput::Square(square) => vec![Effect::Do(Command::Place(square))],
+            SquareInput::Unreadable(reason) => vec![Effect::refuse(reason)],
+            SquareInput::Other(Input::Action(action)) => self.act(action, session),
+            SquareInput::Other(Input::Tab(tab)) => open_variant(view.variants.get(tab)),
+            SquareInput::Other(Input::Paste(list)) => {
+                match Position::from_list(view.board().clone(), &list) {
+                    Ok(position) if position.moves().is_empty() => Vec::new(),
+                    Ok(position) => Effect::study(position),
+                    Err(error) => vec![Effect::refuse(format!("not a list of moves: {error}"))],
+                }
+            }
+            SquareInput::Nothing | SquareInput::Other(_) => Vec::new(),
         }
     }
 
@@ -112,16 +109,16 @@ impl Screen for Play {
         let position = position.unwrap_or(&game.position);
         let analysis = self.analysis(view).map(Query::report).filter(|_| !is_stepping);
         let board_view = BoardView::of(position, theme).notes(notes).analysis(analysis);
-        self.pointer.render(frame, board, position, board_view, is_persons_game(view) && !is_stepping);
+        self.cursor.render(frame, board, position, board_view, is_persons_game(view) && !is_stepping);
 
         page.clicks
             .add(pane, if view.tournament_in_play().is_some() { Action::Tournament } else { Action::Scores });
-        frame.render_stateful_widget(score_pane::scoreboard(view, theme), pane, &mut page.clicks);
+        frame.render_stateful_widget(scoreboard(view, theme), pane, &mut page.clicks);
     }
 
     fn status(&self, session: &Session) -> Notice {
         let (view, game) = (session.view(), &session.view().game);
-        if let Some(prompt) = self.pointer.prompt() {
+        if let Some(prompt) = self.cursor.prompt() {
             return Notice::plain(prompt);
         }
         let Some(mover) = view.turn() else {
@@ -192,7 +189,7 @@ impl Screen for Play {
             (Update::Reply(square), _) => return vec![Effect::Do(Command::Reply(square))],
             (Update::Hint(hint), _) => {
                 self.wants_hint = None;
-                self.pointer.point_at(position.board(), hint.square);
+                self.cursor.point_at(position.board(), hint.square);
                 let text = wording::hint(position.board(), &hint);
                 let notes = Notes { better: vec![hint.square], lines: hint.lines };
                 self.hint = Some(Lesson::new(position.clone(), text, notes, hint.forced_line));
@@ -206,7 +203,7 @@ impl Screen for Play {
 impl Play {
     pub fn new(pause: Duration) -> Play {
         Play {
-            pointer: Pointer::default(),
+            cursor: Cursor::default(),
             wants_hint: None,
             hint: None,
             analysis: None,
@@ -326,7 +323,7 @@ fn open_tournament(session: &Session) -> Vec<Effect> {
     }
     match session.read(|database| database.unfinished_tournament(|_| true)) {
         Ok(Some(unfinished)) => RoundScreen::open_after(Command::OpenTournament(unfinished.id)),
-        _ => vec![Effect::open(Form::new(session))],
+        _ => vec![Effect::open(Form::new(session, RoundScreen::open_after))],
     }
 }
 
@@ -384,5 +381,55 @@ fn review(session: &Session) -> Vec<Effect> {
         Ok(game) if game.is_over() => vec![Effect::open(Review::new(game))],
         Ok(game) => vec![Effect::Do(Command::Assist), Effect::open(Review::new(game))],
         Err(refusal) => vec![Effect::refuse(refusal)],
+    }
+}
+
+/// A key that is held down repeats more often than this, once it has begun to.
+const REPEAT: Duration = Duration::from_millis(150);
+const DOUBLE_CLICK: Duration = Duration::from_millis(250);
+
+/// Keeps the key that ended a game from skipping its result too.
+struct Pause {
+    length: Duration,
+    /// The game that is over, and when the next may start.
+    until: Option<(Id, Instant)>,
+}
+
+impl Pause {
+    fn new(length: Duration) -> Pause {
+        Pause { length, until: None }
+    }
+
+    fn is_double_click(&self, first: Instant) -> bool {
+        first.elapsed() < DOUBLE_CLICK.min(self.length)
+    }
+
+    /// Starts the pause after a game, unless it has started.
+    fn begin(&mut self, game: Id, now: Instant) {
+        if self.until.is_none_or(|(paused, _)| paused != game) {
+            self.until = Some((game, now + self.length));
+        }
+    }
+
+    /// Whether a key that comes now may start the next game. One that may not keeps the pause going.
+    fn lets_through(&mut self, game: Id, now: Instant) -> bool {
+        self.begin(game, now);
+        let Some((_, until)) = self.until.as_mut().filter(|(_, until)| now < *until) else { return true };
+        *until = (now + REPEAT).max(*until);
+        false
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_held_key_never_gets_through_but_a_fresh_press_does() {
+        let (mut pause, start) = (Pause::new(Duration::from_millis(800)), Instant::now());
+        pause.begin(Id(1), start);
+        let mut press = |millis| pause.lets_through(Id(1), start + Duration::from_millis(millis));
+        assert!(!(660..3_000).step_by(40).any(&mut press));
+        assert!(press(3_300));
     }
 }

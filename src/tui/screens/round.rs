@@ -4,7 +4,10 @@ use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::{Line, Span, Text};
 
-use super::Form;
+use super::menu::Menu;
+use super::prompt::Prompt;
+use super::tournament_form::Form;
+use super::{Effect, Page, Screen};
 use crate::engine::Direction;
 use crate::play::{
     Command, Entry, Fixture, Id, Pairing, Person, Refusal, System, Tournament, TournamentChange,
@@ -14,12 +17,8 @@ use crate::store::Session;
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
 use crate::tui::keys::{Action, Context};
-use crate::tui::notice::Notice;
-use crate::tui::screens::menu::Menu;
-use crate::tui::screens::prompt::Prompt;
-use crate::tui::screens::{Effect, Page, Screen};
 use crate::tui::theme::{FAINT, STRONG, Theme};
-use crate::tui::widgets::{GridView, Header, Selection, wrapped};
+use crate::tui::widgets::{GridView, Header, Notice, Selection, wrapped};
 use crate::wording::{self, count, tables, tournament as words};
 
 /// The table stands beside the pairings in a window this wide.
@@ -189,7 +188,7 @@ impl RoundScreen {
                 tournament.board.clone(),
                 tournament.rematch()?,
             )),
-            (Action::NewGame, _) => vec![Effect::open(Form::new(session))],
+            (Action::NewGame, _) => vec![Effect::open(Form::new(session, RoundScreen::open_after))],
             (Action::Back, _) if view.tournament_in_play().is_some() => vec![Effect::Close],
             (Action::Back, _) => {
                 let news =

@@ -8,19 +8,18 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use tui_input::InputRequest;
 
-use super::RoundScreen;
-use super::entries::Entries;
+use super::{Effect, Page, Screen, Typing, picker};
 use crate::engine::{Board, Direction};
-use crate::play::{Command, Entry, GAMES_A_PAIRING, Plan, System, TournamentError, read_class_list};
+use crate::play::{
+    Command, ENTRANTS, Entry, GAMES_A_PAIRING, Plan, System, TournamentError, read_class_list,
+};
 use crate::solver::Level;
 use crate::store::{Database, Listed, Session};
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
 use crate::tui::keys::{Action, Context};
-use crate::tui::notice::Notice;
-use crate::tui::screens::{Effect, Page, Screen, Typing, picker};
 use crate::tui::theme::{FAINT, SELECTED};
-use crate::tui::widgets::Selection;
+use crate::tui::widgets::{Field, Notice, Selection};
 use crate::wording::{count, sentence, tables};
 
 pub struct Form {
@@ -31,6 +30,8 @@ pub struct Form {
     system: Option<System>,
     entries: Entries,
     selected: Row,
+    /// Carries out the command that starts the tournament, and shows it.
+    start: fn(Command) -> Vec<Effect>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,7 +47,7 @@ enum Row {
 
 impl Form {
     /// Suggests the field of the last tournament, or else the two players at the board.
-    pub fn new(session: &Session) -> Form {
+    pub fn new(session: &Session, start: fn(Command) -> Vec<Effect>) -> Form {
         let view = session.view();
         let boards: Vec<_> = picker::choices(session).iter().filter_map(Listed::board).cloned().collect();
         let last = session.read(Database::latest_tournament).ok().flatten();
@@ -64,6 +65,7 @@ impl Form {
             boards,
             games_a_pairing: last.map_or(*GAMES_A_PAIRING.start(), |last| last.games_a_pairing),
             system: None,
+            start,
             entries: Entries::suggesting(names),
         }
     }
@@ -157,9 +159,7 @@ impl Form {
 
     fn start(&mut self) -> Vec<Effect> {
         match self.plan() {
-            Ok(plan) => {
-                RoundScreen::open_after(Command::StartTournament(self.boards[self.board].clone(), plan))
-            }
+            Ok(plan) => (self.start)(Command::StartTournament(self.boards[self.board].clone(), plan)),
             Err((row, error)) => {
                 self.selected = row;
                 vec![Effect::refuse(error)]
@@ -305,5 +305,111 @@ impl Screen for Form {
             || self.level_in(self.selected).is_some();
         let change = has_choices.then_some(Action::Move(Direction::RIGHT));
         [Action::Select].into_iter().chain(change).chain([Action::Play, Action::Back]).collect()
+    }
+}
+
+/// Room for a list that is too long to be seen whole and cut down.
+const MOST_ROWS: usize = 2 * *ENTRANTS.end();
+
+/// The names on the form. There is always a blank row at the end, to type the next one into.
+struct Entries {
+    fields: Vec<Field>,
+    /// What each row says, or what is wrong with it. `None` for a blank one.
+    readings: Vec<Option<Result<Entry, TournamentError>>>,
+    suggested: Vec<String>,
+}
+
+impl Entries {
+    fn suggesting(names: Vec<String>) -> Entries {
+        let fields = names.iter().map(Field::suggesting).collect();
+        let mut entries = Entries { fields, readings: Vec::new(), suggested: names };
+        entries.read();
+        entries
+    }
+
+    fn fields(&self) -> &[Field] {
+        &self.fields
+    }
+
+    fn reading(&self, row: usize) -> Option<&Result<Entry, TournamentError>> {
+        self.readings.get(row)?.as_ref()
+    }
+
+    fn count(&self) -> usize {
+        self.readings.iter().flatten().count()
+    }
+
+    /// Every entry, or the first row that is wrong.
+    fn all(&self) -> Result<Vec<Entry>, (usize, TournamentError)> {
+        let rows = self.readings.iter().cloned().enumerate();
+        rows.filter_map(|(row, reading)| Some(reading?.map_err(|error| (row, error)))).collect()
+    }
+
+    fn is_edited(&self) -> bool {
+        !self.fields.iter().map(Field::text).filter(|text| !text.is_empty()).eq(&self.suggested)
+    }
+
+    fn edit(&mut self, row: usize, input: &Input) {
+        self.fields[row].handle(input);
+        self.read();
+    }
+
+    /// Takes in a list of names. It replaces the suggested ones, and is added to any others.
+    fn paste(&mut self, names: Vec<String>) -> Result<(), TournamentError> {
+        let kept = if self.is_edited() { self.count() } else { 0 };
+        if kept + names.len() > MOST_ROWS {
+            return Err(TournamentError::Entrants);
+        }
+        let is_edited = self.is_edited();
+        self.fields.retain(|field| is_edited && !field.text().is_empty());
+        self.fields.extend(names.into_iter().map(Field::holding));
+        self.read();
+        Ok(())
+    }
+
+    /// Enters the weakest level that is not yet entered. Returns false if there is none.
+    fn add_computer(&mut self) -> bool {
+        let is_entered = |entry: &Entry| self.readings.contains(&Some(Ok(entry.clone())));
+        let Some(entry) = Level::ALL.into_iter().map(Entry::Computer).find(|entry| !is_entered(entry)) else {
+            return false;
+        };
+        self.set(self.fields.len() - 1, &entry);
+        true
+    }
+
+    fn set(&mut self, row: usize, entry: &Entry) {
+        self.fields[row] = Field::suggesting(entry);
+        self.read();
+    }
+
+    fn remove(&mut self, row: usize) {
+        self.fields.remove(row);
+        self.read();
+    }
+
+    fn clear(&mut self) {
+        self.fields.clear();
+        self.read();
+    }
+
+    fn read(&mut self) {
+        if self.fields.last().is_none_or(|last| !last.text().is_empty()) && self.fields.len() <= MOST_ROWS {
+            self.fields.push(Field::default());
+        }
+        let mut seen = std::collections::HashSet::new();
+        let mut read = |text: &str| {
+            let entry: Entry = text.parse()?;
+            if seen.insert(entry.key()) {
+                Ok(entry)
+            } else {
+                Err(TournamentError::Duplicate(entry.to_string()))
+            }
+        };
+        self.readings = self
+            .fields
+            .iter()
+            .map(Field::text)
+            .map(|text| (!text.trim().is_empty()).then(|| read(text)))
+            .collect();
     }
 }
