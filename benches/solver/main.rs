@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
-use tictactoe::engine::{Board, Name, Position, Shape, Square, builtin, text};
+use tictactoe::engine::{Board, Name, Position, Shape, Square, board_file, builtin};
 use tictactoe::solver::{Budget, Level, Puzzle, Solver, Value};
 
 const EMPTY_BOARDS: [(usize, usize, u8); 10] = [
@@ -65,7 +65,7 @@ fn read_case(line: &str) -> (Position, String) {
         },
         None => {
             let rows: Vec<String> = serde_json::from_value(case["picture"].clone()).unwrap();
-            custom(text::from_rows(&rows).unwrap())
+            custom(board_file::from_rows(&rows).unwrap())
         }
     };
     let position = Position::from_list(Arc::new(board), case["moves"].as_str().unwrap()).unwrap();

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::{ContextKind, ContextValue};
-use clap::{Args, Parser, Subcommand, ValueHint};
+use clap::{Args, Parser, ValueHint};
 
 use crate::engine::{BoardError, K_RANGE, plain_text};
 use crate::play::{Names, Opponent};
@@ -32,13 +32,13 @@ On the screen, ? lists the keys. In plain mode, type help.";
 #[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
 pub struct Cli {
     #[command(subcommand)]
-    pub command: Option<Tool>,
+    pub command: Option<Subcommand>,
     #[command(flatten)]
     pub play: PlayArgs,
 }
 
-#[derive(Subcommand)]
-pub enum Tool {
+#[derive(clap::Subcommand)]
+pub enum Subcommand {
     /// Run a tournament, or with no arguments resume the latest unfinished one
     Tournament(TournamentArgs),
     /// Practise on fresh puzzles: win in so many moves
@@ -88,12 +88,12 @@ pub struct PlayArgs {
     #[arg(long, value_name = "A,B")]
     pub names: Option<Names>,
     #[command(flatten)]
-    pub front: FrontArgs,
+    pub interface: InterfaceArgs,
 }
 
 /// How anything is played.
 #[derive(Args)]
-pub struct FrontArgs {
+pub struct InterfaceArgs {
     /// The most time for a hint or a move by hard, in milliseconds
     #[arg(long, value_name = "MS", default_value_t = 1000, value_parser = whole::<u64>, allow_negative_numbers = true)]
     pub think: u64,
@@ -129,7 +129,7 @@ pub struct TournamentArgs {
     #[arg(long, requires = "board", conflicts_with = "rounds")]
     pub round_robin: bool,
     #[command(flatten)]
-    pub front: FrontArgs,
+    pub interface: InterfaceArgs,
 }
 
 #[derive(Args)]
@@ -147,7 +147,7 @@ pub struct PuzzleArgs {
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
-    pub front: FrontArgs,
+    pub interface: InterfaceArgs,
 }
 
 #[derive(Args)]

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, bail};
 use serde::Serialize;
 
-use super::args::{FrontArgs, PlayArgs, PuzzleArgs, TournamentArgs};
+use super::args::{InterfaceArgs, PlayArgs, PuzzleArgs, TournamentArgs};
 use super::plain::Plain;
 use super::{is_dumb_terminal, warn, write_json};
 use crate::engine::{Mark, Position, Square};
@@ -21,14 +21,14 @@ use crate::wording::{tables, tournament as words};
 
 pub fn play(args: PlayArgs, store: &Store) -> Result<()> {
     let start = args.board.as_ref().map(|board| store.find_position(board, args.k)).transpose()?;
-    let mut session = open(&args.front, store, usual_scope(&args.front));
+    let mut session = open(&args.interface, store, usual_scope(&args.interface));
     let has_options = set_up(&mut session, start, &args)?;
     let view = session.view();
     let is_between_games =
         view.tournament_in_play().is_none() && view.tournament.as_ref().is_some_and(|open| !open.is_over());
     run(
         session,
-        &args.front,
+        &args.interface,
         if is_between_games && !has_options { FirstScreen::Round } else { FirstScreen::Game },
     )
 }
@@ -45,7 +45,7 @@ pub fn tournament(args: &TournamentArgs, store: &Store) -> Result<()> {
         let plan = Plan::new(entries, args.games, swiss.or(args.round_robin.then_some(System::RoundRobin)))?;
         start = Some((Arc::new(store.find_board(board, args.k)?), plan));
     }
-    let mut session = open(&args.front, store, Scope::Everything);
+    let mut session = open(&args.interface, store, Scope::Everything);
     let unfinished = session.read(|database| {
         database.unfinished_tournament(|tournament| {
             start.as_ref().is_none_or(|(board, plan)| tournament.board == *board && tournament.has_plan(plan))
@@ -60,51 +60,52 @@ pub fn tournament(args: &TournamentArgs, store: &Store) -> Result<()> {
     };
     session.apply(command)?;
     // A launch takes up any game that was left under way, which on the screen is for the players to choose.
-    if session.view().tournament_in_play().is_some() && !is_plain(&args.front) {
+    if session.view().tournament_in_play().is_some() && !is_plain(&args.interface) {
         session.apply(Command::NewGame)?;
     }
-    run(session, &args.front, FirstScreen::Round)
+    run(session, &args.interface, FirstScreen::Round)
 }
 
 pub fn puzzles(args: &PuzzleArgs, store: &Store, out: &mut impl Write) -> Result<()> {
     let board = args.board.as_ref().map(|board| store.find_board(board, args.k)).transpose()?;
-    let session = open(&args.front, store, if args.json { Scope::Nothing } else { usual_scope(&args.front) });
+    let session =
+        open(&args.interface, store, if args.json { Scope::Nothing } else { usual_scope(&args.interface) });
     let view = session.view();
     let board = board.map_or_else(|| view.board().clone(), Arc::new);
     // A seed repeats a puzzle whatever has been solved since.
-    let tally = if args.front.seed.is_some() { PuzzleTally::default() } else { view.puzzles };
+    let tally = if args.interface.seed.is_some() { PuzzleTally::default() } else { view.puzzles };
     let puzzles = PuzzleRun::new(board, args.length, tally, view.seed);
     if args.json {
         print_puzzle(puzzles, out)
     } else {
-        run(session, &args.front, FirstScreen::Puzzles(puzzles.into()))
+        run(session, &args.interface, FirstScreen::Puzzles(puzzles.into()))
     }
 }
 
-fn is_plain(front: &FrontArgs) -> bool {
-    front.plain
+fn is_plain(interface: &InterfaceArgs) -> bool {
+    interface.plain
         || !io::stdin().is_terminal()
         || !io::stdout().is_terminal()
         || is_dumb_terminal()
         || !tui::has_size()
 }
 
-fn usual_scope(front: &FrontArgs) -> Scope {
-    match (is_plain(front), io::stdin().is_terminal()) {
+fn usual_scope(interface: &InterfaceArgs) -> Scope {
+    match (is_plain(interface), io::stdin().is_terminal()) {
         (false, _) => Scope::Everything,
         (true, true) => Scope::Games,
         (true, false) => Scope::Nothing,
     }
 }
 
-fn open(front: &FrontArgs, store: &Store, scope: Scope) -> Session {
-    Session::open(store, scope, front.seed.unwrap_or_else(|| fastrand::u64(..)))
+fn open(interface: &InterfaceArgs, store: &Store, scope: Scope) -> Session {
+    Session::open(store, scope, interface.seed.unwrap_or_else(|| fastrand::u64(..)))
 }
 
-fn run(mut session: Session, front: &FrontArgs, first: FirstScreen) -> Result<()> {
-    let think = Duration::from_millis(front.think);
+fn run(mut session: Session, interface: &InterfaceArgs, first: FirstScreen) -> Result<()> {
+    let think = Duration::from_millis(interface.think);
     let played;
-    if is_plain(front) {
+    if is_plain(interface) {
         let mut plain = Plain::new(&mut session, think);
         let ended = match first {
             FirstScreen::Game => plain.run(),
@@ -113,7 +114,7 @@ fn run(mut session: Session, front: &FrontArgs, first: FirstScreen) -> Result<()
         };
         played = ended.map(|()| tui::Exit::Quit);
     } else {
-        let options = tui::Options::new(think, tui::Theme::from_environment(front.ascii));
+        let options = tui::Options::new(think, tui::Theme::from_environment(interface.ascii));
         (session, played) = tui::run(session, options, first);
     }
     // However play has ended, what was played is saved first.

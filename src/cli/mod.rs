@@ -16,7 +16,7 @@ use clap::{CommandFactory, Parser};
 use crate::engine::{ListError, clean};
 use crate::play::{ClassListError, TournamentError};
 use crate::store::{Store, WrongBoard};
-use args::{Cli, Tool, WrongCall};
+use args::{Cli, Subcommand, WrongCall};
 
 pub fn main() -> ExitCode {
     let words: Vec<_> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
@@ -49,15 +49,15 @@ fn run(words: &[String]) -> Result<()> {
     #[cfg(unix)]
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default())?;
     let store = Store::for_user();
-    let Some(tool) = cli.command else { return launch::play(cli.play, &store) };
+    let Some(subcommand) = cli.command else { return launch::play(cli.play, &store) };
     let mut out = BufWriter::new(io::stdout());
-    match tool {
-        Tool::Tournament(args) => launch::tournament(&args, &store)?,
-        Tool::Puzzle(args) => launch::puzzles(&args, &store, &mut out)?,
-        Tool::Solve(args) => solve::run(&args, &store, &mut out)?,
-        Tool::Scores { json, tournament } => scores::run(json, tournament, &store, &mut out)?,
-        Tool::Boards { json } => boards::run(json, &store, &mut out)?,
-        Tool::Completions { shell } => {
+    match subcommand {
+        Subcommand::Tournament(args) => launch::tournament(&args, &store)?,
+        Subcommand::Puzzle(args) => launch::puzzles(&args, &store, &mut out)?,
+        Subcommand::Solve(args) => solve::run(&args, &store, &mut out)?,
+        Subcommand::Scores { json, tournament } => scores::run(json, tournament, &store, &mut out)?,
+        Subcommand::Boards { json } => boards::run(json, &store, &mut out)?,
+        Subcommand::Completions { shell } => {
             // Into memory first, because the generator panics if it cannot write.
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "tictactoe", &mut script);

@@ -11,7 +11,7 @@ use crate::engine::{Board, ByMark, Mark, Outcome, Square};
 use crate::play::{Game, GameKind, Player, Scores, System, Tally, Tournament};
 use crate::store::{Database, RecordFile, Store};
 use crate::wording::tables::{self, Clock};
-use crate::wording::{self, Grid, tournament as words};
+use crate::wording::{self, TextTable, tournament as words};
 
 /// Prints everything that can be read. Anything that cannot is named, and makes it an error.
 pub fn run(json: bool, only_tournament: bool, store: &Store, out: &mut impl Write) -> Result<()> {
@@ -31,7 +31,7 @@ pub fn run(json: bool, only_tournament: bool, store: &Store, out: &mut impl Writ
 fn write_latest_tournament(out: &mut impl Write, database: &Database, json: bool) -> Result<()> {
     let tournament = database.latest_tournament()?.context("no tournament has been played yet")?;
     if json {
-        return Ok(super::write_json(out, &TournamentRow::from(&tournament))?);
+        return Ok(super::write_json(out, &TournamentJson::from(&tournament))?);
     }
     let progress = format!("{} of {} games played", tournament.played(), tournament.scheduled());
     let state = words::champions(&tournament).unwrap_or(progress);
@@ -70,15 +70,15 @@ fn write_text(out: &mut impl Write, database: &Database) -> Result<()> {
 
 /// Reads the games twice: for the widths of the columns, and then to write them.
 fn write_past_games(out: &mut impl Write, database: &Database, clock: &Clock) -> Result<()> {
-    let (mut grid, mut has_games) = (tables::games([], clock), false);
+    let (mut table, mut has_games) = (tables::games([], clock), false);
     database.each_past_game(|game| {
-        grid.make_room_for(&tables::game_row(&game, clock));
+        table.make_room_for(&tables::game_row(&game, clock));
         has_games = true;
         Ok(())
     })?;
     if has_games {
-        let fit = grid.fit(usize::MAX);
-        writeln!(out, "Past games\n{}", fit.line(grid.headings()))?;
+        let fit = table.fit(usize::MAX);
+        writeln!(out, "Past games\n{}", fit.line(table.headings()))?;
         database
             .each_past_game(|game| Ok(writeln!(out, "{}", fit.line(&tables::game_row(&game, clock)))?))?;
         writeln!(out)?;
@@ -86,8 +86,8 @@ fn write_past_games(out: &mut impl Write, database: &Database, clock: &Clock) ->
     Ok(())
 }
 
-fn write_section(out: &mut impl Write, title: &str, grid: &Grid) -> io::Result<()> {
-    if grid.is_empty() { Ok(()) } else { writeln!(out, "{title}\n{}\n", grid.lines(usize::MAX).join("\n")) }
+fn write_section(out: &mut impl Write, title: &str, table: &TextTable) -> io::Result<()> {
+    if table.is_empty() { Ok(()) } else { writeln!(out, "{title}\n{}\n", table.lines(usize::MAX).join("\n")) }
 }
 
 /// The games come first, so that any that cannot be read are known, and left out of the totals.
@@ -100,20 +100,20 @@ fn write_json(out: &mut impl Write, database: &Database) -> Result<()> {
     comma = "";
     database.each_unfinished_game(|game| write_item(out, &mut comma, &game))?;
     let scores = database.scores()?;
-    let standings = serde_json::to_string(&Standings::new(&scores, &tournaments))?;
+    let standings = serde_json::to_string(&StandingsJson::new(&scores, &tournaments))?;
     Ok(writeln!(out, r#"],"games":{},"standings":{standings}}}"#, scores.games)?)
 }
 
 fn write_item(out: &mut impl Write, comma: &mut &str, game: &Game) -> Result<()> {
     out.write_all(std::mem::replace(comma, ",").as_bytes())?;
-    Ok(serde_json::to_writer(out, &GameRow::from(game)).map_err(io::Error::from)?)
+    Ok(serde_json::to_writer(out, &GameJson::from(game)).map_err(io::Error::from)?)
 }
 
 #[derive(Serialize)]
-struct Standings<'a> {
-    players: Vec<Row<'a>>,
-    boards: Vec<Row<'a>>,
-    tournaments: Vec<TournamentRow<'a>>,
+struct StandingsJson<'a> {
+    players: Vec<PlayerJson<'a>>,
+    boards: Vec<PlayerJson<'a>>,
+    tournaments: Vec<TournamentJson<'a>>,
 }
 
 #[derive(Serialize)]
@@ -123,7 +123,7 @@ struct BoardName<'a> {
 }
 
 #[derive(Serialize)]
-struct Row<'a> {
+struct PlayerJson<'a> {
     #[serde(flatten)]
     board: Option<BoardName<'a>>,
     #[serde(flatten)]
@@ -147,7 +147,7 @@ struct Placing {
 }
 
 #[derive(Serialize)]
-struct TournamentRow<'a> {
+struct TournamentJson<'a> {
     id: String,
     #[serde(flatten)]
     board: BoardName<'a>,
@@ -157,11 +157,11 @@ struct TournamentRow<'a> {
     played: usize,
     scheduled: usize,
     champions: Vec<String>,
-    table: Vec<Row<'a>>,
+    table: Vec<PlayerJson<'a>>,
 }
 
 #[derive(Serialize)]
-struct GameRow<'a> {
+struct GameJson<'a> {
     id: String,
     tournament: Option<String>,
     #[serde(flatten)]
@@ -181,14 +181,14 @@ enum GameState {
     Unfinished { practice: bool },
 }
 
-impl<'a> Standings<'a> {
-    fn new(scores: &'a Scores, tournaments: &'a [Tournament]) -> Standings<'a> {
-        let boards = scores
-            .by_board
-            .iter()
-            .map(|(board, player, tally)| Row { board: Some((&**board).into()), ..Row::new(player, *tally) });
-        Standings {
-            players: scores.by_player.iter().map(|(player, tally)| Row::new(player, *tally)).collect(),
+impl<'a> StandingsJson<'a> {
+    fn new(scores: &'a Scores, tournaments: &'a [Tournament]) -> StandingsJson<'a> {
+        let boards = scores.by_board.iter().map(|(board, player, tally)| PlayerJson {
+            board: Some((&**board).into()),
+            ..PlayerJson::new(player, *tally)
+        });
+        StandingsJson {
+            players: scores.by_player.iter().map(|(player, tally)| PlayerJson::new(player, *tally)).collect(),
             boards: boards.collect(),
             tournaments: tournaments.iter().map(Into::into).collect(),
         }
@@ -201,25 +201,36 @@ impl<'a> From<&'a Board> for BoardName<'a> {
     }
 }
 
-impl Row<'_> {
+impl PlayerJson<'_> {
     fn new(player: &Player, Tally { wins, losses, ties, points, streak, best_streak }: Tally) -> Self {
         let (computer, player, points) = (!player.is_human(), player.to_string(), points.as_f64());
-        Row { board: None, standing: None, player, computer, wins, losses, ties, points, streak, best_streak }
+        PlayerJson {
+            board: None,
+            standing: None,
+            player,
+            computer,
+            wins,
+            losses,
+            ties,
+            points,
+            streak,
+            best_streak,
+        }
     }
 }
 
-impl<'a> From<&'a Tournament> for TournamentRow<'a> {
+impl<'a> From<&'a Tournament> for TournamentJson<'a> {
     fn from(tournament: &'a Tournament) -> Self {
-        let table = tournament.standings().into_iter().map(|row| Row {
+        let table = tournament.standings().into_iter().map(|row| PlayerJson {
             standing: Some(Placing {
                 place: row.rank,
                 tiebreak: row.tiebreak.as_f64(),
                 byes: row.byes,
                 withdrawn: row.withdrawn,
             }),
-            ..Row::new(row.player, row.tally)
+            ..PlayerJson::new(row.player, row.tally)
         });
-        TournamentRow {
+        TournamentJson {
             id: tournament.id.to_string(),
             board: (&*tournament.board).into(),
             time: tournament.time(),
@@ -233,7 +244,7 @@ impl<'a> From<&'a Tournament> for TournamentRow<'a> {
     }
 }
 
-impl<'a> From<&'a Game> for GameRow<'a> {
+impl<'a> From<&'a Game> for GameJson<'a> {
     fn from(game: &'a Game) -> Self {
         let finished = |outcome: Outcome| GameState::Finished {
             winner: outcome.winner(),
@@ -241,7 +252,7 @@ impl<'a> From<&'a Game> for GameRow<'a> {
             reopened: matches!(game.kind, GameKind::Reopened(_)),
         };
         let unfinished = GameState::Unfinished { practice: game.kind == GameKind::Practice };
-        GameRow {
+        GameJson {
             id: game.id.to_string(),
             tournament: game.kind.tournament().map(|id| id.to_string()),
             board: (&**game.board()).into(),

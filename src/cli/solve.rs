@@ -13,7 +13,7 @@ use super::{plain, write_json};
 use crate::engine::{Mark, Outcome, Position, Square};
 use crate::solver::{Budget, Evaluation, Score, Solution, Solver, Value};
 use crate::store::Store;
-use crate::wording::{self, Column, Grid};
+use crate::wording::{self, Column, TextTable};
 
 /// The value leaves this share of the time, up to a limit, for the winning line.
 const LINE_SHARE: f64 = 0.02;
@@ -88,7 +88,7 @@ pub fn run(args: &SolveArgs, store: &Store, out: &mut impl Write) -> Result<()> 
         let score = JsonScore::from(solution.map(|solution| solution.score));
         write_json(
             out,
-            &Json {
+            &SolveJson {
                 title: board.name().to_string(),
                 size: board.shape().size(),
                 k: board.k(),
@@ -165,7 +165,7 @@ fn write_text(out: &mut impl Write, position: &Position, report: &SolveReport) -
             score.map_or("Unknown".to_owned(), |score| wording::verdict(mover, score)),
         ]
     };
-    let moves = Grid::new(["Move", "Result"].map(Column::text), report.moves.iter().map(row));
+    let moves = TextTable::new(["Move", "Result"].map(Column::text), report.moves.iter().map(row));
     if !moves.is_empty() {
         writeln!(out, "{}\n", moves.lines(usize::MAX).join("\n"))?;
     }
@@ -173,7 +173,7 @@ fn write_text(out: &mut impl Write, position: &Position, report: &SolveReport) -
 }
 
 #[derive(Serialize)]
-struct Json {
+struct SolveJson {
     title: String,
     size: String,
     k: u8,

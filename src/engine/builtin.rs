@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::text::BoardFile;
+use super::board_file::BoardFile;
 use super::{Board, DEFAULT_K, Mark, Name, Numbering};
 
 pub struct Builtin {

@@ -16,6 +16,7 @@
 //! ```
 
 mod board;
+pub mod board_file;
 pub mod builtin;
 mod list;
 mod mark;
@@ -23,7 +24,6 @@ mod name;
 mod position;
 mod shape;
 mod square;
-pub mod text;
 
 pub use board::{Board, BoardError, DEFAULT_K, K_RANGE, Numbering};
 pub use list::ListError;

@@ -61,7 +61,7 @@ pub enum ClassListError {
 }
 
 #[derive(Clone, Copy)]
-struct Row<'a> {
+struct ListRow<'a> {
     number: usize,
     text: &'a str,
 }
@@ -73,7 +73,7 @@ pub fn read_class_list(text: &str) -> Result<Vec<String>, ClassListError> {
         return Err(ClassListError::NotUtf8);
     }
     let text = text.replace("\r\n", "\n");
-    let rows = (1..).zip(text.split(['\n', '\r', '\u{2028}'])).map(|(number, text)| Row { number, text });
+    let rows = (1..).zip(text.split(['\n', '\r', '\u{2028}'])).map(|(number, text)| ListRow { number, text });
     let mut rows: Vec<_> = rows.filter(|row| !row.is_blank()).collect();
     let is_one_line = rows.len() == 1;
     rows.retain(|row| is_one_line || !row.is_caption());
@@ -90,12 +90,12 @@ pub fn read_class_list(text: &str) -> Result<Vec<String>, ClassListError> {
     Ok(names)
 }
 
-fn names_under(headings: Row, rows: &[Row]) -> Result<Vec<String>, ClassListError> {
+fn names_under(headings: ListRow, rows: &[ListRow]) -> Result<Vec<String>, ClassListError> {
     let (Some(separator), Some(columns)) = (headings.separator(), headings.name_columns()) else {
         return one_name_a_row(rows);
     };
     let width = headings.cells(&[separator])?.len();
-    let name = |row: &Row| {
+    let name = |row: &ListRow| {
         let cells = row.cells(&[separator])?;
         let parts: Vec<_> =
             columns.iter().filter_map(|&column| cells.get(column)).map(String::as_str).collect();
@@ -108,17 +108,18 @@ fn names_under(headings: Row, rows: &[Row]) -> Result<Vec<String>, ClassListErro
     rows.iter().map(name).collect()
 }
 
-fn one_name_a_row(mut rows: &[Row]) -> Result<Vec<String>, ClassListError> {
+fn one_name_a_row(mut rows: &[ListRow]) -> Result<Vec<String>, ClassListError> {
     while let [first, rest @ ..] = rows
         && first.is_title_of(rest)
     {
         rows = rest;
     }
-    let starts_with_digit = |row: &&Row| clean(row.text).starts_with(|first: char| first.is_ascii_digit());
+    let starts_with_digit =
+        |row: &&ListRow| clean(row.text).starts_with(|first: char| first.is_ascii_digit());
     let is_numbered = 2 * rows.iter().filter(starts_with_digit).count() > rows.len();
-    let name = |row: &Row| {
+    let name = |row: &ListRow| {
         let line = row.text.trim_start_matches(|letter: char| clean(&letter.to_string()).is_empty());
-        let row = Row { text: without_marker(line, is_numbered), ..*row };
+        let row = ListRow { text: without_marker(line, is_numbered), ..*row };
         let mut cells = row.cells(&SEPARATORS)?;
         cells.retain(|cell| !cell.is_empty());
         // A surname comes before a comma and a space. A spreadsheet leaves no space, and a class has a digit.
@@ -141,7 +142,7 @@ fn is_class(word: &str) -> bool {
     letters != word && letters.len() == 1 && letters.chars().all(char::is_alphabetic)
 }
 
-impl Row<'_> {
+impl ListRow<'_> {
     /// Whether it has nothing in it but separators, or is a rule across a table.
     fn is_blank(self) -> bool {
         clean(self.text).chars().all(|letter| SEPARATORS.contains(&letter) || " -=_:".contains(letter))
@@ -188,14 +189,14 @@ impl Row<'_> {
     }
 
     /// Whether this row is unlike the `rest`, in a way that a title is.
-    fn is_title_of(self, rest: &[Row]) -> bool {
-        let sounds_like_title = |row: &Row| {
+    fn is_title_of(self, rest: &[ListRow]) -> bool {
+        let sounds_like_title = |row: &ListRow| {
             let text = fold(&clean(row.text));
             let word = text.split(' ').next().unwrap_or_default().trim_end_matches(SEPARATORS);
             let has_class = row.separator().is_none() && text.split(' ').any(is_class) || is_class(word);
             word == "#" || has_class || TITLE_WORDS.contains(&word) && !text.contains(", ")
         };
-        let has_marker = |row: &Row| without_marker(&clean(row.text), false) != clean(row.text);
+        let has_marker = |row: &ListRow| without_marker(&clean(row.text), false) != clean(row.text);
         let heads_a_list = !has_marker(&self) && rest.len() >= 2 && rest.iter().all(has_marker);
         heads_a_list || sounds_like_title(&self) && rest.last().is_some_and(|last| !sounds_like_title(last))
     }

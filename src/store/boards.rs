@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Store, create_folder};
-use crate::engine::text::{BoardFile, MAX_FILE_BYTES};
+use crate::engine::board_file::{BoardFile, MAX_FILE_BYTES};
 use crate::engine::{
     Board, BoardError, DEFAULT_K, Name, Position, Shape, SizeError, builtin, clean, fold, plain_text,
 };
@@ -19,7 +19,7 @@ const BOARDS: &str = "boards";
 pub const COMMANDS: [&str; 7] = ["tournament", "puzzle", "solve", "scores", "boards", "completions", "help"];
 
 /// A board that has a name.
-pub struct Listed {
+pub struct ListedBoard {
     /// What to ask for it by.
     pub name: String,
     pub about: String,
@@ -29,7 +29,7 @@ pub struct Listed {
     pub file: Option<PathBuf>,
 }
 
-impl Listed {
+impl ListedBoard {
     pub fn is(&self, board: &Board) -> bool {
         self.board().is_some_and(|listed| **listed == *board)
     }
@@ -94,14 +94,14 @@ impl Store {
     }
 
     /// The built-in boards, then the saved ones.
-    pub fn boards(&self) -> Vec<Listed> {
-        let builtins = builtin::ALL.iter().map(|builtin| Listed {
+    pub fn boards(&self) -> Vec<ListedBoard> {
+        let builtins = builtin::ALL.iter().map(|builtin| ListedBoard {
             name: builtin.name.to_owned(),
             about: builtin.about.to_owned(),
             start: Ok(Position::new(Arc::new(builtin.board()))),
             file: None,
         });
-        let saved = self.saved_boards().into_iter().map(|(name, path)| Listed {
+        let saved = self.saved_boards().into_iter().map(|(name, path)| ListedBoard {
             start: read_board(&path, Some(&name), None),
             about: "Your own board".to_owned(),
             name,

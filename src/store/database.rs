@@ -15,7 +15,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::columns::Time;
-use crate::engine::{Board, ByMark, Mark, Name, Outcome, Position, Square, text};
+use crate::engine::{Board, ByMark, Mark, Name, Outcome, Position, Square, board_file};
 use crate::play::{
     BoardState, Bye, ENTRANTS, Entrant, Fixture, Game, GameKind, GameResult, Id, Person, Player, PlayerId,
     Points, Scores, Series, Setup, System, Tally, Tournament,
@@ -250,7 +250,7 @@ impl Database {
         }
         let read = |row: &Row| {
             let picture: String = row.get(4)?;
-            let shape = text::from_rows(&picture.lines().collect::<Vec<_>>())?;
+            let shape = board_file::from_rows(&picture.lines().collect::<Vec<_>>())?;
             Ok(Board::new(row.get(0)?, shape, row.get(1)?)?.opened_by(row.get(2)?).numbered(row.get(3)?))
         };
         let mut found =
@@ -261,7 +261,7 @@ impl Database {
     }
 
     pub(super) fn board_id(&self, board: &Board) -> Result<Option<Id>> {
-        let picture = text::rows(board.shape()).join("\n");
+        let picture = board_file::rows(board.shape()).join("\n");
         self.value(
             "SELECT id FROM board WHERE name = ? AND k = ? AND opens = ? AND numbering = ? AND picture = ?",
             params![board.name(), board.k(), board.opener(), board.numbering(), picture],
@@ -270,7 +270,7 @@ impl Database {
 
     /// What a board that had this id is called now.
     pub(super) fn board_name(&self, id: Id, board: &Board) -> Result<Option<Name>> {
-        let picture = text::rows(board.shape()).join("\n");
+        let picture = board_file::rows(board.shape()).join("\n");
         self.value(
             "SELECT name FROM board WHERE id = ? AND k = ? AND picture = ?",
             params![id, board.k(), picture],
@@ -281,7 +281,7 @@ impl Database {
         if let Some(id) = self.board_id(board)? {
             return Ok(id);
         }
-        let (id, picture) = (Id::random(), text::rows(board.shape()).join("\n"));
+        let (id, picture) = (Id::random(), board_file::rows(board.shape()).join("\n"));
         self.run(
             "INSERT INTO board VALUES (?, ?, ?, ?, ?, ?)",
             params![id, board.name(), board.k(), board.opener(), board.numbering(), picture],

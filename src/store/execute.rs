@@ -13,7 +13,7 @@ use crate::play::{
 
 /// A command, with all else that decides what it does. It can be kept, and carried out on the file later.
 #[derive(Clone)]
-pub struct Request {
+pub struct IssuedCommand {
     pub command: Command,
     /// What was on show when it was given.
     pub shown: View,
@@ -23,8 +23,8 @@ pub struct Request {
 
 /// Returns the view after the command, or a [`Refusal`] as the error. Without `saves_place` it writes games and
 /// tournaments, but not the seats, the settings or what is on show.
-pub fn execute(database: &Database, request: &Request, saves_place: bool) -> Result<View> {
-    let Request { command, shown, new_id } = request;
+pub fn execute(database: &Database, issued: &IssuedCommand, saves_place: bool) -> Result<View> {
+    let IssuedCommand { command, shown, new_id } = issued;
     let mut execution = Execution { database, view: shown.clone(), stored_tournament: None };
     execution.load_and_restore()?;
     if command.answers_position() && !execution.view.game.is_level_with(&shown.game) {

@@ -26,7 +26,7 @@ use std::{env, fs, io};
 
 use anyhow::{Context, Result};
 
-pub use boards::{COMMANDS, Listed, WrongBoard, board_of_size};
+pub use boards::{COMMANDS, ListedBoard, WrongBoard, board_of_size};
 pub use database::{Database, RecentBoard};
 pub use file::RecordFile;
 pub use session::{Scope, Session, Unsaved};

@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use super::claims::{self, Claim};
-use super::execute::{self, Request};
+use super::execute::{self, IssuedCommand};
 use super::file::{Stamp, is_damage};
 use super::{Database, RecordFile, Store};
 use crate::play::{Command, Game, Id, Refusal, Tournament, View};
@@ -40,7 +40,7 @@ pub struct Session {
 #[derive(Default)]
 struct Backlog {
     reason: String,
-    requests: Vec<Request>,
+    commands: Vec<IssuedCommand>,
     /// The games that those have changed, as they now stand.
     games: Vec<Game>,
 }
@@ -84,7 +84,7 @@ impl Session {
                 Ok(())
             };
             // If even an empty record cannot be read, the first command will say so.
-            let _ = session.persevere(resume);
+            let _ = session.with_fallbacks(resume);
         }
         session
     }
@@ -125,15 +125,15 @@ impl Session {
 
     /// Carries a command out and saves it. A refused command changes nothing, but brings the view up to date.
     pub fn apply(&mut self, command: Command) -> Result<(), Refusal> {
-        let mut request = Request { command, shown: self.view.clone(), new_id: Id::random() };
+        let mut issued = IssuedCommand { command, shown: self.view.clone(), new_id: Id::random() };
         self.save_backlog();
-        let applied = self.persevere(|session| session.execute(&mut request));
+        let applied = self.with_fallbacks(|session| session.execute(&mut issued));
         if let Err(error) = applied {
             self.reread();
             return Err(error.downcast().unwrap_or_else(|error| Refusal::Failed(format!("{error:#}"))));
         }
         if let Some(backlog) = &mut self.backlog {
-            backlog.push(request, &self.view.game);
+            backlog.push(issued, &self.view.game);
         }
         Ok(())
     }
@@ -177,8 +177,8 @@ impl Session {
         self.save_backlog();
         match self.backlog {
             Some(backlog) if backlog.is_a_loss() => {
-                let is_changed = |request: &Request| request.shown.tournament != self.view.tournament;
-                let has_changed = backlog.requests.iter().any(is_changed);
+                let is_changed = |issued: &IssuedCommand| issued.shown.tournament != self.view.tournament;
+                let has_changed = backlog.commands.iter().any(is_changed);
                 let tournament = self.view.tournament.filter(|_| has_changed);
                 Err(Box::new(Unsaved { reason: backlog.reason, games: backlog.games, tournament }))
             }
@@ -218,14 +218,14 @@ impl Session {
         view.map(|view| self.show(view)).is_ok()
     }
 
-    fn execute(&mut self, request: &mut Request) -> Result<()> {
+    fn execute(&mut self, issued: &mut IssuedCommand) -> Result<()> {
         let mut new_claim = None;
         let mut execute = |database: &Database| {
             // Claims are looked at and taken within the transaction, so that two windows cannot take one game.
-            request.shown.claimed_elsewhere = self.claimed_elsewhere();
+            issued.shown.claimed_elsewhere = self.claimed_elsewhere();
             let saves_place = self.scope == Scope::Everything;
             let view = self
-                .with_problems_told(database, |database| execute::execute(database, request, saves_place))?;
+                .with_problems_told(database, |database| execute::execute(database, issued, saves_place))?;
             new_claim = self.claim_for(&view);
             Ok(view)
         };
@@ -260,7 +260,7 @@ impl Session {
 
     /// Does some work on the file. If that fails, it tries a repaired file, then a copy in memory, and then an
     /// empty record in memory.
-    fn persevere(&mut self, mut work: impl FnMut(&mut Session) -> Result<()>) -> Result<()> {
+    fn with_fallbacks(&mut self, mut work: impl FnMut(&mut Session) -> Result<()>) -> Result<()> {
         let has_failed = |outcome: &Result<()>| outcome.as_ref().is_err_and(|error| !error.is::<Refusal>());
         let mut outcome = work(self);
         if self.memory.is_none() && outcome.as_ref().is_err_and(is_damage) {
@@ -311,14 +311,14 @@ impl Session {
 }
 
 impl Backlog {
-    /// `game` is the one on the board after the request.
-    fn push(&mut self, request: Request, game: &Game) {
-        let is_played = request.command.answers_position() && request.shown.game.id == game.id;
-        if is_played || game.id == request.new_id || matches!(request.command, Command::Save) {
+    /// `game` is the one on the board after the command.
+    fn push(&mut self, issued: IssuedCommand, game: &Game) {
+        let is_played = issued.command.answers_position() && issued.shown.game.id == game.id;
+        if is_played || game.id == issued.new_id || matches!(issued.command, Command::Save) {
             self.games.retain(|earlier| earlier.id != game.id);
             self.games.extend(game.has_begun().then(|| game.clone()));
         }
-        self.requests.push(request);
+        self.commands.push(issued);
     }
 
     /// Whether it holds more than a choice of board and players.
@@ -326,17 +326,17 @@ impl Backlog {
         use Command::{
             ApplyOptions, LeaveTournament, NewGame, Open, OpenTournament, PlayFixture, Save, Seat, SetUp,
         };
-        let is_choice = |request: &Request| {
-            matches!(request.command, Open(_) | ApplyOptions(_) | SetUp(_) | Seat(_) | NewGame | Save)
-                || matches!(request.command, OpenTournament(_) | LeaveTournament | PlayFixture { .. })
+        let is_choice = |issued: &IssuedCommand| {
+            matches!(issued.command, Open(_) | ApplyOptions(_) | SetUp(_) | Seat(_) | NewGame | Save)
+                || matches!(issued.command, OpenTournament(_) | LeaveTournament | PlayFixture { .. })
         };
-        !self.games.is_empty() || !self.requests.iter().all(is_choice)
+        !self.games.is_empty() || !self.commands.iter().all(is_choice)
     }
 
-    /// Carries the requests out on the file. Returns whether another window had changed one of their games first.
+    /// Carries the commands out on the file. Returns whether another window had changed one of their games first.
     fn replay(&self, database: &Database, saves_place: bool) -> Result<bool> {
-        for request in &self.requests {
-            match execute::execute(database, request, saves_place) {
+        for issued in &self.commands {
+            match execute::execute(database, issued, saves_place) {
                 Err(error) if !error.is::<Refusal>() => return Err(error),
                 _ => {}
             }

@@ -12,7 +12,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::Database;
-use crate::engine::{Board, ByMark, Mark, Name, Numbering, Position, Square, clip, text};
+use crate::engine::{Board, ByMark, Mark, Name, Numbering, Position, Square, board_file, clip};
 use crate::play::{BoardState, Entry, Game, GameKind, Id, Opponent, Plan, Player, Setup, System, Tournament};
 use crate::solver::Level;
 
@@ -23,15 +23,15 @@ const IMPORTED: &str = "imported";
 const PROBLEMS: &str = "import problems";
 
 #[derive(Deserialize)]
-struct Line {
+struct OldLine {
     version: u64,
     #[serde(flatten)]
-    item: Item,
+    item: OldItem,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Item {
+enum OldItem {
     Game {
         id: String,
         time: Timestamp,
@@ -177,7 +177,7 @@ impl Import<'_> {
             let Ok(bytes) = bytes else { return Ok([damaged, vec![number]].concat()) };
             let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii();
             let is_sound = match serde_json::from_slice(text) {
-                Ok(Line { version: 1, item }) => self.item(number, item)?,
+                Ok(OldLine { version: 1, item }) => self.item(number, item)?,
                 _ => text.is_empty(),
             };
             damaged.extend((!is_sound).then_some(number));
@@ -186,9 +186,9 @@ impl Import<'_> {
     }
 
     /// Returns whether the item made sense.
-    fn item(&mut self, line: usize, item: Item) -> Result<bool> {
+    fn item(&mut self, line: usize, item: OldItem) -> Result<bool> {
         match item {
-            Item::Game { id, time, board, game: old } => {
+            OldItem::Game { id, time, board, game: old } => {
                 let (Some(board), Ok(id)) = (self.board(board), id.parse()) else { return Ok(false) };
                 if !self.database.has_game(id)? {
                     let Some(game) = self.game(id, &board, &old)?.filter(Game::is_over) else {
@@ -197,20 +197,20 @@ impl Import<'_> {
                     self.add(Game { time, ..game }, &old)?;
                 }
             }
-            Item::FreshStart { id } => {
+            OldItem::FreshStart { id } => {
                 if self.is_first && self.fresh_starts.insert(id) {
                     self.database.start_afresh()?;
                 }
             }
-            Item::Names(names) if self.is_first => {
+            OldItem::Names(names) if self.is_first => {
                 if let [Player::Human(first), Player::Human(second)] =
                     &self.players(&names.map(OldPlayer::Human))?[..]
                 {
                     self.database.write_seats(&[first.clone(), second.clone()])?;
                 }
             }
-            Item::Names(_) => {}
-            Item::Table { board, setup, casual, tournament, practice } => {
+            OldItem::Names(_) => {}
+            OldItem::Table { board, setup, casual, tournament, practice } => {
                 let Some(board) = self.board(board) else { return Ok(false) };
                 return self.table(
                     line,
@@ -309,7 +309,7 @@ impl Import<'_> {
 
     fn board(&mut self, old: OldBoard) -> Option<Arc<Board>> {
         let build = |old: &OldBoard| {
-            let board = Board::new(old.name.0.clone(), text::from_rows(&old.rows).ok()?, old.k).ok()?;
+            let board = Board::new(old.name.0.clone(), board_file::from_rows(&old.rows).ok()?, old.k).ok()?;
             Some(Arc::new(board.opened_by(old.opens).numbered(old.numbering)))
         };
         self.boards.entry(old).or_insert_with_key(build).clone()

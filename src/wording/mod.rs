@@ -1,12 +1,12 @@
 //! The sentences and tables that the screen and the commands have in common.
 
 mod coach;
-mod grid;
 pub mod tables;
+mod text_table;
 pub mod tournament;
 
 pub use coach::*;
-pub use grid::{Column, Fit, Grid, fit, shorten};
+pub use text_table::{Column, FittedColumns, TextTable, fit, shorten};
 
 use crate::engine::{Board, ByMark, Mark, Numbering, Outcome, Position, clean};
 use crate::play::{GameKind, Player};

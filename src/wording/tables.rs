@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use super::{Column, Grid, count, past_result, tournament};
+use super::{Column, TextTable, count, past_result, tournament};
 use crate::engine::{Board, DEFAULT_K};
 use crate::play::{Game, GameKind, Player, System, Tally, Tournament};
 
@@ -22,22 +22,25 @@ impl Clock {
     }
 }
 
-pub fn players(rows: &[(Player, Tally)]) -> Grid {
+pub fn players(rows: &[(Player, Tally)]) -> TextTable {
     let row = |(player, tally): &(Player, Tally)| {
         [player.to_string()].into_iter().chain(tally_cells(tally)).collect()
     };
-    Grid::new([Column::text("Player")].into_iter().chain(tally_columns()), rows.iter().map(row))
+    TextTable::new([Column::text("Player")].into_iter().chain(tally_columns()), rows.iter().map(row))
 }
 
-pub fn boards(rows: &[(Arc<Board>, Player, Tally)]) -> Grid {
+pub fn boards(rows: &[(Arc<Board>, Player, Tally)]) -> TextTable {
     let row = |(board, player, tally): &(Arc<Board>, Player, Tally)| {
         [board_name(board), player.to_string()].into_iter().chain(tally_cells(tally)).collect()
     };
-    Grid::new(["Board", "Player"].map(Column::text).into_iter().chain(tally_columns()), rows.iter().map(row))
+    TextTable::new(
+        ["Board", "Player"].map(Column::text).into_iter().chain(tally_columns()),
+        rows.iter().map(row),
+    )
 }
 
 /// `None` stands for one that cannot be read.
-pub fn tournaments<'a>(rows: impl IntoIterator<Item = Option<&'a Tournament>>, clock: &Clock) -> Grid {
+pub fn tournaments<'a>(rows: impl IntoIterator<Item = Option<&'a Tournament>>, clock: &Clock) -> TextTable {
     let row = |tournament: &Tournament| {
         vec![
             clock.show(tournament.time()),
@@ -54,15 +57,15 @@ pub fn tournaments<'a>(rows: impl IntoIterator<Item = Option<&'a Tournament>>, c
         Column::number("Games"),
         Column::text("Result"),
     ];
-    Grid::new(columns, rows.into_iter().map(|tournament| tournament.map_or_else(unreadable_row, row)))
+    TextTable::new(columns, rows.into_iter().map(|tournament| tournament.map_or_else(unreadable_row, row)))
 }
 
 /// `None` stands for one that cannot be read.
-pub fn games<'a>(rows: impl IntoIterator<Item = Option<&'a Game>>, clock: &Clock) -> Grid {
+pub fn games<'a>(rows: impl IntoIterator<Item = Option<&'a Game>>, clock: &Clock) -> TextTable {
     let [when, board, first, second, result] =
         ["When", "Board", "First", "Second", "Result"].map(Column::text);
     let columns = [when.extra(), board, first.extra(), second.extra(), result];
-    Grid::new(
+    TextTable::new(
         columns,
         rows.into_iter().map(|game| game.map_or_else(unreadable_row, |game| game_row(game, clock))),
     )

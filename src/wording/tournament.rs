@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::{Column, Grid, count, fit, list};
+use super::{Column, TextTable, count, fit, list};
 use crate::engine::{Name, clip};
 use crate::play::{Fixture, Meeting, Pairing, Player, Points, Standing, System, Tournament};
 
@@ -66,10 +66,10 @@ pub fn elsewhere_question(tournament: &Tournament, fixture: &Fixture) -> String 
 }
 
 /// The standings with nothing but the points.
-pub fn short_table(tournament: &Tournament) -> Grid {
+pub fn short_table(tournament: &Tournament) -> TextTable {
     let row = |row: &Standing| vec![row.rank.to_string(), entrant_name(row), row.tally.points.to_string()];
     let columns = [Column::number("#"), Column::text("Player"), Column::number("Pts")];
-    Grid::new(columns, tournament.standings().iter().map(row))
+    TextTable::new(columns, tournament.standings().iter().map(row))
 }
 
 fn entrant_name(row: &Standing) -> String {
@@ -78,7 +78,7 @@ fn entrant_name(row: &Standing) -> String {
 
 /// Some rows of the standings. A round-robin has a column for each opponent and a Swiss one for each round,
 /// but for the first `skipped` of them. An `f` marks points that were won or lost by forfeit.
-pub fn cross_table(tournament: &Tournament, rows: Range<usize>, skipped: usize) -> Grid {
+pub fn cross_table(tournament: &Tournament, rows: Range<usize>, skipped: usize) -> TextTable {
     let standings = tournament.standings();
     let is_swiss = tournament.system != System::RoundRobin;
     let names: Vec<_> = tournament.entrants.iter().map(|entrant| entrant.player.to_string()).collect();
@@ -111,7 +111,7 @@ pub fn cross_table(tournament: &Tournament, rows: Range<usize>, skipped: usize) 
         cells.extend(is_swiss.then(|| row.byes.to_string()));
         cells
     };
-    Grid::new(columns, standings.iter().take(rows.end).skip(rows.start).map(row))
+    TextTable::new(columns, standings.iter().take(rows.end).skip(rows.start).map(row))
 }
 
 /// The shortest forms of the names that still tell them apart.
@@ -162,24 +162,24 @@ pub fn round_table(
     tournament: &Tournament,
     round: usize,
     is_played_elsewhere: impl Fn(&Fixture) -> bool,
-) -> Grid {
+) -> TextTable {
     let pairings = tournament.pairings(round);
     let pairings = pairings.iter().map(|pairing| pairing_row(tournament, pairing, &is_played_elsewhere));
-    Grid::new(pairing_columns(), pairings.chain(bye_rows(tournament, round)))
+    TextTable::new(pairing_columns(), pairings.chain(bye_rows(tournament, round)))
 }
 
 /// Each pairing that has a result, and each bye, round by round.
-pub fn results(tournament: &Tournament) -> Grid {
+pub fn results(tournament: &Tournament) -> TextTable {
     by_round(tournament, |pairing| pairing.fixtures.iter().any(|fixture| !fixture.is_open()), true)
 }
 
 /// Each pairing that has a game still to play, round by round.
-pub fn open_pairings(tournament: &Tournament) -> Grid {
+pub fn open_pairings(tournament: &Tournament) -> TextTable {
     by_round(tournament, |pairing| pairing.next_game().is_some(), false)
 }
 
-fn by_round(tournament: &Tournament, is_wanted: impl Fn(&Pairing) -> bool, has_byes: bool) -> Grid {
-    let mut grid = Grid::new([Column::number("Round")].into_iter().chain(pairing_columns()), []);
+fn by_round(tournament: &Tournament, is_wanted: impl Fn(&Pairing) -> bool, has_byes: bool) -> TextTable {
+    let mut table = TextTable::new([Column::number("Round")].into_iter().chain(pairing_columns()), []);
     for round in 1..=tournament.rounds_paired() {
         let pairings = tournament.pairings(round);
         let rows = pairings
@@ -187,9 +187,9 @@ fn by_round(tournament: &Tournament, is_wanted: impl Fn(&Pairing) -> bool, has_b
             .filter(|pairing| is_wanted(pairing))
             .map(|pairing| pairing_row(tournament, pairing, |_| false));
         let rows = rows.chain(bye_rows(tournament, round).filter(|_| has_byes));
-        grid.extend(rows.map(|cells| [vec![round.to_string()], cells].concat()));
+        table.extend(rows.map(|cells| [vec![round.to_string()], cells].concat()));
     }
-    grid
+    table
 }
 
 fn pairing_columns() -> [Column; 4] {
@@ -237,8 +237,8 @@ pub fn printed_round(tournament: &Tournament, is_played_elsewhere: impl Fn(&Fixt
 pub fn printed_table(tournament: &Tournament) -> Vec<String> {
     let table = |skipped| cross_table(tournament, 0..tournament.entrants.len(), skipped);
     let whole = table(0);
-    let grid = if whole.fit(usize::MAX).width() <= PAGE_WIDTH { whole } else { table(usize::MAX) };
-    let mut lines = grid.lines(PAGE_WIDTH);
+    let table = if whole.fit(usize::MAX).width() <= PAGE_WIDTH { whole } else { table(usize::MAX) };
+    let mut lines = table.lines(PAGE_WIDTH);
     if tournament.system != System::RoundRobin {
         lines.push("Opp: the opponents' points, which break ties.".to_owned());
     }

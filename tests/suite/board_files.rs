@@ -4,7 +4,7 @@ use std::fs;
 use fastrand::Rng;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use tictactoe::engine::text::{self, BoardFile};
+use tictactoe::engine::board_file::{self, BoardFile};
 use tictactoe::engine::{Board, ByMark, Mark, Name, Outcome, Position, SetupError, Shape};
 use tictactoe::store::Store;
 
@@ -25,7 +25,7 @@ fn read(bytes: &[u8]) -> Result<Board, String> {
 #[test]
 fn every_ordinary_way_of_saving_reads_the_same() {
     let drawn =
-        format!("The ring\nk = 4\n{}", text::draw(&RING.parse::<BoardFile>().unwrap().shape, |_| ' '));
+        format!("The ring\nk = 4\n{}", board_file::draw(&RING.parse::<BoardFile>().unwrap().shape, |_| ' '));
     let expected = read(RING.as_bytes()).unwrap();
     assert_eq!(
         (expected.name().as_str(), expected.k(), expected.shape().square_count()),
@@ -156,7 +156,7 @@ fn a_first_line_that_speaks_of_k_is_read_or_refused() {
     for unclear in
         ["Connect4", "Gomoku five", "4 to win", "k should be 4", "win length: 4", "4", "4 in a row, k = 5"]
     {
-        assert_eq!(k(unclear).unwrap_err().cause, text::Cause::UnclearK, "{unclear}");
+        assert_eq!(k(unclear).unwrap_err().cause, board_file::Cause::UnclearK, "{unclear}");
         assert_eq!(k(&format!("{unclear}\nk = 3")), Ok(Some(3)), "{unclear}");
     }
 }
@@ -194,9 +194,9 @@ fn a_title_that_says_who_starts_is_obeyed() {
 #[test]
 fn a_title_that_cannot_be_right_about_the_turn_is_refused() {
     let cause = |text: &str| text.parse::<BoardFile>().unwrap_err().cause;
-    assert_eq!(cause("X to move\n\nX..\n...\n..."), text::Cause::WrongTurn(Mark::X));
-    assert_eq!(cause("O's turn\n\nO..\n.O.\nX.."), text::Cause::WrongTurn(Mark::O));
-    assert_eq!(cause("O starts, X to move\n\n...\n..."), text::Cause::UnclearOpener);
+    assert_eq!(cause("X to move\n\nX..\n...\n..."), board_file::Cause::WrongTurn(Mark::X));
+    assert_eq!(cause("O's turn\n\nO..\n.O.\nX.."), board_file::Cause::WrongTurn(Mark::O));
+    assert_eq!(cause("O starts, X to move\n\n...\n..."), board_file::Cause::UnclearOpener);
 }
 
 fn read_position(text: &str) -> Result<Position, SetupError> {
@@ -209,8 +209,9 @@ fn read_position(text: &str) -> Result<Position, SetupError> {
 fn marks_make_a_position_in_either_form_and_either_case() {
     let expected = read_position("X.O\n.X.\n...\n").unwrap();
     assert_eq!((expected.moves().len(), expected.to_move()), (3, Mark::O));
-    let drawn =
-        text::draw(expected.board().shape(), |square| expected.mark_at(square).map_or(' ', Mark::letter));
+    let drawn = board_file::draw(expected.board().shape(), |square| {
+        expected.mark_at(square).map_or(' ', Mark::letter)
+    });
     for text in [
         "x . o\n. x .\n. . .",
         "A title\nX.O\n.X.\n...",
@@ -269,7 +270,10 @@ fn a_title_is_cleaned_and_cut_to_a_name() {
 
 #[test]
 fn shaped_is_drawn_just_as_its_file_draws_it() {
-    assert_eq!(text::draw(board("shaped").shape(), |_| ' '), include_str!("../../assets/boards/shaped.txt"));
+    assert_eq!(
+        board_file::draw(board("shaped").shape(), |_| ' '),
+        include_str!("../../assets/boards/shaped.txt")
+    );
 }
 
 #[test]
@@ -297,7 +301,7 @@ proptest! {
     #[test]
     fn printing_then_parsing_gives_the_same_shape(seed: u64, side in 1..=32usize, k in proptest::option::of(3..=16u8)) {
         let file = BoardFile { title: Some("A title".to_owned()), k, opener: Mark::X, shape: random_shape(&mut Rng::with_seed(seed), side), marks: ByMark::default() };
-        prop_assert_eq!(text::draw(&file.shape, |_| ' ').parse::<BoardFile>().map(|read| read.shape), Ok(file.shape.clone()));
+        prop_assert_eq!(board_file::draw(&file.shape, |_| ' ').parse::<BoardFile>().map(|read| read.shape), Ok(file.shape.clone()));
         prop_assert_eq!(file.to_string().parse(), Ok(file));
     }
 

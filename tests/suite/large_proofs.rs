@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
-use tictactoe::engine::{Mark, Outcome, Position, Shape, Square, text};
+use tictactoe::engine::{Mark, Outcome, Position, Shape, Square, board_file};
 use tictactoe::solver::{Budget, Solution, Solver, Value};
 
 use crate::support::{board, cases, custom, position, random_move, rectangle};
@@ -153,7 +153,7 @@ fn the_positions_that_once_stalled_are_proven() {
     for line in include_str!("../fixtures/stalls.jsonl").lines() {
         let case: serde_json::Value = serde_json::from_str(line).unwrap();
         let rows: Vec<String> = serde_json::from_value(case["picture"].clone()).unwrap();
-        let board = custom(text::from_rows(&rows).unwrap(), case["k"].as_u64().unwrap() as u8);
+        let board = custom(board_file::from_rows(&rows).unwrap(), case["k"].as_u64().unwrap() as u8);
         let expected = if case["value"] == "win" { Value::Win } else { Value::Loss };
         assert_eq!(
             value(&position(board, case["moves"].as_str().unwrap()), 1_000_000),

@@ -11,7 +11,7 @@ use crate::text::squeezed;
 
 pub const GAME: &str = env!("CARGO_BIN_EXE_tictactoe");
 /// Only a test that is failing waits this long.
-const PATIENCE: Duration = Duration::from_secs(20);
+const TIMEOUT: Duration = Duration::from_secs(20);
 
 pub struct Pty {
     pub master: Box<dyn MasterPty + Send>,
@@ -84,7 +84,7 @@ impl Pty {
 
     #[track_caller]
     pub fn wait_until(&mut self, is_ready: impl Fn(&Pty) -> bool) -> &mut Pty {
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + TIMEOUT;
         while !is_ready(self) {
             assert!(
                 self.read(deadline.saturating_duration_since(Instant::now())),
@@ -103,14 +103,14 @@ impl Pty {
 
     #[track_caller]
     pub fn wait_for_exit(&mut self) -> ExitStatus {
-        while self.read(PATIENCE) {}
+        while self.read(TIMEOUT) {}
         wait_for_end(self.child.as_mut())
     }
 }
 
 #[track_caller]
 pub fn wait_for_end(child: &mut dyn Child) -> ExitStatus {
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + TIMEOUT;
     loop {
         if let Some(status) = child.try_wait().unwrap() {
             return status;

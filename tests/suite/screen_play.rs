@@ -6,7 +6,7 @@ use std::time::Duration;
 use crossterm::event::Event;
 use insta::assert_snapshot;
 use ratatui::style::Color;
-use tictactoe::engine::{Mark, text};
+use tictactoe::engine::{Mark, board_file};
 use tictactoe::tui::{Message, Options, Palette, Theme};
 
 use crate::driver::{COLOURED, Driver};
@@ -38,7 +38,7 @@ fn snapshots() {
 /// Clicks on every character of the screen's board side, and checks that any mark appears right there.
 #[test]
 fn every_visible_square_takes_its_own_clicks_at_every_size() {
-    let holed = custom(text::from_rows(&["..#..", ".#.#.", "....."]).unwrap(), 3);
+    let holed = custom(board_file::from_rows(&["..#..", ".#.#.", "....."]).unwrap(), 3);
     let cases = [
         (board("classic"), 9),
         (board("4x4"), 16),

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use tictactoe::engine::text;
+use tictactoe::engine::board_file;
 use tictactoe::solver::search::Search;
 use tictactoe::solver::{Budget, Value};
 
@@ -56,7 +56,7 @@ fn what_one_search_learns_saves_the_next_some_work() {
 fn with_short_lines_it_looks_beyond_the_lines_that_are_begun() {
     // The strip at the top is a draw, and whoever starts in the open field wins.
     let rows = ["....###", "#######"].into_iter().chain(["......."; 7]).collect::<Vec<_>>();
-    let position = position(custom(text::from_rows(&rows).unwrap(), 4), "1,1");
+    let position = position(custom(board_file::from_rows(&rows).unwrap(), 4), "1,1");
     let best = Search::default().choose(&position, &Budget::unlimited().at_most(3_000), 0).unwrap();
     assert!(best.square.row > 1, "{best:?}");
 }

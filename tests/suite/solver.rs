@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use serde_json::Value as Json;
-use tictactoe::engine::{Outcome, Position, Shape, Square, builtin, text};
+use tictactoe::engine::{Outcome, Position, Shape, Square, board_file, builtin};
 use tictactoe::solver::{Budget, Score, Solver, Value};
 
 use crate::support::{Minimax, all_positions, board, cases, custom, position, random_position, rectangle};
@@ -22,7 +22,7 @@ fn assert_agrees_with(minimax: &mut Minimax, position: &Position) {
     let case = || {
         format!(
             "{:?} k={} after {}",
-            text::rows(position.board().shape()),
+            board_file::rows(position.board().shape()),
             position.board().k(),
             Square::list(position.moves())
         )
@@ -99,7 +99,7 @@ fn every_width_of_bit_set_gives_the_same_scores() {
 fn every_move_of_the_reference_positions_has_its_value_and_distance() {
     for case in fixture(include_str!("../fixtures/positions.jsonl")) {
         let rows: Vec<String> = serde_json::from_value(case["board"].clone()).unwrap();
-        let board = custom(text::from_rows(&rows).unwrap(), case["k"].as_u64().unwrap() as u8);
+        let board = custom(board_file::from_rows(&rows).unwrap(), case["k"].as_u64().unwrap() as u8);
         let position = position(board, case["moves"].as_str().unwrap());
         let budget = Budget::unlimited();
         let signed = |(square, score): (Square, Option<Score>)| {

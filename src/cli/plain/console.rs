@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, BufRead, IsTerminal, Read, StdinLock, StdoutLock, Write};
 
-use crate::engine::{Mark, Position, Shape, Square, clean, fold, text};
+use crate::engine::{Mark, Position, Shape, Square, board_file, clean, fold};
 
 /// The rest of a longer line is skipped, so that input without newlines cannot fill the memory.
 const LONGEST_LINE: u64 = 1024;
@@ -67,7 +67,7 @@ pub fn draw(position: &Position, note: impl Fn(Square) -> Option<char>) -> Strin
         return numbered(board.shape(), |square| content(square).unwrap_or('.'));
     }
     if !board.has_digits() {
-        return text::draw(board.shape(), |square| content(square).unwrap_or(' '));
+        return board_file::draw(board.shape(), |square| content(square).unwrap_or(' '));
     }
     let cell = |square| match content(square) {
         _ if !board.shape().has(square) => "#".to_owned(),

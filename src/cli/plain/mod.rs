@@ -32,7 +32,7 @@ pub struct Plain<'a> {
 }
 
 /// How a turn, or a game's worth of them, came to an end.
-enum Turn {
+enum TurnEnd {
     Taken,
     /// Another game is on the board.
     Displaced,
@@ -49,9 +49,9 @@ impl Plain<'_> {
         self.welcome()?;
         loop {
             match self.play_game()? {
-                Turn::Quit => return Ok(()),
-                Turn::Displaced => {}
-                Turn::Taken => {
+                TurnEnd::Quit => return Ok(()),
+                TurnEnd::Displaced => {}
+                TurnEnd::Taken => {
                     self.announce()?;
                     if !self.agrees("Play again? ")? {
                         return Ok(());
@@ -110,7 +110,7 @@ impl Plain<'_> {
         Ok(())
     }
 
-    fn play_game(&mut self) -> Result<Turn> {
+    fn play_game(&mut self) -> Result<TurnEnd> {
         let id = self.session.view().game.id;
         while let Some(player) = self.session.view().turn() {
             let turn = match player.level() {
@@ -119,33 +119,33 @@ impl Plain<'_> {
             };
             self.pass_news_on();
             match turn {
-                Turn::Taken if self.session.view().game.id == id => {}
-                Turn::Quit => return Ok(Turn::Quit),
-                _ => return Ok(Turn::Displaced),
+                TurnEnd::Taken if self.session.view().game.id == id => {}
+                TurnEnd::Quit => return Ok(TurnEnd::Quit),
+                _ => return Ok(TurnEnd::Displaced),
             }
         }
         let game = &self.session.view().game;
         if game.id != id || !game.is_over() {
-            return Ok(Turn::Displaced);
+            return Ok(TurnEnd::Displaced);
         }
         self.show_board()?;
-        Ok(Turn::Taken)
+        Ok(TurnEnd::Taken)
     }
 
-    fn computers_turn(&mut self, level: Level) -> Result<Turn> {
+    fn computers_turn(&mut self, level: Level) -> Result<TurnEnd> {
         let (view, budget) = (self.session.view(), Budget::new(self.think));
         let Some(square) = self.computer.choose(level, &view.game.position, &budget, view.seed) else {
-            return Ok(Turn::Quit);
+            return Ok(TurnEnd::Quit);
         };
         let who = if self.is_solo() { "I".to_owned() } else { Player::Computer(level).to_string() };
         let choice = format!("{who} chose square {}.", view.board().label(square));
         let applied = self.session.apply(Command::Reply(square));
         self.console.say(applied.map_or_else(wording::sentence, |()| choice))?;
-        Ok(Turn::Taken)
+        Ok(TurnEnd::Taken)
     }
 
     /// Asks until the game changes.
-    fn persons_turn(&mut self) -> Result<Turn> {
+    fn persons_turn(&mut self) -> Result<TurnEnd> {
         self.show_board()?;
         let before = self.session.view().game.clone();
         let prompt = match before.mover() {
@@ -159,10 +159,10 @@ impl Plain<'_> {
             }
             let (view, game) = (self.session.view(), &self.session.view().game);
             if game.id != before.id || game.position != before.position || view.turn().is_none() {
-                return Ok(Turn::Taken);
+                return Ok(TurnEnd::Taken);
             }
         }
-        Ok(Turn::Quit)
+        Ok(TurnEnd::Quit)
     }
 
     /// Carries a line out, and returns whatever there is to say about it.

@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow, bail};
 
 use super::console::Reply;
-use super::{Plain, Turn};
+use super::{Plain, TurnEnd};
 use crate::play::{Command, Entry, Fixture, Refusal, Tournament, TournamentChange, TournamentError};
 use crate::wording::{list, sentence, tables, tournament as words};
 
@@ -73,9 +73,9 @@ impl Plain<'_> {
             tournament.scheduled()
         ))?;
         match self.play_game()? {
-            Turn::Quit => Ok(false),
-            Turn::Displaced => Ok(true),
-            Turn::Taken => {
+            TurnEnd::Quit => Ok(false),
+            TurnEnd::Displaced => Ok(true),
+            TurnEnd::Taken => {
                 self.announce()?;
                 self.wants_next_game()
             }

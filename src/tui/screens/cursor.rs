@@ -157,12 +157,12 @@ fn has_islands(shape: &Shape, start: Square) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::text;
+    use crate::engine::board_file;
     use std::collections::BTreeSet;
 
     #[test]
     fn it_skips_holes_and_stops_at_edges() {
-        let shape = text::from_rows(&["..#.", "..##", "...."]).unwrap();
+        let shape = board_file::from_rows(&["..#.", "..##", "...."]).unwrap();
         assert_eq!(step(&shape, Square::new(0, 1), Direction::RIGHT), Square::new(0, 3));
         assert_eq!(step(&shape, Square::new(0, 3), Direction::DOWN), Square::new(2, 3));
         assert_eq!(step(&shape, Square::new(1, 1), Direction::RIGHT), Square::new(1, 1));
@@ -184,7 +184,7 @@ mod tests {
                     waiting.extend(Direction::ARROWS.map(|arrow| step(&shape, square, arrow)));
                 }
             }
-            assert_eq!(reached, squares, "{:?}", text::rows(&shape));
+            assert_eq!(reached, squares, "{:?}", board_file::rows(&shape));
         }
     }
 }

@@ -14,7 +14,7 @@ use super::{Effect, Page, Screen, Typing};
 use crate::engine::{Board, BoardError, Position, Square, builtin, clean, plain_text};
 use crate::play::Command;
 use crate::solver::Verdict;
-use crate::store::{Listed, Session, board_of_size};
+use crate::store::{ListedBoard, Session, board_of_size};
 use crate::tui::geometry::{Geometry, centred};
 use crate::tui::input::Input;
 use crate::tui::jobs::{Query, Request, Update};
@@ -28,7 +28,7 @@ const RECENT: u32 = 24;
 const SIZE_HELP: &str = "type rows x columns, then k: 6x7 4";
 
 pub struct Picker {
-    boards: Vec<Listed>,
+    boards: Vec<ListedBoard>,
     /// The boards on which a game is waiting to be finished.
     in_use: Vec<Arc<Board>>,
     /// The row after the boards takes a size.
@@ -40,17 +40,17 @@ pub struct Picker {
 }
 
 /// The boards that have names, then any others that are open.
-pub fn choices(session: &Session) -> Vec<Listed> {
+pub fn choices(session: &Session) -> Vec<ListedBoard> {
     let mut boards = session.store().boards();
     let recent = session.read(|database| database.recent_boards(RECENT)).unwrap_or_default();
     for board in session.view().variants.iter().chain(recent.iter().map(|recent| &recent.board)) {
         // A board that has been saved over lives on in its games, but not in this list.
-        let replaces_it = |listed: &Listed| {
+        let replaces_it = |listed: &ListedBoard| {
             let is_namesake = listed.file.is_some() && board.name().resembles(&listed.name);
             is_namesake && listed.board().is_some_and(|saved| saved.shape() != board.shape())
         };
         if !boards.iter().any(|listed| listed.is(board) || replaces_it(listed)) {
-            boards.push(Listed {
+            boards.push(ListedBoard {
                 name: tables::board_name(board),
                 about: "Opened lately".to_owned(),
                 start: Ok(Position::new(board.clone())),
@@ -71,7 +71,7 @@ impl Picker {
         )
     }
 
-    fn on(session: &Session, is_selected: impl Fn(&Listed) -> bool) -> Picker {
+    fn on(session: &Session, is_selected: impl Fn(&ListedBoard) -> bool) -> Picker {
         let boards = choices(session);
         let selected = boards.iter().position(is_selected).unwrap_or(0);
         let recent = session.read(|database| database.recent_boards(RECENT)).unwrap_or_default();
@@ -270,7 +270,7 @@ impl Screen for Picker {
     }
 
     fn refresh(&mut self, session: &Session) -> bool {
-        let key = |listed: &Listed| (listed.name.clone(), listed.file.clone());
+        let key = |listed: &ListedBoard| (listed.name.clone(), listed.file.clone());
         let before: Vec<_> = self.boards.iter().map(key).collect();
         if choices(session).iter().map(key).eq(before.iter().cloned()) {
             return false;

@@ -18,7 +18,7 @@ use crate::tui::geometry::centred;
 use crate::tui::input::Input;
 use crate::tui::keys::{Action, Context};
 use crate::tui::theme::{FAINT, STRONG, Theme};
-use crate::tui::widgets::{GridView, Header, Notice, Selection, wrapped};
+use crate::tui::widgets::{Header, Notice, Selection, TableView, wrapped};
 use crate::wording::{self, count, tables, tournament as words};
 
 /// The table stands beside the pairings in a window this wide.
@@ -32,7 +32,7 @@ const TROPHY: [&str; 5] = ["▄▀█████▀▄", "▀▄█████
 const ASCII_TROPHY: [&str; 5] = [".-=====-.", "(|     |)", "  \\   /  ", "   | |   ", "  =====  "];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Tab {
+enum RoundTab {
     Round,
     Table,
 }
@@ -77,17 +77,17 @@ impl RoundScreen {
         }
     }
 
-    fn tab(&self) -> Tab {
-        if self.is_on_table { Tab::Table } else { Tab::Round }
+    fn tab(&self) -> RoundTab {
+        if self.is_on_table { RoundTab::Table } else { RoundTab::Round }
     }
 
     fn selection(&self, tournament: &Tournament) -> Selection {
         match self.tab() {
-            Tab::Round => Selection::new(
+            RoundTab::Round => Selection::new(
                 self.row,
                 tournament.pairings(self.round).len() + tournament.byes_in(self.round).count(),
             ),
-            Tab::Table => {
+            RoundTab::Table => {
                 let row = tournament.standings().iter().position(|row| Some(row.entrant) == self.entrant);
                 Selection::new(row.unwrap_or(0), tournament.entrants.len())
             }
@@ -95,15 +95,15 @@ impl RoundScreen {
     }
 
     fn pairing<'a>(&self, tournament: &'a Tournament) -> Option<Pairing<'a>> {
-        tournament.pairings(self.round).into_iter().nth(self.row).filter(|_| self.tab() == Tab::Round)
+        tournament.pairings(self.round).into_iter().nth(self.row).filter(|_| self.tab() == RoundTab::Round)
     }
 
     /// Whoever is in the highlighted row.
     fn highlighted(&self, tournament: &Tournament) -> Vec<usize> {
         match (self.tab(), self.pairing(tournament)) {
-            (Tab::Table, _) => vec![tournament.standings()[self.selection(tournament).row].entrant],
-            (Tab::Round, Some(pairing)) => pairing.entrants.to_vec(),
-            (Tab::Round, None) => {
+            (RoundTab::Table, _) => vec![tournament.standings()[self.selection(tournament).row].entrant],
+            (RoundTab::Round, Some(pairing)) => pairing.entrants.to_vec(),
+            (RoundTab::Round, None) => {
                 let bye = self.row.saturating_sub(tournament.pairings(self.round).len());
                 Vec::from_iter(tournament.byes_in(self.round).nth(bye))
             }
@@ -126,21 +126,21 @@ impl RoundScreen {
         tournament: &Tournament,
     ) -> Result<Vec<Effect>, Refusal> {
         let view = session.view();
-        if self.tab() == Tab::Table {
+        if self.tab() == RoundTab::Table {
             self.entrant = self.highlighted(tournament).pop();
         }
         self.is_moving_on = matches!(action, Action::Result(_) | Action::Withdraw);
         Ok(match (action, self.tab()) {
-            (Action::Move(Direction { right, .. }), Tab::Round) => {
+            (Action::Move(Direction { right, .. }), RoundTab::Round) => {
                 self.show_round(self.round.saturating_add_signed(right.into()), view, tournament);
                 Vec::new()
             }
-            (Action::Move(Direction { right, .. }), Tab::Table) => {
+            (Action::Move(Direction { right, .. }), RoundTab::Table) => {
                 let step = if right > 0 { self.has_more_columns.into() } else { -1 };
                 self.scrolled = self.scrolled.map(|by| by.saturating_add_signed(step));
                 Vec::new()
             }
-            (Action::Select | Action::Result(_) | Action::Reopen, Tab::Table) => {
+            (Action::Select | Action::Result(_) | Action::Reopen, RoundTab::Table) => {
                 // These are about a pairing, so they only bring up that of the highlighted entrant.
                 let pairings = tournament.pairings(self.round);
                 let entrant = self.highlighted(tournament)[0];
@@ -286,11 +286,11 @@ impl RoundScreen {
             let headings = lines.next().map(|headings| headings.style(FAINT));
             frame.render_widget(Text::from_iter(headings.into_iter().chain(lines)), inside);
         }
-        page.clicks.add(side, Input::Tab(Tab::Table as usize));
+        page.clicks.add(side, Input::Tab(RoundTab::Table as usize));
         let inside = page.pane_if_room(frame, area, "Pairings");
-        let grid = &pairings.slice(selection.visible(GridView::rows_area(inside)));
+        let text_table = &pairings.slice(selection.visible(TableView::rows_area(inside)));
         frame.render_stateful_widget(
-            GridView { grid, selection, theme: page.theme },
+            TableView { text_table, selection, theme: page.theme },
             inside,
             &mut page.clicks,
         );
@@ -299,17 +299,17 @@ impl RoundScreen {
     fn render_table(&mut self, frame: &mut Frame, page: &mut Page, area: Rect, tournament: &Tournament) {
         let (selection, theme) = (self.selection(tournament), page.theme);
         let inside = page.pane_if_room(frame, area, "Table");
-        let rows = selection.visible(GridView::rows_area(inside));
+        let rows = selection.visible(TableView::rows_area(inside));
         let table = |scrolled| words::cross_table(tournament, rows.clone(), scrolled);
-        let is_cut = |grid: &_| GridView { grid, selection, theme }.is_cut(inside);
+        let is_cut = |text_table: &_| TableView { text_table, selection, theme }.is_cut(inside);
         let scrolled = *self.scrolled.get_or_insert_with(|| {
             // A Swiss opens on its latest rounds.
             let is_swiss = tournament.system != System::RoundRobin;
             if is_swiss && is_cut(&table(0)) { tournament.rounds_paired().saturating_sub(2) } else { 0 }
         });
-        let grid = &table(scrolled);
-        self.has_more_columns = is_cut(grid);
-        frame.render_stateful_widget(GridView { grid, selection, theme }, inside, &mut page.clicks);
+        let text_table = &table(scrolled);
+        self.has_more_columns = is_cut(text_table);
+        frame.render_stateful_widget(TableView { text_table, selection, theme }, inside, &mut page.clicks);
     }
 }
 
@@ -440,9 +440,9 @@ impl Screen for RoundScreen {
         let selection = self.selection(tournament);
         let input = if input == Input::Row(selection.row) { Action::Select.into() } else { input };
         match (selection.after(&input), self.tab(), input) {
-            (Some(row), Tab::Round, _) => self.row = row,
-            (Some(row), Tab::Table, _) => self.entrant = Some(tournament.standings()[row].entrant),
-            (.., Input::Tab(tab)) => self.is_on_table = tab == Tab::Table as usize,
+            (Some(row), RoundTab::Round, _) => self.row = row,
+            (Some(row), RoundTab::Table, _) => self.entrant = Some(tournament.standings()[row].entrant),
+            (.., Input::Tab(tab)) => self.is_on_table = tab == RoundTab::Table as usize,
             (.., Input::Action(Action::NextTab)) => self.is_on_table ^= true,
             (.., Input::Action(action)) => {
                 return self
@@ -471,7 +471,7 @@ impl Screen for RoundScreen {
         frame.render_stateful_widget(header, page.header, &mut page.clicks);
 
         self.is_narrow = page.body.width < WIDE;
-        let has_trophy = tournament.is_over() && self.tab() == Tab::Table && page.body.height >= TALL;
+        let has_trophy = tournament.is_over() && self.tab() == RoundTab::Table && page.body.height >= TALL;
         let trophy_rows = if has_trophy { TROPHY.len() as u16 + 1 } else { 0 };
         let rows = tournament.entrants.len().max(self.selection(tournament).length) as u16 + FRAME_ROWS;
         let body = page.content(trophy_rows + rows);
@@ -481,8 +481,8 @@ impl Screen for RoundScreen {
             render_champions(frame, trophy, tournament, page.theme);
         }
         match self.tab() {
-            Tab::Round => self.render_round(frame, page, panes, session.view(), tournament),
-            Tab::Table => self.render_table(frame, page, panes, tournament),
+            RoundTab::Round => self.render_round(frame, page, panes, session.view(), tournament),
+            RoundTab::Table => self.render_table(frame, page, panes, tournament),
         }
     }
 
@@ -492,8 +492,8 @@ impl Screen for RoundScreen {
             let print = "To print this: tictactoe scores --tournament";
             return match (words::champions(tournament), self.tab()) {
                 (Some(champions), _) => Notice::result(champions),
-                (None, Tab::Round) => Notice::plain("A bye scores as a level pairing."),
-                (None, Tab::Table) => Notice::plain(print),
+                (None, RoundTab::Round) => Notice::plain("A bye scores as a level pairing."),
+                (None, RoundTab::Table) => Notice::plain(print),
             };
         };
         let Some(next) = pairing.next_game() else {
@@ -514,12 +514,12 @@ impl Screen for RoundScreen {
         use Action::*;
         let Some(tournament) = &session.view().tournament else { return vec![Back] };
         let actions = match self.tab() {
-            Tab::Table if tournament.is_over() => vec![Play, NewGame, NextTab, Rename],
-            Tab::Table => vec![NextTab, Withdraw, AddEntrant, Rename, EndTournament],
-            Tab::Round if self.open_game(tournament).is_ok() => {
+            RoundTab::Table if tournament.is_over() => vec![Play, NewGame, NextTab, Rename],
+            RoundTab::Table => vec![NextTab, Withdraw, AddEntrant, Rename, EndTournament],
+            RoundTab::Round if self.open_game(tournament).is_ok() => {
                 vec![Select, Result(Some(0)), Result(Some(1)), Result(None), NextTab, Reopen]
             }
-            Tab::Round => vec![Reopen, NextTab, Move(Direction::RIGHT), Withdraw, EndTournament],
+            RoundTab::Round => vec![Reopen, NextTab, Move(Direction::RIGHT), Withdraw, EndTournament],
         };
         [actions, vec![Help, Back]].concat()
     }

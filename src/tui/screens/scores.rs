@@ -14,23 +14,24 @@ use crate::play::{Command, Game, GameKind, Scores, Tournament};
 use crate::store::{Database, Session};
 use crate::tui::input::Input;
 use crate::tui::keys::{Action, Context};
-use crate::tui::widgets::{GridView, Header, Notice, Selection};
+use crate::tui::widgets::{Header, Notice, Selection, TableView};
 use crate::wording::tables::{self, Clock};
-use crate::wording::{Grid, count};
+use crate::wording::{TextTable, count};
 
 /// The most rows that show at once. Past games and tournaments are read this far on each side of the highlight.
 const MOST_ROWS: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Tab {
+enum ScoresTab {
     Players,
     Boards,
     Tournaments,
     Games,
 }
 
-impl Tab {
-    const ALL: [Tab; 4] = [Tab::Players, Tab::Boards, Tab::Tournaments, Tab::Games];
+impl ScoresTab {
+    const ALL: [ScoresTab; 4] =
+        [ScoresTab::Players, ScoresTab::Boards, ScoresTab::Tournaments, ScoresTab::Games];
     const NAMES: [&str; 4] = ["Players", "Boards", "Tournaments", "Games"];
 }
 
@@ -51,7 +52,7 @@ impl<T> Excerpt<T> {
 }
 
 pub struct ScoreTables {
-    tab: Tab,
+    tab: ScoresTab,
     selected: usize,
     clock: Clock,
     scores: Scores,
@@ -63,7 +64,7 @@ impl ScoreTables {
     /// It is empty until it is refreshed, as every screen is when it opens.
     pub fn new() -> ScoreTables {
         ScoreTables {
-            tab: Tab::Players,
+            tab: ScoresTab::Players,
             selected: 0,
             clock: Clock::local(),
             scores: Scores::default(),
@@ -74,10 +75,10 @@ impl ScoreTables {
 
     fn selection(&self) -> Selection {
         let length = match self.tab {
-            Tab::Players => self.scores.by_player.len(),
-            Tab::Boards => self.scores.by_board.len(),
-            Tab::Tournaments => self.tournaments.length,
-            Tab::Games => self.games.length,
+            ScoresTab::Players => self.scores.by_player.len(),
+            ScoresTab::Boards => self.scores.by_board.len(),
+            ScoresTab::Tournaments => self.tournaments.length,
+            ScoresTab::Games => self.games.length,
         };
         Selection::new(self.selected, length)
     }
@@ -95,39 +96,41 @@ impl ScoreTables {
         }
         let (first, rows) = (self.wanted_rows().start, self.wanted_rows());
         Ok(match self.tab {
-            Tab::Players | Tab::Boards => false,
-            Tab::Tournaments => {
+            ScoresTab::Players | ScoresTab::Boards => false,
+            ScoresTab::Tournaments => {
                 let (rows, length) = (database.tournaments(rows)?, database.tournament_count()?);
                 replace(&mut self.tournaments, Excerpt { first, rows, length })
             }
-            Tab::Games => {
+            ScoresTab::Games => {
                 let (rows, length) = (database.games(rows)?, database.game_count()?);
                 replace(&mut self.games, Excerpt { first, rows, length })
             }
         })
     }
 
-    fn grid(&self, rows: Range<usize>) -> Grid {
+    fn text_table(&self, rows: Range<usize>) -> TextTable {
         match self.tab {
-            Tab::Players => tables::players(&self.scores.by_player[rows]),
-            Tab::Boards => tables::boards(&self.scores.by_board[rows]),
-            Tab::Tournaments => tables::tournaments(rows.map(|row| self.tournaments.get(row)), &self.clock),
-            Tab::Games => tables::games(rows.map(|row| self.games.get(row)), &self.clock),
+            ScoresTab::Players => tables::players(&self.scores.by_player[rows]),
+            ScoresTab::Boards => tables::boards(&self.scores.by_board[rows]),
+            ScoresTab::Tournaments => {
+                tables::tournaments(rows.map(|row| self.tournaments.get(row)), &self.clock)
+            }
+            ScoresTab::Games => tables::games(rows.map(|row| self.games.get(row)), &self.clock),
         }
     }
 
     fn show(&mut self, tab: usize) {
-        (self.tab, self.selected) = (Tab::ALL[tab % Tab::ALL.len()], 0);
+        (self.tab, self.selected) = (ScoresTab::ALL[tab % ScoresTab::ALL.len()], 0);
     }
 
     fn open_selected(&self, is_review: bool) -> Option<Vec<Effect>> {
         let open_tournament =
             |id| vec![Effect::Do(Command::OpenTournament(id)), Effect::open(RoundScreen::default())];
         Some(match self.tab {
-            Tab::Players => vec![Prompt::rename(&self.scores.by_player.get(self.selected)?.0)],
-            Tab::Boards => vec![Prompt::rename(&self.scores.by_board.get(self.selected)?.1)],
-            Tab::Tournaments => open_tournament(self.tournaments.get(self.selected)?.id),
-            Tab::Games => {
+            ScoresTab::Players => vec![Prompt::rename(&self.scores.by_player.get(self.selected)?.0)],
+            ScoresTab::Boards => vec![Prompt::rename(&self.scores.by_board.get(self.selected)?.1)],
+            ScoresTab::Tournaments => open_tournament(self.tournaments.get(self.selected)?.id),
+            ScoresTab::Games => {
                 let game = self.games.get(self.selected)?;
                 let (resume, review) =
                     (Effect::Do(Command::Resume(game.id)), Effect::open(Review::new(game.clone())));
@@ -168,14 +171,19 @@ impl Screen for ScoreTables {
                 ];
                 return vec![Effect::ask("Start the score afresh? (y/n)", afresh)];
             }
-            Input::Action(Action::Review) if self.tab != Tab::Games => self.show(Tab::Games as usize),
-            Input::Action(Action::Rename) if matches!(self.tab, Tab::Tournaments | Tab::Games) => {}
+            Input::Action(Action::Review) if self.tab != ScoresTab::Games => {
+                self.show(ScoresTab::Games as usize)
+            }
+            Input::Action(Action::Rename)
+                if matches!(self.tab, ScoresTab::Tournaments | ScoresTab::Games) => {}
             Input::Action(action @ (Action::Select | Action::Review | Action::Rename)) => {
                 return self.open_selected(action == Action::Review).unwrap_or_default();
             }
             Input::Row(row) if row == self.selected => return self.open_selected(false).unwrap_or_default(),
             Input::Action(Action::Move(Direction::RIGHT)) => self.show(self.tab as usize + 1),
-            Input::Action(Action::Move(Direction::LEFT)) => self.show(self.tab as usize + Tab::ALL.len() - 1),
+            Input::Action(Action::Move(Direction::LEFT)) => {
+                self.show(self.tab as usize + ScoresTab::ALL.len() - 1)
+            }
             Input::Tab(tab) => self.show(tab),
             _ => self.selected = self.selection().after(&input).unwrap_or(self.selected),
         }
@@ -188,7 +196,7 @@ impl Screen for ScoreTables {
     fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Session) {
         let header = Header {
             title: "Scores",
-            tabs: &Tab::NAMES,
+            tabs: &ScoresTab::NAMES,
             selected: self.tab as usize,
             notes: &[],
             theme: page.theme,
@@ -196,10 +204,10 @@ impl Screen for ScoreTables {
         frame.render_stateful_widget(header, page.header, &mut page.clicks);
         let selection = self.selection();
         let area = page.content(selection.length.min(MOST_ROWS) as u16 + 3);
-        let inside = page.pane_if_room(frame, area, Tab::NAMES[self.tab as usize]);
-        let grid = &self.grid(selection.visible(GridView::rows_area(inside)));
+        let inside = page.pane_if_room(frame, area, ScoresTab::NAMES[self.tab as usize]);
+        let text_table = &self.text_table(selection.visible(TableView::rows_area(inside)));
         frame.render_stateful_widget(
-            GridView { grid, selection, theme: page.theme },
+            TableView { text_table, selection, theme: page.theme },
             inside,
             &mut page.clicks,
         );
@@ -211,8 +219,8 @@ impl Screen for ScoreTables {
 
     fn footer(&self, _: &Session) -> Vec<Action> {
         let open = match self.tab {
-            Tab::Games | Tab::Tournaments => Action::Select,
-            Tab::Players | Tab::Boards => Action::Rename,
+            ScoresTab::Games | ScoresTab::Tournaments => Action::Select,
+            ScoresTab::Players | ScoresTab::Boards => Action::Rename,
         };
         vec![open, Action::Move(Direction::RIGHT), Action::Remove, Action::Help, Action::Back]
     }

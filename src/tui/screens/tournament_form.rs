@@ -14,7 +14,7 @@ use crate::play::{
     Command, ENTRANTS, Entry, GAMES_A_PAIRING, Plan, System, TournamentError, read_class_list,
 };
 use crate::solver::Level;
-use crate::store::{Database, Listed, Session};
+use crate::store::{Database, ListedBoard, Session};
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
 use crate::tui::keys::{Action, Context};
@@ -29,13 +29,13 @@ pub struct Form {
     /// `None` leaves the system to the size of the field.
     system: Option<System>,
     entries: Entries,
-    selected: Row,
+    selected: FormRow,
     /// Carries out the command that starts the tournament, and shows it.
     start: fn(Command) -> Vec<Effect>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Row {
+enum FormRow {
     Board,
     Games,
     System,
@@ -49,7 +49,8 @@ impl Form {
     /// Suggests the field of the last tournament, or else the two players at the board.
     pub fn new(session: &Session, start: fn(Command) -> Vec<Effect>) -> Form {
         let view = session.view();
-        let boards: Vec<_> = picker::choices(session).iter().filter_map(Listed::board).cloned().collect();
+        let boards: Vec<_> =
+            picker::choices(session).iter().filter_map(ListedBoard::board).cloned().collect();
         let last = session.read(Database::latest_tournament).ok().flatten();
         let mut names: Vec<_> = match &last {
             Some(last) => last.entrants.iter().map(|entrant| entrant.player.to_string()).collect(),
@@ -60,7 +61,7 @@ impl Form {
             names.sort();
         }
         Form {
-            selected: Row::Name(0),
+            selected: FormRow::Name(0),
             board: boards.iter().position(|board| board == view.board()).unwrap_or(0),
             boards,
             games_a_pairing: last.map_or(*GAMES_A_PAIRING.start(), |last| last.games_a_pairing),
@@ -70,10 +71,10 @@ impl Form {
         }
     }
 
-    fn rows(&self) -> Vec<Row> {
-        let mut rows = vec![Row::Board, Row::Games, Row::System];
-        rows.extend((0..self.entries.fields().len()).map(Row::Name));
-        rows.extend([Row::Start, Row::AddComputer, Row::Clear]);
+    fn rows(&self) -> Vec<FormRow> {
+        let mut rows = vec![FormRow::Board, FormRow::Games, FormRow::System];
+        rows.extend((0..self.entries.fields().len()).map(FormRow::Name));
+        rows.extend([FormRow::Start, FormRow::AddComputer, FormRow::Clear]);
         rows
     }
 
@@ -87,16 +88,16 @@ impl Form {
     }
 
     /// The plan, or else what is wrong and the row to put it right in.
-    fn plan(&self) -> Result<Plan, (Row, TournamentError)> {
-        let entries = self.entries.all().map_err(|(row, error)| (Row::Name(row), error))?;
+    fn plan(&self) -> Result<Plan, (FormRow, TournamentError)> {
+        let entries = self.entries.all().map_err(|(row, error)| (FormRow::Name(row), error))?;
         Plan::new(entries, self.games_a_pairing, Some(self.system())).map_err(|error| match error {
-            TournamentError::Rounds { .. } => (Row::System, error),
-            _ => (Row::Name(self.blank_row()), error),
+            TournamentError::Rounds { .. } => (FormRow::System, error),
+            _ => (FormRow::Name(self.blank_row()), error),
         })
     }
 
-    fn level_in(&self, row: Row) -> Option<(usize, Level)> {
-        let Row::Name(row) = row else { return None };
+    fn level_in(&self, row: FormRow) -> Option<(usize, Level)> {
+        let FormRow::Name(row) = row else { return None };
         let Some(Ok(Entry::Computer(level))) = self.entries.reading(row) else { return None };
         Some((row, *level))
     }
@@ -108,18 +109,18 @@ impl Form {
             }
             (Action::Back, _) => return vec![Effect::Close],
             (Action::Move(Direction { right: step, .. }), _) => self.change(step.into()),
-            (Action::Remove, Row::Name(row)) => {
+            (Action::Remove, FormRow::Name(row)) => {
                 self.entries.remove(row);
-                self.selected = Row::Name(row.min(self.blank_row()));
+                self.selected = FormRow::Name(row.min(self.blank_row()));
             }
-            (Action::Select, Row::Start) | (Action::Play, _) => return self.start(),
-            (Action::Select, Row::AddComputer) if !self.entries.add_computer() => {
+            (Action::Select, FormRow::Start) | (Action::Play, _) => return self.start(),
+            (Action::Select, FormRow::AddComputer) if !self.entries.add_computer() => {
                 return vec![Effect::refuse("every level is entered already")];
             }
-            (Action::Select, Row::AddComputer) => self.selected = Row::Name(self.blank_row() - 1),
-            (Action::Select, Row::Clear) => {
+            (Action::Select, FormRow::AddComputer) => self.selected = FormRow::Name(self.blank_row() - 1),
+            (Action::Select, FormRow::Clear) => {
                 self.entries.clear();
-                self.selected = Row::Name(0);
+                self.selected = FormRow::Name(0);
             }
             (Action::Select, _) => self.selected = self.rows()[self.selection().row + 1],
             _ => {}
@@ -130,12 +131,12 @@ impl Form {
     fn change(&mut self, step: isize) {
         let turned = |index: usize, length: usize| (index + length).saturating_add_signed(step) % length;
         match (self.selected, self.level_in(self.selected)) {
-            (Row::Board, _) => self.board = turned(self.board, self.boards.len()),
-            (Row::Games, _) => {
+            (FormRow::Board, _) => self.board = turned(self.board, self.boards.len()),
+            (FormRow::Games, _) => {
                 let games = self.games_a_pairing.saturating_add_signed(2 * step);
                 self.games_a_pairing = games.clamp(*GAMES_A_PAIRING.start(), *GAMES_A_PAIRING.end());
             }
-            (Row::System, _) => {
+            (FormRow::System, _) => {
                 let rounds = match self.system() {
                     System::RoundRobin => 0,
                     System::Swiss { rounds } => rounds,
@@ -175,27 +176,27 @@ impl Form {
             return Ok(());
         }
         self.entries.paste(names)?;
-        self.selected = self.plan().map_or_else(|(row, _)| row, |_| Row::Start);
+        self.selected = self.plan().map_or_else(|(row, _)| row, |_| FormRow::Start);
         Ok(())
     }
 
     /// Text goes to the selected name, or from any other row to the blank one.
     fn write(&mut self, input: &Input) {
-        let row = if let Row::Name(row) = self.selected { row } else { self.blank_row() };
+        let row = if let FormRow::Name(row) = self.selected { row } else { self.blank_row() };
         self.entries.edit(row, input);
-        self.selected = Row::Name(row);
+        self.selected = FormRow::Name(row);
     }
 
-    fn render_row(&self, frame: &mut Frame, page: &mut Page, index: usize, row: Row, area: Rect) {
+    fn render_row(&self, frame: &mut Frame, page: &mut Page, index: usize, row: FormRow, area: Rect) {
         let style = if row == self.selected { SELECTED } else { Style::new() };
         let (label, value) = match row {
-            Row::Board => ("Board".to_owned(), tables::board_name(&self.boards[self.board])),
-            Row::Games => ("Games".to_owned(), format!("{} a pairing", self.games_a_pairing)),
-            Row::System => ("System".to_owned(), tables::system(self.system())),
-            Row::Name(row) => (format!("{:>2}.", row + 1), String::new()),
-            Row::Start => (String::new(), "Start".to_owned()),
-            Row::AddComputer => (String::new(), "Add the computer".to_owned()),
-            Row::Clear => (String::new(), "Clear the names".to_owned()),
+            FormRow::Board => ("Board".to_owned(), tables::board_name(&self.boards[self.board])),
+            FormRow::Games => ("Games".to_owned(), format!("{} a pairing", self.games_a_pairing)),
+            FormRow::System => ("System".to_owned(), tables::system(self.system())),
+            FormRow::Name(row) => (format!("{:>2}.", row + 1), String::new()),
+            FormRow::Start => (String::new(), "Start".to_owned()),
+            FormRow::AddComputer => (String::new(), "Add the computer".to_owned()),
+            FormRow::Clear => (String::new(), "Clear the names".to_owned()),
         };
         if label.is_empty() {
             page.clicks.add(area, Input::OnRow(index, Action::Select));
@@ -203,11 +204,11 @@ impl Form {
         }
 
         let turn = [(" <", Action::Move(Direction::LEFT)), (" >", Action::Move(Direction::RIGHT))];
-        let is_name = matches!(row, Row::Name(_));
+        let is_name = matches!(row, FormRow::Name(_));
         let mut buttons = if is_name && self.level_in(row).is_none() { Vec::new() } else { turn.to_vec() };
-        buttons.extend((is_name && row != Row::Name(self.blank_row())).then_some((" x", Action::Remove)));
+        buttons.extend((is_name && row != FormRow::Name(self.blank_row())).then_some((" x", Action::Remove)));
         let fault = match row {
-            Row::Name(row) => self.entries.reading(row).and_then(|reading| reading.as_ref().err()),
+            FormRow::Name(row) => self.entries.reading(row).and_then(|reading| reading.as_ref().err()),
             _ => None,
         };
         let fault = fault.map_or("", |fault| {
@@ -220,7 +221,7 @@ impl Form {
         frame.render_widget(Span::styled(label, FAINT), label_area);
         frame.render_widget(Span::styled(fault, page.theme.warning()), fault_area);
         match row {
-            Row::Name(name) => {
+            FormRow::Name(name) => {
                 page.field(frame, value_area, &self.entries.fields()[name], row == self.selected)
             }
             _ => frame.render_widget(Span::styled(value, style), value_area),
@@ -241,7 +242,7 @@ impl Screen for Form {
     /// Even on a button, letters are the start of a name: a list may arrive as keys, blank rows and all.
     fn typing(&self) -> Typing {
         match self.selected {
-            row @ Row::Name(_) if self.level_in(row).is_none() => Typing::Everything,
+            row @ FormRow::Name(_) if self.level_in(row).is_none() => Typing::Everything,
             _ => Typing::Only(|letter| letter != '?'),
         }
     }
@@ -264,7 +265,8 @@ impl Screen for Form {
             }
             Input::Paste(text) => return Vec::from_iter(self.paste(&text).err().map(Effect::refuse)),
             Input::Edit(edit)
-                if matches!(self.selected, Row::Name(_)) || matches!(edit, InputRequest::InsertChar(_)) =>
+                if matches!(self.selected, FormRow::Name(_))
+                    || matches!(edit, InputRequest::InsertChar(_)) =>
             {
                 self.write(&input);
             }
@@ -288,11 +290,12 @@ impl Screen for Form {
     fn status(&self, _: &Session) -> Notice {
         match (self.selected, self.plan()) {
             (selected, Err((row, error)))
-                if self.entries.count() > 1 && (row == selected || row != Row::Name(self.blank_row())) =>
+                if self.entries.count() > 1
+                    && (row == selected || row != FormRow::Name(self.blank_row())) =>
             {
                 Notice::warning(sentence(error))
             }
-            (Row::Name(_), ..) | (_, Err(_)) => Notice::plain("Type each name, or paste a list."),
+            (FormRow::Name(_), ..) | (_, Err(_)) => Notice::plain("Type each name, or paste a list."),
             (_, Ok(plan)) => Notice::plain(format!(
                 "{} in all; each opens as often.",
                 count(plan.game_count() as u64, "game")
@@ -301,7 +304,7 @@ impl Screen for Form {
     }
 
     fn footer(&self, _: &Session) -> Vec<Action> {
-        let has_choices = matches!(self.selected, Row::Board | Row::Games | Row::System)
+        let has_choices = matches!(self.selected, FormRow::Board | FormRow::Games | FormRow::System)
             || self.level_in(self.selected).is_some();
         let change = has_choices.then_some(Action::Move(Direction::RIGHT));
         [Action::Select].into_iter().chain(change).chain([Action::Play, Action::Back]).collect()

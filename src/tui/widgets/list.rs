@@ -18,7 +18,7 @@ use crate::tui::geometry::below_top_row;
 use crate::tui::input::{Clicks, Input};
 use crate::tui::keys::Action;
 use crate::tui::theme::{FAINT, SELECTED, Theme};
-use crate::wording::{Fit, Grid};
+use crate::wording::{FittedColumns, TextTable};
 
 /// One row of a list of some length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,14 +118,14 @@ impl StatefulWidget for Rows<'_> {
     }
 }
 
-pub struct GridView<'a> {
+pub struct TableView<'a> {
     /// It holds only the rows in view, and the room for any others.
-    pub grid: &'a Grid,
+    pub text_table: &'a TextTable,
     pub selection: Selection,
     pub theme: Theme,
 }
 
-impl GridView<'_> {
+impl TableView<'_> {
     /// What is left under the headings.
     pub fn rows_area(area: Rect) -> Rect {
         below_top_row(area)
@@ -133,26 +133,29 @@ impl GridView<'_> {
 
     /// Whether some columns have no room.
     pub fn is_cut(&self, area: Rect) -> bool {
-        self.fit(area).slots.len() < self.grid.headings().len()
+        self.fit(area).columns.len() < self.text_table.headings().len()
     }
 
-    fn fit(&self, area: Rect) -> Fit {
-        self.grid.fit(self.selection.text_area(GridView::rows_area(area)).width.into())
+    fn fit(&self, area: Rect) -> FittedColumns {
+        self.text_table.fit(self.selection.text_area(TableView::rows_area(area)).width.into())
     }
 }
 
-impl StatefulWidget for GridView<'_> {
+impl StatefulWidget for TableView<'_> {
     type State = Clicks;
 
     fn render(self, area: Rect, buffer: &mut Buffer, clicks: &mut Clicks) {
-        let (fit, rows_area) = (self.fit(area), GridView::rows_area(area));
-        let widths = fit.slots.iter().map(|slot| Constraint::Length(slot.width as u16));
-        let table = Table::new(self.grid.rows().iter().map(|row| table_row(self.grid, &fit, row)), widths)
-            .header(table_row(self.grid, &fit, self.grid.headings()).style(FAINT))
-            .column_spacing(fit.gap as u16)
-            .highlight_symbol("> ")
-            .highlight_spacing(HighlightSpacing::Always)
-            .row_highlight_style(SELECTED);
+        let (fit, rows_area) = (self.fit(area), TableView::rows_area(area));
+        let widths = fit.columns.iter().map(|fitted| Constraint::Length(fitted.width as u16));
+        let table = Table::new(
+            self.text_table.rows().iter().map(|row| table_row(self.text_table, &fit, row)),
+            widths,
+        )
+        .header(table_row(self.text_table, &fit, self.text_table.headings()).style(FAINT))
+        .column_spacing(fit.gap as u16)
+        .highlight_symbol("> ")
+        .highlight_spacing(HighlightSpacing::Always)
+        .row_highlight_style(SELECTED);
         let selected = self.selection.row - self.selection.visible(rows_area).start;
         let width = area.width.min(Selection::INDENT + fit.width() as u16);
         table.render(Rect { width, ..area }, buffer, &mut TableState::new().with_selected(selected));
@@ -161,10 +164,10 @@ impl StatefulWidget for GridView<'_> {
 }
 
 /// Padding costs as much to draw as text, so it is left to the table.
-fn table_row<'a>(grid: &Grid, fit: &Fit, row: &'a [String]) -> Row<'a> {
-    Row::new(fit.slots.iter().map(|slot| match &row[slot.column] {
-        number if slot.is_number => Line::from(number.as_str()).right_aligned(),
-        text if engine::width(text) <= slot.width => Line::from(text.as_str()),
-        text => Line::from(grid.cut(text, slot)),
+fn table_row<'a>(text_table: &TextTable, fit: &FittedColumns, row: &'a [String]) -> Row<'a> {
+    Row::new(fit.columns.iter().map(|fitted| match &row[fitted.column] {
+        number if fitted.is_number => Line::from(number.as_str()).right_aligned(),
+        text if engine::width(text) <= fitted.width => Line::from(text.as_str()),
+        text => Line::from(text_table.cut(text, fitted)),
     }))
 }

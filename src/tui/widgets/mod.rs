@@ -17,7 +17,7 @@ pub use board::{BoardView, Notes, Viewport};
 pub use chrome::{Footer, Header, Notice, StatusLine, Tone, TooSmall};
 pub use field::{Field, FieldView};
 pub use graph::Graph;
-pub use list::{GridView, Rows, Selection};
+pub use list::{Rows, Selection, TableView};
 pub use pane::{beside_pane, beside_small_pane, pane, spread_clusters, wrapped};
 pub use scoreboard::scoreboard;
 pub use steppers::{Stepper, Steppers};

@@ -29,9 +29,9 @@ pub struct PastGame<'a> {
 pub struct Scoreboard<'a> {
     /// In a tournament, how far it has got: in full, then in brief.
     pub heading: Vec<String>,
-    /// Whether two contenders' wins are also drawn in large figures. A practice game has no score to show.
+    /// Whether two players' wins are also drawn in large figures. A practice game has no score to show.
     pub is_scored: bool,
-    pub contenders: Vec<Contender<'a>>,
+    pub players: Vec<ScoreRow<'a>>,
     pub note: Option<Span<'a>>,
     pub position: &'a Position,
     /// Newest first.
@@ -62,26 +62,26 @@ impl StatefulWidget for Scoreboard<'_> {
         let (heading, spare) = take(self.heading.len().min(1) as u16, 2);
         let (note, note_rows) = wrapped(self.note.clone().unwrap_or_default(), inside.width);
         let (note_rows, spare) = take(if self.note.is_some() { note_rows + 1 } else { 0 }, spare.min(4));
-        let (contenders, _) = take(spare.min(self.contenders.len() as u16 + 1), 0);
+        let (players, _) = take(spare.min(self.players.len() as u16 + 1), 0);
         let has_settings = !self.settings.is_empty() && inside.width >= 2 * SETTING_LABEL;
         let (settings, spare) = take(if has_settings { self.settings.len() as u16 + 1 } else { 0 }, 3);
-        let sides = self.contenders.as_slice().try_into().ok().filter(|_| self.is_scored);
+        let sides = self.players.as_slice().try_into().ok().filter(|_| self.is_scored);
         let big = sides.map(|sides| BigScore { sides, theme: self.theme });
         let big = big.filter(|big| big.fits(Size::new(inside.width, spare.saturating_sub(4))));
         let (big_rows, spare) = take(if big.is_some() { BigScore::HEIGHT + 1 } else { 0 }, 0);
 
         // The heights are known, and solving a `Layout` of six would be a tenth of the time to the first frame.
         let mut top = inside.y;
-        let [heading, big_area, contenders, note_area, story, settings] =
-            [heading, big_rows, contenders, note_rows, spare, settings].map(|height| {
+        let [heading, big_area, players, note_area, history, settings] =
+            [heading, big_rows, players, note_rows, spare, settings].map(|height| {
                 top += height;
                 Rect { y: top - height, height, ..inside }
             });
         Span::styled(fullest(&self.heading, heading.width), STRONG).render(heading, buffer);
         big.into_iter().for_each(|big| big.render(big_area, buffer));
-        Contenders { all: &self.contenders, theme: self.theme }.render(contenders, buffer);
+        ScoreRows { all: &self.players, theme: self.theme }.render(players, buffer);
         note.render(below_top_row(note_area), buffer);
-        Paragraph::new(self.story(below_top_row(story).as_size())).render(below_top_row(story), buffer);
+        Paragraph::new(self.history(below_top_row(history).as_size())).render(below_top_row(history), buffer);
         for ((binding, value), row) in self.settings.iter().zip(below_top_row(settings).rows()) {
             let name = format!(" {:1$}", binding.word, usize::from(SETTING_LABEL) - 2);
             let value = fullest(value, row.width - SETTING_LABEL);
@@ -102,8 +102,8 @@ fn fullest(forms: &[String], width: u16) -> String {
 impl Scoreboard<'_> {
     /// The two who are playing, with their points.
     fn folded(&self, width: u16) -> Paragraph<'static> {
-        let playing: Vec<_> = self.contenders.iter().filter(|each| each.mark.is_some()).collect();
-        let points = |each: &Contender| each.tally.points.to_string();
+        let playing: Vec<_> = self.players.iter().filter(|each| each.mark.is_some()).collect();
+        let points = |each: &ScoreRow| each.tally.points.to_string();
         let fixed: usize = playing.iter().map(|each| "> X  ".len() + points(each).len() + 1).sum();
         let mut room = usize::from(width).saturating_sub(fixed);
         let shortest = playing.iter().map(|each| engine::width(&each.player.to_string())).min().unwrap_or(0);
@@ -111,14 +111,14 @@ impl Scoreboard<'_> {
         let mut spans = Vec::new();
         for each in playing {
             spans.extend(each.prefix(self.theme));
-            spans.push(format!("{} ", short_name(each.player, room, &self.contenders)).into());
+            spans.push(format!("{} ", short_name(each.player, room, &self.players)).into());
             spans.push(Span::styled(format!("{} ", points(each)), STRONG));
         }
         Paragraph::new(Line::from(spans))
     }
 
     /// The last moves of this game, then the latest results. Each gets a fair share of the rows.
-    fn story(&self, room: Size) -> Text<'static> {
+    fn history(&self, room: Size) -> Text<'static> {
         let label_width = if room.width >= 30 { "Latest ".len() } else { 0 };
         let (width, rows) = (usize::from(room.width) - label_width, usize::from(room.height));
         let mut moves = self.moves(width);
@@ -170,10 +170,9 @@ impl Scoreboard<'_> {
         let second = short_name(
             game.players[1],
             (room / 2).max(room.saturating_sub(engine::width(&game.players[0].to_string()))),
-            &self.contenders,
+            &self.players,
         );
-        let first =
-            short_name(game.players[0], room.saturating_sub(engine::width(&second)), &self.contenders);
+        let first = short_name(game.players[0], room.saturating_sub(engine::width(&second)), &self.players);
         Line::from_iter([badge(self.theme, game.winner), format!("{first} {verb} {second}").into()])
     }
 }
@@ -183,7 +182,7 @@ pub fn scoreboard(view: &View, theme: Theme) -> Scoreboard<'_> {
     let blank = Scoreboard {
         heading: Vec::new(),
         is_scored: view.game.kind != GameKind::Practice,
-        contenders: Vec::new(),
+        players: Vec::new(),
         note: None,
         position: &view.game.position,
         latest: Vec::new(),
@@ -207,10 +206,10 @@ fn of_rivals<'a>(view: &'a View, blank: Scoreboard<'a>) -> Scoreboard<'a> {
         .filter(|_| !is_practice)
         .filter_map(|(action, value)| Some((Context::Play.binding(action)?, value)));
     Scoreboard {
-        contenders: rivals
+        players: rivals
             .into_iter()
             .zip([0, 1].map(|side| series.tally(side)))
-            .map(|(player, tally)| contender(view, player, tally))
+            .map(|(player, tally)| score_row(view, player, tally))
             .collect(),
         note: is_practice.then(|| Span::styled("Practice: not scored", STRONG)),
         latest: latest.collect(),
@@ -242,8 +241,8 @@ fn settings(view: &View) -> Vec<(Action, Vec<String>)> {
 }
 
 fn of_tournament<'a>(view: &View, tournament: &'a Tournament, blank: Scoreboard<'a>) -> Scoreboard<'a> {
-    let contenders: Vec<_> = (tournament.standings().into_iter())
-        .map(|row| Contender { rank: Some(row.rank), ..contender(view, row.player, row.tally) })
+    let players: Vec<_> = (tournament.standings().into_iter())
+        .map(|row| ScoreRow { rank: Some(row.rank), ..score_row(view, row.player, row.tally) })
         .collect();
     let note = words::champions(tournament).map(|champions| Span::styled(champions, blank.theme.highlight()));
     let mut heading = Vec::new();
@@ -260,12 +259,12 @@ fn of_tournament<'a>(view: &View, tournament: &'a Tournament, blank: Scoreboard<
     results.sort_by_key(|game| std::cmp::Reverse(game.finish_number));
     let latest =
         results.iter().filter_map(|&game| Some(past_game(game.outcome()?, |mark| &game.players[mark])));
-    Scoreboard { heading, contenders, note, latest: latest.collect(), ..blank }
+    Scoreboard { heading, players, note, latest: latest.collect(), ..blank }
 }
 
-fn contender<'a>(view: &View, player: &'a Player, tally: Tally) -> Contender<'a> {
+fn score_row<'a>(view: &View, player: &'a Player, tally: Tally) -> ScoreRow<'a> {
     let mark = view.game.mark_of(player.id());
-    Contender { player, rank: None, mark, is_to_move: view.turn() == Some(player), tally }
+    ScoreRow { player, rank: None, mark, is_to_move: view.turn() == Some(player), tally }
 }
 
 fn past_game<'a>(outcome: Outcome, player: impl Fn(Mark) -> &'a Player) -> PastGame<'a> {
@@ -279,7 +278,7 @@ const PREFIX: usize = 4;
 const READABLE: usize = 12;
 const HEADINGS: [&str; 4] = ["W", "L", "T", "Pts"];
 
-pub struct Contender<'a> {
+pub struct ScoreRow<'a> {
     pub player: &'a Player,
     /// In a tournament.
     pub rank: Option<usize>,
@@ -289,7 +288,7 @@ pub struct Contender<'a> {
     pub tally: Tally,
 }
 
-impl Contender<'_> {
+impl ScoreRow<'_> {
     fn prefix(&self, theme: Theme) -> [Span<'static>; 2] {
         [Span::styled(if self.is_to_move { "> " } else { "  " }, theme.highlight()), badge(theme, self.mark)]
     }
@@ -301,12 +300,12 @@ impl Contender<'_> {
 }
 
 /// The table of the pane. Each player has one line, however narrow it is.
-struct Contenders<'a> {
-    pub all: &'a [Contender<'a>],
+struct ScoreRows<'a> {
+    pub all: &'a [ScoreRow<'a>],
     pub theme: Theme,
 }
 
-impl Widget for Contenders<'_> {
+impl Widget for ScoreRows<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let has_headings = area.height > 2;
         // If they cannot all be shown, the two who are playing always are.
@@ -360,7 +359,7 @@ fn badge(theme: Theme, mark: Option<Mark>) -> Span<'static> {
 }
 
 /// A name in at most this many columns, told from those of `all`. The level matters more than the word "Computer".
-fn short_name(player: &Player, room: usize, all: &[Contender]) -> String {
+fn short_name(player: &Player, room: usize, all: &[ScoreRow]) -> String {
     let name = player.to_string();
     let name =
         player.level().filter(|_| engine::width(&name) > room).map_or(name, |level| format!("CPU {level}"));
@@ -377,7 +376,7 @@ const PITCH: u16 = 4;
 /// A score in large figures, each over the name of whoever has it.
 /// The figures have no colour, because a 0 in the colour of a mark looks like an O.
 pub struct BigScore<'a> {
-    pub sides: &'a [Contender<'a>; 2],
+    pub sides: &'a [ScoreRow<'a>; 2],
     pub theme: Theme,
 }
 

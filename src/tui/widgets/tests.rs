@@ -7,7 +7,7 @@ use ratatui::layout::{Position as Point, Rect};
 use ratatui::widgets::{StatefulWidget, Widget};
 use tui_input::InputRequest;
 
-use super::scoreboard::{BigScore, Contender, PastGame, Scoreboard};
+use super::scoreboard::{BigScore, PastGame, ScoreRow, Scoreboard};
 use super::*;
 use crate::engine::{Mark, Position, Square, builtin};
 use crate::play::{Person, Player, Tally};
@@ -16,7 +16,7 @@ use crate::tui::input::{Clicks, Input};
 use crate::tui::keys::{Action, Context};
 use crate::tui::theme::{Palette, Theme};
 use crate::tui::widgets::Notice;
-use crate::wording::{Column, Grid};
+use crate::wording::{Column, TextTable};
 
 const THEME: Theme = Theme { palette: Palette::Full, ascii: false };
 
@@ -144,9 +144,12 @@ fn a_long_list_shows_one_page_and_a_scrollbar() {
 #[test]
 fn a_grid_lines_up_under_its_headings() {
     let rows = [["Ada", "1.5"], ["Ben", "10"]].map(|row| row.map(String::from).to_vec());
-    let grid = Grid::new([Column::text("Player"), Column::number("Pts")], rows);
-    let (lines, clicks) =
-        with_state(16, 3, || GridView { grid: &grid, selection: Selection::new(1, 2), theme: THEME });
+    let text_table = TextTable::new([Column::text("Player"), Column::number("Pts")], rows);
+    let (lines, clicks) = with_state(16, 3, || TableView {
+        text_table: &text_table,
+        selection: Selection::new(1, 2),
+        theme: THEME,
+    });
     assert_eq!(lines, ["  Player  Pts", "  Ada     1.5", "> Ben      10"]);
     assert_eq!(clicks.at((3, 1).into()), Input::Row(0));
 }
@@ -173,7 +176,7 @@ fn steppers_stand_in_rows_or_side_by_side() {
 #[test]
 fn a_score_is_as_large_as_fits() {
     let players = [Player::Human(Person::new("Ada".parse().unwrap())), Player::Computer(Level::Hard)];
-    let sides = [(&players[0], 12), (&players[1], 0)].map(|(player, wins)| Contender {
+    let sides = [(&players[0], 12), (&players[1], 0)].map(|(player, wins)| ScoreRow {
         player,
         rank: None,
         mark: None,
@@ -192,7 +195,7 @@ fn the_scoreboard_gives_each_player_one_line_and_folds_to_one() {
     let game = position("classic", "5 1 9");
     let players =
         [Player::Human(Person::new("Grandma Wilhelmina".parse().unwrap())), Player::Computer(Level::Hard)];
-    let contender = |player, mark| Contender {
+    let score_row = |player, mark| ScoreRow {
         player,
         rank: None,
         mark: Some(mark),
@@ -202,7 +205,7 @@ fn the_scoreboard_gives_each_player_one_line_and_folds_to_one() {
     let scoreboard = || Scoreboard {
         heading: Vec::new(),
         is_scored: true,
-        contenders: vec![contender(&players[0], Mark::O), contender(&players[1], Mark::X)],
+        players: vec![score_row(&players[0], Mark::O), score_row(&players[1], Mark::X)],
         note: None,
         position: &game,
         latest: vec![PastGame { players: [&players[1], &players[0]], winner: Some(Mark::X) }],

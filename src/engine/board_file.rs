@@ -2,7 +2,7 @@
 //!
 //! ```
 //! use tictactoe::engine::Mark;
-//! use tictactoe::engine::text::BoardFile;
+//! use tictactoe::engine::board_file::BoardFile;
 //!
 //! let file: BoardFile = "O starts\nk = 4\n....\n.##.\n....\n".parse()?;
 //! assert_eq!((file.k, file.opener, file.shape.square_count()), (Some(4), Mark::O, 10));
@@ -51,7 +51,7 @@ impl FromStr for BoardFile {
         let mut stated_k = None;
         let mut lines = Vec::new();
         for (number, text) in (1..).zip(text.split(['\n', '\r'])) {
-            let line = Line { number, text: text.trim_end() };
+            let line = FileLine { number, text: text.trim_end() };
             match k_line(&line) {
                 Some(_) if stated_k.is_some() => return Err(line.error(line.indent(), Cause::RepeatedK)),
                 Some(value) => stated_k = Some((number, value?)),
@@ -60,7 +60,7 @@ impl FromStr for BoardFile {
             }
         }
 
-        let gap = |above: &Line, below: &Line| match stated_k {
+        let gap = |above: &FileLine, below: &FileLine| match stated_k {
             Some((number, _)) if (above.number..below.number).contains(&number) => Gap::KLine,
             _ if below.number > above.number + 1 => Gap::Blank,
             _ => Gap::None,
@@ -89,9 +89,10 @@ impl FromStr for BoardFile {
     }
 }
 
-fn read_picture(rows: &[Line]) -> Result<Picture, ParseError> {
+fn read_picture(rows: &[FileLine]) -> Result<Picture, ParseError> {
     // Walls outvote dots, so that one wrong character is reported against the form that was meant.
-    let count = |symbols: &str| rows.iter().flat_map(Line::ink).filter(|&(_, c)| symbols.contains(c)).count();
+    let count =
+        |symbols: &str| rows.iter().flat_map(FileLine::ink).filter(|&(_, c)| symbols.contains(c)).count();
     let picture = if count("+-|") > count(".#XxOo") { parse_drawing(rows) } else { parse_quick(rows) }?;
     match rows.windows(2).find(|pair| pair[1].number != pair[0].number + 1) {
         Some(pair) => Err(ParseError { line: pair[0].number + 1, column: 1, cause: Cause::SplitPicture }),
@@ -180,12 +181,12 @@ fn mark_of(symbol: char) -> Option<Mark> {
 
 /// A line of a file, without its trailing spaces.
 #[derive(Clone, Copy)]
-struct Line<'a> {
+struct FileLine<'a> {
     number: usize,
     text: &'a str,
 }
 
-impl Line<'_> {
+impl FileLine<'_> {
     fn chars(&self) -> impl Iterator<Item = char> {
         self.text.chars().map(plain)
     }
@@ -214,7 +215,7 @@ enum Gap {
 
 /// Taking a row for a title would silently change the board, so a doubtful line counts as a row and gets an
 /// error.
-fn is_title(first: &Line, gap: Gap, row: &Line) -> Result<bool, ParseError> {
+fn is_title(first: &FileLine, gap: Gap, row: &FileLine) -> Result<bool, ParseError> {
     let ink: Vec<char> = first.ink().map(|(_, c)| c).collect();
     let width = row.ink().count();
     let picture_symbols = ink.iter().filter(|&&c| ".#+-|…".contains(c)).count();
@@ -238,7 +239,7 @@ fn is_title(first: &Line, gap: Gap, row: &Line) -> Result<bool, ParseError> {
 
 /// Who opened, by a title such as `O starts` or `O to move`, or X if it does not say. Where one side has
 /// more marks, that side opened whatever this returns, and a title that gives it the move is an error.
-fn opener_in_title(title: &Line, marks: &ByMark<Vec<Square>>) -> Result<Mark, ParseError> {
+fn opener_in_title(title: &FileLine, marks: &ByMark<Vec<Square>>) -> Result<Mark, ParseError> {
     let words = words(&plain_text(title.text));
     let words: Vec<_> = words.iter().map(String::as_str).collect();
     let error = |cause| Err(title.error(title.indent(), cause));
@@ -298,7 +299,7 @@ fn is_row_symbol(c: char) -> bool {
 }
 
 /// Whether there is something like a row among a line's words, as in `....  top row`.
-fn holds_a_row(line: &Line, gap: Gap, width: usize) -> bool {
+fn holds_a_row(line: &FileLine, gap: Gap, width: usize) -> bool {
     let text: Vec<char> = line.chars().collect();
     let mut runs = vec![String::new()];
     let mut after_word = false;
@@ -327,7 +328,7 @@ const ABOUT_LINES: [&str; 12] =
     ["k", "row", "line", "lines", "length", "win", "wins", "winning", "connect", "need", "needs", "gomoku"];
 
 /// The value of a line that says nothing but k, such as `k = 4`, `K: 4`, `k4` or `k is four`.
-fn k_line(line: &Line) -> Option<Result<u8, ParseError>> {
+fn k_line(line: &FileLine) -> Option<Result<u8, ParseError>> {
     let text = plain_text(line.text);
     let rest = text.trim_start().strip_prefix(['k', 'K'])?.trim_start();
     let after_sign = rest.strip_prefix(['=', ':']).map(str::trim_start);
@@ -349,7 +350,7 @@ fn k_line(line: &Line) -> Option<Result<u8, ParseError>> {
 
 /// The k that a title states, as `Big one, k = 4` and `Four in a row` do. One that may only be hinting at a
 /// k is an error, since to pass over it could change who wins.
-fn k_in_title(title: &Line) -> Result<Option<u8>, ParseError> {
+fn k_in_title(title: &FileLine) -> Result<Option<u8>, ParseError> {
     let words = words(&plain_text(title.text));
     let words: Vec<_> = words.iter().map(String::as_str).collect();
     let error = |cause| title.error(title.indent(), cause);
@@ -416,12 +417,13 @@ fn marked_rows(shape: &Shape, marks: &ByMark<Vec<Square>>) -> Vec<String> {
 
 /// The inverse of [`rows`].
 pub fn from_rows(rows: &[impl AsRef<str>]) -> Result<Shape, ParseError> {
-    let lines: Vec<_> = (1..).zip(rows).map(|(number, row)| Line { number, text: row.as_ref() }).collect();
+    let lines: Vec<_> =
+        (1..).zip(rows).map(|(number, row)| FileLine { number, text: row.as_ref() }).collect();
     Ok(parse_quick(&lines)?.shape)
 }
 
 /// Reads the quick form, which has `.` for a square, `#` for a hole, and `X` or `O` for a mark.
-fn parse_quick(lines: &[Line]) -> Result<Picture, ParseError> {
+fn parse_quick(lines: &[FileLine]) -> Result<Picture, ParseError> {
     let first = lines.first().ok_or(ParseError { line: 1, column: 1, cause: Cause::NoPicture })?;
     let width = first.ink().count();
     let mut grid = Vec::new();
@@ -442,7 +444,7 @@ fn parse_quick(lines: &[Line]) -> Result<Picture, ParseError> {
     Picture::from_fn(grid.len(), width, |row, col| grid[row][col]).map_err(|error| first.error(0, error))
 }
 
-fn read_row(line: &Line) -> Result<Vec<char>, ParseError> {
+fn read_row(line: &FileLine) -> Result<Vec<char>, ParseError> {
     let mut row = Vec::new();
     for (offset, found) in line.ink() {
         if !matches!(found, '.' | '#') && mark_of(found).is_none() {
@@ -484,9 +486,9 @@ pub fn draw(shape: &Shape, content: impl Fn(Square) -> char) -> String {
 
 /// Reads the drawn form, in which a square is a space with walls on all four sides. Counted from the top left
 /// corner, walls lie on even lines and columns, and spaces on odd ones.
-fn parse_drawing(lines: &[Line]) -> Result<Picture, ParseError> {
+fn parse_drawing(lines: &[FileLine]) -> Result<Picture, ParseError> {
     const EXTENT: usize = 2 * MAX_SIDE as usize + 1;
-    let margin = lines.iter().map(Line::indent).min().unwrap_or(0);
+    let margin = lines.iter().map(FileLine::indent).min().unwrap_or(0);
     let ink = || {
         let numbered = lines.iter().enumerate();
         numbered.flat_map(|(y, line)| line.ink().map(move |(offset, found)| (y, offset - margin, found)))

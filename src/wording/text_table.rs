@@ -71,7 +71,7 @@ impl Column {
     }
 }
 
-pub struct Grid {
+pub struct TextTable {
     columns: Vec<Column>,
     headings: Vec<String>,
     rows: Vec<Vec<String>>,
@@ -79,30 +79,30 @@ pub struct Grid {
     widths: Vec<usize>,
 }
 
-/// The columns of a grid that show in some width.
-pub struct Fit {
-    pub slots: Vec<Slot>,
+/// The columns of a table that show in some width.
+pub struct FittedColumns {
+    pub columns: Vec<FittedColumn>,
     pub gap: usize,
 }
 
 #[derive(Clone, Copy)]
-pub struct Slot {
+pub struct FittedColumn {
     pub column: usize,
     pub width: usize,
     pub is_number: bool,
 }
 
-impl Grid {
+impl TextTable {
     pub fn new(
         columns: impl IntoIterator<Item = Column>,
         rows: impl IntoIterator<Item = Vec<String>>,
-    ) -> Grid {
+    ) -> TextTable {
         let columns: Vec<_> = columns.into_iter().collect();
         let headings: Vec<_> = columns.iter().map(|column| column.heading.clone()).collect();
         let widths = headings.iter().map(|heading| engine::width(heading)).collect();
-        let mut grid = Grid { columns, headings, rows: Vec::new(), widths };
-        grid.extend(rows);
-        grid
+        let mut table = TextTable { columns, headings, rows: Vec::new(), widths };
+        table.extend(rows);
+        table
     }
 
     pub fn extend(&mut self, rows: impl IntoIterator<Item = Vec<String>>) {
@@ -120,7 +120,7 @@ impl Grid {
     }
 
     /// Only some of its rows, with the columns as wide as for all of them.
-    pub fn slice(mut self, rows: Range<usize>) -> Grid {
+    pub fn slice(mut self, rows: Range<usize>) -> TextTable {
         self.rows = self.rows.drain(rows).collect();
         self
     }
@@ -142,52 +142,57 @@ impl Grid {
         let fit = self.fit(room);
         let cells = |row: &Vec<String>| {
             let mut cells = row.clone();
-            fit.slots.iter().for_each(|slot| cells[slot.column] = self.cut(&row[slot.column], slot));
+            fit.columns
+                .iter()
+                .for_each(|fitted| cells[fitted.column] = self.cut(&row[fitted.column], fitted));
             cells
         };
         [&self.headings].into_iter().chain(&self.rows).map(|row| fit.line(&cells(row))).collect()
     }
 
-    /// A cell in no more than the width of its slot.
-    pub fn cut(&self, cell: &str, slot: &Slot) -> String {
-        shorten(cell, slot.width, self.rows.iter().map(|row| row[slot.column].as_str()))
+    /// A cell in no more than the width of its fitted.
+    pub fn cut(&self, cell: &str, fitted: &FittedColumn) -> String {
+        shorten(cell, fitted.width, self.rows.iter().map(|row| row[fitted.column].as_str()))
     }
 
     /// To fit `room`, gaps close up, text is cut, and extra columns go.
-    pub fn fit(&self, room: usize) -> Fit {
-        let slot =
-            |(column, &width): (usize, _)| Slot { column, width, is_number: self.columns[column].is_number };
-        let mut slots: Vec<_> = self.widths.iter().enumerate().map(slot).collect();
-        let total = |slots: &[Slot], gap: usize, cap: usize| {
-            slots.iter().map(|slot| slot.capped(cap).width).sum::<usize>()
-                + gap * slots.len().saturating_sub(1)
+    pub fn fit(&self, room: usize) -> FittedColumns {
+        let fitted = |(column, &width): (usize, _)| FittedColumn {
+            column,
+            width,
+            is_number: self.columns[column].is_number,
         };
-        while total(&slots, 1, READABLE) > room
-            && let Some(extra) = slots.iter().rposition(|slot| self.columns[slot.column].is_extra)
+        let mut columns: Vec<_> = self.widths.iter().enumerate().map(fitted).collect();
+        let total = |columns: &[FittedColumn], gap: usize, cap: usize| {
+            columns.iter().map(|fitted| fitted.capped(cap).width).sum::<usize>()
+                + gap * columns.len().saturating_sub(1)
+        };
+        while total(&columns, 1, READABLE) > room
+            && let Some(extra) = columns.iter().rposition(|fitted| self.columns[fitted.column].is_extra)
         {
-            slots.remove(extra);
+            columns.remove(extra);
         }
-        let gap = if total(&slots, 2, usize::MAX) <= room { 2 } else { 1 };
-        let longest = slots.iter().map(|slot| slot.width).max().unwrap_or(0);
-        let cap = (1..=longest).rfind(|&cap| total(&slots, gap, cap) <= room).unwrap_or(1);
-        Fit { slots: slots.into_iter().map(|slot| slot.capped(cap)).collect(), gap }
+        let gap = if total(&columns, 2, usize::MAX) <= room { 2 } else { 1 };
+        let longest = columns.iter().map(|fitted| fitted.width).max().unwrap_or(0);
+        let cap = (1..=longest).rfind(|&cap| total(&columns, gap, cap) <= room).unwrap_or(1);
+        FittedColumns { columns: columns.into_iter().map(|fitted| fitted.capped(cap)).collect(), gap }
     }
 }
 
-impl Slot {
-    fn capped(self, cap: usize) -> Slot {
-        Slot { width: if self.is_number { self.width } else { self.width.min(cap) }, ..self }
+impl FittedColumn {
+    fn capped(self, cap: usize) -> FittedColumn {
+        FittedColumn { width: if self.is_number { self.width } else { self.width.min(cap) }, ..self }
     }
 }
 
-impl Fit {
+impl FittedColumns {
     pub fn width(&self) -> usize {
-        self.slots.iter().map(|slot| slot.width + self.gap).sum::<usize>().saturating_sub(self.gap)
+        self.columns.iter().map(|fitted| fitted.width + self.gap).sum::<usize>().saturating_sub(self.gap)
     }
 
-    /// The cells of a row that show, each exactly as wide as its slot.
+    /// The cells of a row that show, each exactly as wide as its fitted.
     fn cells(&self, row: &[String]) -> impl Iterator<Item = String> {
-        self.slots.iter().map(|&Slot { column, width, is_number }| {
+        self.columns.iter().map(|&FittedColumn { column, width, is_number }| {
             let cell = &row[column];
             if is_number {
                 " ".repeat(width.saturating_sub(engine::width(cell))) + cell
@@ -229,8 +234,8 @@ mod tests {
     #[test]
     fn extra_columns_go_before_names_become_unreadable() {
         let columns = [Column::text("Name"), Column::number("Pts"), Column::number("Streak").extra()];
-        let grid = Grid::new(columns, [["Ada Lovelace", "1.5", "2"].map(String::from).to_vec()]);
-        let line = |room| grid.lines(room).remove(1);
+        let table = TextTable::new(columns, [["Ada Lovelace", "1.5", "2"].map(String::from).to_vec()]);
+        let line = |room| table.lines(room).remove(1);
         assert_eq!(
             [80, 20, 12].map(line),
             ["Ada Lovelace  1.5       2", "Ada Lovelace  1.5", "Ada Lov~ 1.5"]
