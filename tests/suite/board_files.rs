@@ -2,8 +2,6 @@ use std::collections::HashSet;
 use std::fs;
 
 use fastrand::Rng;
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use tictactoe::engine::board_file::{self, BoardFile};
 use tictactoe::engine::{Board, ByMark, Mark, Name, Outcome, Position, SetupError, Shape};
 use tictactoe::store::Store;
@@ -295,20 +293,45 @@ fn a_saved_board_reads_back_whatever_it_is_called() {
     }
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(500) })]
-
-    #[test]
-    fn printing_then_parsing_gives_the_same_shape(seed: u64, side in 1..=32usize, k in proptest::option::of(3..=16u8)) {
-        let file = BoardFile { title: Some("A title".to_owned()), k, opener: Mark::X, shape: random_shape(&mut Rng::with_seed(seed), side), marks: ByMark::default() };
-        prop_assert_eq!(board_file::draw(&file.shape, |_| ' ').parse::<BoardFile>().map(|read| read.shape), Ok(file.shape.clone()));
-        prop_assert_eq!(file.to_string().parse(), Ok(file));
+#[test]
+fn printing_then_parsing_gives_the_same_shape() {
+    let mut rng = Rng::with_seed(1);
+    for _ in 0..500 {
+        let (side, k) = (rng.usize(1..=32), Some(rng.u8(3..=16)).filter(|_| rng.bool()));
+        let shape = random_shape(&mut rng, side);
+        let file = BoardFile {
+            title: Some("A title".to_owned()),
+            k,
+            opener: Mark::X,
+            shape,
+            marks: ByMark::default(),
+        };
+        let drawing = board_file::draw(&file.shape, |_| ' ');
+        assert_eq!(drawing.parse::<BoardFile>().map(|read| read.shape), Ok(file.shape.clone()));
+        assert_eq!(file.to_string().parse(), Ok(file));
     }
+}
 
-    #[test]
-    fn any_text_is_read_or_refused_at_a_real_place(text in "\\PC{0,40}|[-+|.# \\t\\r\\nk=3x]{0,120}|([-+| #]{0,70}\\n){0,70}") {
+#[test]
+fn any_text_is_read_or_refused_at_a_real_place() {
+    let mut rng = Rng::with_seed(1);
+    let some_of = |rng: &mut Rng, letters: &str, most: usize| -> String {
+        (0..rng.usize(..=most))
+            .filter_map(|_| rng.choice(letters.as_bytes()))
+            .map(|&letter| char::from(letter))
+            .collect()
+    };
+    for case in 0..1_500 {
+        let text: String = match case % 3 {
+            0 => (0..rng.usize(..=40)).map(|_| rng.char(' '..'\u{1f700}')).collect(),
+            1 => some_of(&mut rng, "-+|.# \t\r\nk=3x", 120),
+            _ => (0..rng.usize(..=70)).map(|_| some_of(&mut rng, "-+| #", 70) + "\n").collect(),
+        };
         if let Err(error) = text.parse::<BoardFile>() {
-            prop_assert!((1..=text.split(['\n', '\r']).count()).contains(&error.line) && error.column >= 1);
+            assert!(
+                (1..=text.split(['\n', '\r']).count()).contains(&error.line) && error.column >= 1,
+                "{text:?}"
+            );
         }
     }
 }
