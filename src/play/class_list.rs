@@ -58,6 +58,10 @@ pub enum ClassListError {
         "row {0} of the list does not fit its headings; give it a name, in double quotes if that has a comma"
     )]
     Misfit(usize),
+    #[error(
+        "row {0} of the list ends in a class; take that out, or the row if it is a title, or put the name in double quotes"
+    )]
+    Class(usize),
 }
 
 #[derive(Clone, Copy)]
@@ -127,7 +131,9 @@ fn one_name_a_row(mut rows: &[ListRow]) -> Result<Vec<String>, ClassListError> {
             && clean(row.text).contains(", ")
             && !cells.iter().any(|cell| cell.contains(char::is_numeric));
         match &cells[..] {
-            [cell] if cell.split(' ').skip(1).any(is_class) => Err(ClassListError::Columns(row.number)),
+            [cell] if cell.split(' ').skip(1).any(is_class) && !row.text.contains('"') => {
+                Err(ClassListError::Class(row.number))
+            }
             [] | [_] => Ok(cells.concat()),
             [_, _] if is_one_name => Ok(cells.join(", ")),
             _ => Err(ClassListError::Columns(row.number)),
@@ -193,8 +199,7 @@ impl ListRow<'_> {
         let sounds_like_title = |row: &ListRow| {
             let text = fold(&clean(row.text));
             let word = text.split(' ').next().unwrap_or_default().trim_end_matches(SEPARATORS);
-            let has_class = row.separator().is_none() && text.split(' ').any(is_class) || is_class(word);
-            word == "#" || has_class || TITLE_WORDS.contains(&word) && !text.contains(", ")
+            word == "#" || is_class(word) || TITLE_WORDS.contains(&word) && !text.contains(", ")
         };
         let has_marker = |row: &ListRow| without_marker(&clean(row.text), false) != clean(row.text);
         let heads_a_list = !has_marker(&self) && rest.len() >= 2 && rest.iter().all(has_marker);
@@ -252,7 +257,7 @@ mod tests {
             "1\tAda\n2\tBen Li\n3\tO'Neil",
             "Playing today:\n- Ada\n•\tBen Li\n * O'Neil",
             "Class 7a\nSpring term:\n\nAda\nBen Li\nO'Neil",
-            "Mrs Smith 7B\n\nGirls\nAda\nBoys:\nBen Li\nO'Neil\nTotal: 3",
+            "Girls\nAda\nBoys:\nBen Li\nO'Neil\nTotal: 3",
             "a) Ada\n#2 Ben Li\n\u{f0b7}\tO'Neil",
             "1. Ada\n2 Ben Li\nO'Neil",
             "| Name | Class |\n|---|---|\n| Ada | 7a |\n| Ben Li | 7a |\n| O'Neil | 7a |\n| Total | 3 |",
@@ -289,7 +294,9 @@ mod tests {
         use ClassListError::*;
         for (text, error) in [
             ("Ada\n\nBen,7a", Columns(3)),
-            ("Ada      7a\nBen      7a", Columns(1)),
+            ("Ada      7a\nBen      7a", Class(1)),
+            ("Mrs Smith 7B\n\nAda\nBen", Class(1)),
+            ("Sam 7a\nSam 7b\nCy", Class(1)),
             ("Ada, 7a\nBen, 7a", Columns(1)),
             ("Ada\tLovelace\nBen\tLi", Columns(1)),
             ("Ada, Ben, Cy\nDi", Columns(1)),
