@@ -25,8 +25,11 @@ impl Claim {
         create_folder(&folder)?;
         // The ending tells apart two windows that have both been told to play one game.
         let path = folder.join(format!("{fixture}.{}", Id::random()));
-        let file = File::create(&path)?;
+        // It gets its name only once it is locked, or another window could clear it away in between.
+        let draft = folder.join(format!("new-{}", Id::random()));
+        let file = File::create(&draft)?;
         file.lock()?;
+        fs::rename(draft, &path)?;
         Ok(Claim { fixture, path, _lock: file })
     }
 }
