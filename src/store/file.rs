@@ -110,7 +110,7 @@ impl RecordFile {
         Ok(database)
     }
 
-    /// A copy in memory, brought up to this version there. It needs no leave to write anything.
+    /// A copy in memory, brought up to this version there. It needs no permission to write.
     pub(super) fn copy(&self) -> Result<Database> {
         let mut memory = Connection::open_in_memory()?;
         if let Some(path) = self.path().ok().filter(|path| path.exists()) {
@@ -206,21 +206,24 @@ impl RecordFile {
         let kept =
             names.map(|name| path.with_file_name(name)).find(|kept| !kept.exists()).unwrap_or_default();
 
-        let replace = || -> Result<()> {
+        let replace = || -> Result<bool> {
             rescued.execute("VACUUM INTO ?", [draft.to_string_lossy()])?;
             // Another window may have met the same damage, and dealt with it.
-            if self.stamp() == damaged {
+            let is_still_there = self.stamp() == damaged;
+            if is_still_there {
                 fs::copy(&path, &kept)?;
                 for ending in ["db-journal", "db-wal", "db-shm"] {
                     let _ = fs::rename(path.with_extension(ending), kept.with_extension(ending));
                 }
                 fs::rename(&draft, &path)?;
             }
-            Ok(())
+            Ok(is_still_there)
         };
         let replaced = replace();
         let _ = fs::remove_file(&draft);
-        replaced.map_err(|_| anyhow!("{} is damaged, and cannot be replaced", path.display()))?;
+        if !replaced.map_err(|_| anyhow!("{} is damaged, and cannot be replaced", path.display()))? {
+            return Ok("the record was damaged, and another window has saved what it could".to_owned());
+        }
         let games: u32 = rescued.query_row("SELECT count(*) FROM game", [], |row| row.get(0)).unwrap_or(0);
         Ok(format!(
             "the record was damaged; games that could be saved: {games}; the old file is {}",

@@ -43,6 +43,8 @@ struct Backlog {
     commands: Vec<IssuedCommand>,
     /// The games that those have changed, as they now stand.
     games: Vec<Game>,
+    /// The last tournament that they have changed.
+    tournament: Option<Tournament>,
 }
 
 /// What the player has yet to be told, and has been told already.
@@ -133,7 +135,7 @@ impl Session {
             return Err(error.downcast().unwrap_or_else(|error| Refusal::Failed(format!("{error:#}"))));
         }
         if let Some(backlog) = &mut self.backlog {
-            backlog.push(issued, &self.view.game);
+            backlog.push(issued, &self.view);
         }
         Ok(())
     }
@@ -177,10 +179,8 @@ impl Session {
         self.save_backlog();
         match self.backlog {
             Some(backlog) if backlog.is_a_loss() => {
-                let is_changed = |issued: &IssuedCommand| issued.shown.tournament != self.view.tournament;
-                let has_changed = backlog.commands.iter().any(is_changed);
-                let tournament = self.view.tournament.filter(|_| has_changed);
-                Err(Box::new(Unsaved { reason: backlog.reason, games: backlog.games, tournament }))
+                let Backlog { reason, games, tournament, .. } = backlog;
+                Err(Box::new(Unsaved { reason, games, tournament }))
             }
             _ => Ok(()),
         }
@@ -298,11 +298,9 @@ impl Session {
             saved => saved,
         };
         match saved {
-            Ok(has_conflicts) => {
+            Ok(conflicts) => {
                 (self.memory, self.backlog) = (None, None);
-                let conflict =
-                    "a game moved on in another window meanwhile, so your moves are kept as practice";
-                self.news.get_mut().untold.extend(has_conflicts.then(|| conflict.to_owned()));
+                self.news.get_mut().untold.extend(conflicts);
                 true
             }
             Err(_) => false,
@@ -311,8 +309,13 @@ impl Session {
 }
 
 impl Backlog {
-    /// `game` is the one on the board after the command.
-    fn push(&mut self, issued: IssuedCommand, game: &Game) {
+    fn push(&mut self, issued: IssuedCommand, after: &View) {
+        let game = &after.game;
+        if matches!(issued.command, Command::Organise(_))
+            || after.tournament_in_play().is_some() && game.is_over()
+        {
+            self.tournament = after.tournament.clone();
+        }
         let is_played = issued.command.answers_position() && issued.shown.game.id == game.id;
         if is_played || game.id == issued.new_id || matches!(issued.command, Command::Save) {
             self.games.retain(|earlier| earlier.id != game.id);
@@ -333,22 +336,27 @@ impl Backlog {
         !self.games.is_empty() || !self.commands.iter().all(is_choice)
     }
 
-    /// Carries the commands out on the file. Returns whether another window had changed one of their games first.
-    fn replay(&self, database: &Database, saves_place: bool) -> Result<bool> {
+    /// Carries the commands out on the file. Returns what to say of any that another window has got in the way of.
+    fn replay(&self, database: &Database, saves_place: bool) -> Result<Vec<String>> {
+        let mut conflicts = Vec::new();
         for issued in &self.commands {
-            match execute::execute(database, issued, saves_place) {
-                Err(error) if !error.is::<Refusal>() => return Err(error),
-                _ => {}
+            if let Err(error) = execute::execute(database, issued, saves_place) {
+                let refusal: Refusal = error.downcast()?;
+                let conflict = format!("a change that was waiting could not be saved: {refusal}");
+                conflicts.extend((!issued.command.answers_position()).then_some(conflict));
             }
         }
-        let mut has_conflicts = false;
         for game in &self.games {
             let stored = database.game(game.id)?;
             if !stored.is_some_and(|stored| stored.position.moves().starts_with(game.position.moves())) {
                 database.write_game(&game.to_practice(Id::random()))?;
-                has_conflicts = true;
+                conflicts.push(
+                    "a game moved on in another window meanwhile, so your moves are kept as practice"
+                        .to_owned(),
+                );
             }
         }
-        Ok(has_conflicts)
+        conflicts.dedup();
+        Ok(conflicts)
     }
 }

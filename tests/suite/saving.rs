@@ -385,6 +385,30 @@ fn a_lock_is_waited_for_once_and_then_everything_is_saved() {
 }
 
 #[test]
+fn an_entered_result_that_cannot_be_saved_is_given_back_and_one_that_comes_too_late_is_named() {
+    for is_mended in [false, true] {
+        let data = sample("saved-v3");
+        let [mut waiting, mut other] = [0; 2].map(|_| launch(&store_in(data.path())));
+        let open = waiting.tournament().open_fixtures().last().unwrap().clone();
+        let decide = |winner| Command::Organise(TournamentChange::Decide(open.id, open.decision_for(winner)));
+        sql(&data, "PRAGMA user_version = 4");
+        [decide(None), Command::LeaveTournament]
+            .into_iter()
+            .for_each(|command| waiting.apply(command).unwrap());
+        if is_mended {
+            sql(&data, "PRAGMA user_version = 3");
+            other.run(decide(Some(open.entrants[0])));
+            assert!(
+                waiting.refresh()
+                    && waiting.take_news().concat().contains("could not be saved: that game has a result")
+            );
+        } else {
+            assert!(waiting.close().unwrap_err().tournament.unwrap().fixture(open.id).unwrap().is_played());
+        }
+    }
+}
+
+#[test]
 fn a_slow_reader_of_the_scores_holds_no_lock() {
     use std::io::Read;
     let data = version_2_with_a_log();
