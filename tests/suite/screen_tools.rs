@@ -1,6 +1,7 @@
 //! Scores, the picker and the editor, on screen.
 
 use insta::assert_snapshot;
+use tictactoe::engine::Mark;
 use tictactoe::tui::Exit;
 
 use crate::driver::Driver;
@@ -153,4 +154,15 @@ fn saving_over_a_board_leaves_one_row_and_every_row_of_ones_own_can_be_deleted()
         .keys("xy")
         .hides("3x5");
     driver.keys("3x5\nvb").shows("3x5");
+}
+
+#[test]
+fn a_board_that_is_edited_and_saved_over_keeps_its_opener() {
+    let mut driver = Driver::new(board("4x4"), 120, 30);
+    let boards = driver.data.path().join("boards");
+    std::fs::create_dir_all(&boards).unwrap();
+    std::fs::write(boards.join("mine.txt"), "O starts\n\n....\n....\n....\n").unwrap();
+    driver.keys("b").click("mine").keys("\ne>s\nyg").shows("[mine]");
+    let board = driver.game().board();
+    assert_eq!((board.shape().cols(), board.opener()), (5, Mark::O));
 }

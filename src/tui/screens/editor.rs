@@ -8,7 +8,7 @@ use ratatui::text::Text;
 
 use super::prompt::Prompt;
 use super::{Effect, Page, Screen};
-use crate::engine::{Board, BoardError, K_RANGE, Name, Position, Shape, Square};
+use crate::engine::{Board, BoardError, K_RANGE, Mark, Name, Position, Shape, Square};
 use crate::play::Command;
 use crate::solver::Verdict;
 use crate::store::Session;
@@ -66,7 +66,8 @@ impl Editor {
             return Ok(self.kept.clone());
         }
         let name = self.name.clone().unwrap_or_else(|| Name::shortened(UNNAMED));
-        Board::new(name, self.draft.shape.clone(), self.draft.k).map(Arc::new)
+        let opener = if self.name.is_some() { self.kept.opener() } else { Mark::X };
+        Ok(Arc::new(Board::new(name, self.draft.shape.clone(), self.draft.k)?.opened_by(opener)))
     }
 
     fn change(&mut self, draft: Draft) -> Vec<Effect> {

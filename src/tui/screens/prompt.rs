@@ -9,7 +9,7 @@ use ratatui::layout::{Constraint, Layout};
 use ratatui::text::Line;
 
 use super::{Effect, Page, Screen, Typing};
-use crate::engine::Board;
+use crate::engine::{Board, Mark};
 use crate::play::{Command, Names, Person, Player, Refusal, Seats};
 use crate::store::Session;
 use crate::tui::geometry::centred;
@@ -84,12 +84,15 @@ impl Prompt {
     }
 
     pub fn save_board(board: &Board, suggestion: &str) -> Prompt {
-        let (shape, k) = (board.shape().clone(), board.k());
+        let (shape, k, opener) = (board.shape().clone(), board.k(), board.opener());
         Prompt::new("Save the board", "Type a name for the board.", suggestion, move |text, session| {
             let name = session.store().name_for_board(text)?;
             let is_taken = session.store().has_saved_board(&name);
             let question = format!("Overwrite {name}? (y/n)");
-            let save = vec![Effect::Close, Effect::SaveBoard(Arc::new(Board::new(name, shape.clone(), k)?))];
+            // A board that is saved over keeps its opener, and so its score. A new one is opened by X.
+            let board =
+                Board::new(name, shape.clone(), k)?.opened_by(if is_taken { opener } else { Mark::X });
+            let save = vec![Effect::Close, Effect::SaveBoard(Arc::new(board))];
             Ok(if is_taken { vec![Effect::ask(question, save)] } else { save })
         })
     }
