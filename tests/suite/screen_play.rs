@@ -132,6 +132,13 @@ fn a_late_answer_never_lands_in_another_game() {
 }
 
 #[test]
+fn asking_for_a_hint_while_the_computer_thinks_does_not_count_as_help() {
+    let mut driver = Driver::new(board("classic"), 80, 24);
+    ['1', 'i'].into_iter().for_each(|key| driver.press(key));
+    assert!(!driver.shows("not your turn").game().assisted);
+}
+
+#[test]
 fn settings_apply_at_once_before_a_move_and_from_the_next_game_after_one() {
     let mut driver = Driver::new(board("classic"), 80, 24);
     driver.keys("d1\n").shows("X Computer (easy)").keys("f").shows("O Computer (easy)").shows("I chose");

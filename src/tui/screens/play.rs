@@ -19,7 +19,7 @@ use super::scores::ScoreTables;
 use super::tournament_form::Form;
 use super::{Effect, Page, Screen, Typing};
 use crate::engine::{Board, Direction, Outcome, Position};
-use crate::play::{Command, Fixture, GameKind, Id, Player, PuzzleRun, Setup, View};
+use crate::play::{Command, Fixture, GameKind, Id, Player, PuzzleRun, Refusal, Setup, View};
 use crate::solver::Analysis;
 use crate::store::Session;
 use crate::tui::input::Input;
@@ -257,6 +257,9 @@ impl Play {
                 view.allows_set_up().map_or_else(Effect::refuse, |()| Effect::open(Levels::new(level)))
             }
             Action::Opener => return Effect::set_up(setup.with_second(!setup.second()), view),
+            Action::Hint if view.allows_help().is_ok() && !may_help(view) => {
+                Effect::refuse(Refusal::OutOfTurn)
+            }
             Action::Hint => {
                 self.wants_hint = (may_help(view) && self.hint.is_none()).then(|| game.position.clone());
                 Effect::Do(Command::Assist)
