@@ -151,6 +151,9 @@ fn each_window_plays_its_own_pairing_and_the_table_keeps_up() {
     first.squares(OPENER_WINS);
     table.refresh().shows("Ada 1 - 0 Di").shows("Cy playing").keys("↓2y");
     second.refresh().shows("Decided: Cy beat Ben.").keys("\n").shows("[Round 2 of 6]");
+    // A result that is reopened elsewhere does not take the highlight from under an organiser's fingers.
+    table.keys("←o↓\n").shows("Reopened");
+    second.refresh().shows("[Round 2 of 6]");
 }
 
 #[test]

@@ -210,6 +210,16 @@ fn ending_early_finishes_at_the_last_complete_round() {
 }
 
 #[test]
+fn nobody_comes_back_to_a_tournament_that_has_been_ended() {
+    let mut session = started("A B C D", None);
+    enter_results(session.organise(Withdraw(0)), 1, true).organise(End(1));
+    assert_eq!(
+        session.apply(Command::Organise(Enter("A".parse().unwrap()))),
+        Err(TournamentError::Over.into())
+    );
+}
+
+#[test]
 fn a_remedy_is_saved_though_another_window_has_finished_a_game_meanwhile() {
     let data = tempdir().unwrap();
     let mut first = launch(&store_in(data.path()));
@@ -316,11 +326,14 @@ fn plain_mode_takes_the_organisers_words_at_any_prompt() {
 #[test]
 fn plain_mode_knows_an_entrant_by_any_part_of_their_name_that_is_theirs_alone() {
     let (data, names) = (tempdir().unwrap(), "Lovelace, Ada\nBen Li\nBen Okri");
-    let input = "result ada beat Okri\nplay Ben\nresult Ada beat Zed\n";
+    let input = "result ada beat Okri\nplay Ben\nresult Ada beat Zed\nplay Li\nresign li\n";
     let text = output(tictactoe(data.path(), &["tournament", "4x4", "--names", names]).write_stdin(input));
-    for said in
-        ["Entered: Lovelace, Ada beat Ben Okri.", "Ben could be Ben Li or Ben Okri.", "has entered: Zed."]
-    {
+    for said in [
+        "Entered: Lovelace, Ada beat Ben Okri.",
+        "Ben could be Ben Li or Ben Okri.",
+        "has entered: Zed.",
+        "WINS!",
+    ] {
         assert!(text.contains(said), "{text}");
     }
 }

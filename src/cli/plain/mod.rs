@@ -219,7 +219,10 @@ impl Plain<'_> {
     /// The player with this name, or without one the player to move.
     fn resigner(&self, name: &str) -> Result<Mark, Refusal> {
         let game = &self.session.view().game;
-        let Ok(entry) = name.parse::<Entry>() else {
+        let tournament = self.session.view().tournament_in_play();
+        let entrant =
+            tournament.and_then(|open| Some(open.player(tournament::entrant_called(open, name).ok()?)));
+        let Ok(entry) = entrant.map_or_else(|| name.parse(), |player| Ok(Entry::from(player))) else {
             return if name.is_empty() { Ok(game.position.to_move()) } else { Err(Refusal::NotPlaying) };
         };
         Mark::BOTH

@@ -232,7 +232,7 @@ impl Plain<'_> {
 }
 
 /// The entrant with this name, or else the only one whose name has these words in it, such as a first name.
-fn entrant_called(tournament: &Tournament, name: &str) -> Result<usize> {
+pub fn entrant_called(tournament: &Tournament, name: &str) -> Result<usize> {
     let entry: Entry = name.parse()?;
     if let Some(entrant) = tournament.entrant_called(&entry) {
         return Ok(entrant);

@@ -415,8 +415,8 @@ impl Tournament {
         let is_given_back = |fixture: &Fixture| {
             fixture.round >= first_round && known.is_some_and(|known| fixture.is_forfeited_by(known))
         };
-        // A withdrawal can be taken back even if it was the end of the tournament.
-        if !self.fixtures.iter().any(is_given_back) {
+        // A withdrawal can be taken back even if it finished the tournament, but not once the organiser has ended it.
+        if self.was_ended || !self.fixtures.iter().any(is_given_back) {
             self.check_unfinished()?;
         }
         let entrant = match known {

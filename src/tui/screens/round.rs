@@ -31,15 +31,18 @@ const FRAME_ROWS: u16 = 3;
 const TROPHY: [&str; 5] = ["▄▀█████▀▄", "▀▄█████▄▀", "  ▀███▀  ", "    █    ", "  ▄███▄  "];
 const ASCII_TROPHY: [&str; 5] = [".-=====-.", "(|     |)", "  \\   /  ", "   | |   ", "  =====  "];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum RoundTab {
+    #[default]
     Round,
     Table,
 }
 
+const TABS: [RoundTab; 2] = [RoundTab::Round, RoundTab::Table];
+
 #[derive(Default)]
 pub struct RoundScreen {
-    is_on_table: bool,
+    tab: RoundTab,
     /// The round on show, and its highlighted row: a pairing, or after those a bye.
     round: usize,
     row: usize,
@@ -77,12 +80,8 @@ impl RoundScreen {
         }
     }
 
-    fn tab(&self) -> RoundTab {
-        if self.is_on_table { RoundTab::Table } else { RoundTab::Round }
-    }
-
     fn selection(&self, tournament: &Tournament) -> Selection {
-        match self.tab() {
+        match self.tab {
             RoundTab::Round => Selection::new(
                 self.row,
                 tournament.pairings(self.round).len() + tournament.byes_in(self.round).count(),
@@ -95,12 +94,12 @@ impl RoundScreen {
     }
 
     fn pairing<'a>(&self, tournament: &'a Tournament) -> Option<Pairing<'a>> {
-        tournament.pairings(self.round).into_iter().nth(self.row).filter(|_| self.tab() == RoundTab::Round)
+        tournament.pairings(self.round).into_iter().nth(self.row).filter(|_| self.tab == RoundTab::Round)
     }
 
     /// Whoever is in the highlighted row.
     fn highlighted(&self, tournament: &Tournament) -> Vec<usize> {
-        match (self.tab(), self.pairing(tournament)) {
+        match (self.tab, self.pairing(tournament)) {
             (RoundTab::Table, _) => vec![tournament.standings()[self.selection(tournament).row].entrant],
             (RoundTab::Round, Some(pairing)) => pairing.entrants.to_vec(),
             (RoundTab::Round, None) => {
@@ -126,11 +125,11 @@ impl RoundScreen {
         tournament: &Tournament,
     ) -> Result<Vec<Effect>, Refusal> {
         let view = session.view();
-        if self.tab() == RoundTab::Table {
+        if self.tab == RoundTab::Table {
             self.entrant = self.highlighted(tournament).pop();
         }
         self.is_moving_on = matches!(action, Action::Result(_) | Action::Withdraw);
-        Ok(match (action, self.tab()) {
+        Ok(match (action, self.tab) {
             (Action::Move(Direction { right, .. }), RoundTab::Round) => {
                 self.show_round(self.round.saturating_add_signed(right.into()), view, tournament);
                 Vec::new()
@@ -148,7 +147,7 @@ impl RoundScreen {
                     .iter()
                     .position(|pairing| pairing.entrants.contains(&entrant))
                     .unwrap_or(self.row);
-                self.is_on_table = false;
+                self.tab = RoundTab::Round;
                 Vec::new()
             }
             (Action::Select, _) => play(self.open_game(tournament)?, view, tournament),
@@ -245,7 +244,7 @@ impl RoundScreen {
         self.show_round(fixture.round, view, tournament);
         let pairings = tournament.pairings(self.round);
         self.row = pairings.iter().position(|pairing| pairing.fixtures.contains(&fixture)).unwrap_or(0);
-        self.is_on_table = false;
+        self.tab = RoundTab::Round;
         Ok(reopen(fixture, tournament))
     }
 
@@ -419,10 +418,11 @@ impl Screen for RoundScreen {
         let current_round = (!tournament.is_over()).then(|| tournament.current_round());
         let is_new = self.round == 0;
         let has_moved_on = std::mem::replace(&mut self.current_round, current_round) != current_round;
-        // Whoever has just reopened a result is looking at its round already.
-        if is_new || has_moved_on && current_round != Some(self.round) {
+        // A round that is still being entered stays on show, whatever is reopened in an earlier one.
+        let is_complete = tournament.pairings(self.round).iter().all(|pairing| pairing.next_game().is_none());
+        if is_new || has_moved_on && is_complete {
             self.show_round(tournament.current_round(), session.view(), tournament);
-            self.is_on_table |= tournament.is_over();
+            self.tab = if tournament.is_over() { RoundTab::Table } else { self.tab };
             self.scrolled = None;
             self.is_moving_on = false;
         }
@@ -439,11 +439,11 @@ impl Screen for RoundScreen {
         self.is_moving_on = false;
         let selection = self.selection(tournament);
         let input = if input == Input::Row(selection.row) { Action::Select.into() } else { input };
-        match (selection.after(&input), self.tab(), input) {
+        match (selection.after(&input), self.tab, input) {
             (Some(row), RoundTab::Round, _) => self.row = row,
             (Some(row), RoundTab::Table, _) => self.entrant = Some(tournament.standings()[row].entrant),
-            (.., Input::Tab(tab)) => self.is_on_table = tab == RoundTab::Table as usize,
-            (.., Input::Action(Action::NextTab)) => self.is_on_table ^= true,
+            (.., Input::Tab(tab)) => self.tab = TABS[tab % TABS.len()],
+            (.., Input::Action(Action::NextTab)) => self.tab = TABS[1 - self.tab as usize],
             (.., Input::Action(action)) => {
                 return self
                     .act(action, session, tournament)
@@ -464,14 +464,14 @@ impl Screen for RoundScreen {
         let header = Header {
             title: "Tournament",
             tabs: &[&round, "Table"],
-            selected: self.tab() as usize,
+            selected: self.tab as usize,
             notes: &[&format!("{system} on {board}"), &board],
             theme: page.theme,
         };
         frame.render_stateful_widget(header, page.header, &mut page.clicks);
 
         self.is_narrow = page.body.width < WIDE;
-        let has_trophy = tournament.is_over() && self.tab() == RoundTab::Table && page.body.height >= TALL;
+        let has_trophy = tournament.is_over() && self.tab == RoundTab::Table && page.body.height >= TALL;
         let trophy_rows = if has_trophy { TROPHY.len() as u16 + 1 } else { 0 };
         let rows = tournament.entrants.len().max(self.selection(tournament).length) as u16 + FRAME_ROWS;
         let body = page.content(trophy_rows + rows);
@@ -480,7 +480,7 @@ impl Screen for RoundScreen {
         if has_trophy {
             render_champions(frame, trophy, tournament, page.theme);
         }
-        match self.tab() {
+        match self.tab {
             RoundTab::Round => self.render_round(frame, page, panes, session.view(), tournament),
             RoundTab::Table => self.render_table(frame, page, panes, tournament),
         }
@@ -490,7 +490,7 @@ impl Screen for RoundScreen {
         let Some(tournament) = &session.view().tournament else { return Notice::plain("") };
         let Some(pairing) = self.pairing(tournament) else {
             let print = "To print this: tictactoe scores --tournament";
-            return match (words::champions(tournament), self.tab()) {
+            return match (words::champions(tournament), self.tab) {
                 (Some(champions), _) => Notice::result(champions),
                 (None, RoundTab::Round) => Notice::plain("A bye scores as a level pairing."),
                 (None, RoundTab::Table) => Notice::plain(print),
@@ -513,7 +513,7 @@ impl Screen for RoundScreen {
     fn footer(&self, session: &Session) -> Vec<Action> {
         use Action::*;
         let Some(tournament) = &session.view().tournament else { return vec![Back] };
-        let actions = match self.tab() {
+        let actions = match self.tab {
             RoundTab::Table if tournament.is_over() => vec![Play, NewGame, NextTab, Rename],
             RoundTab::Table => vec![NextTab, Withdraw, AddEntrant, Rename, EndTournament],
             RoundTab::Round if self.open_game(tournament).is_ok() => {
