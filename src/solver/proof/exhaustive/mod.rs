@@ -12,11 +12,11 @@ mod tests;
 pub use moves::resistance;
 pub use position::{BitGraph, BitPosition, Goal, LiveParts, Role};
 
-use super::Answer;
 use super::bits::Bits;
 use super::maker_breaker::potential;
 use super::pairing::PairingStrategy;
 use super::table::ProofTable;
+use super::{Answer, Limit};
 use crate::engine::Square;
 use crate::solver::Budget;
 
@@ -38,9 +38,9 @@ const ATTACKS: MoveCosts = MoveCosts { first: 10, per_rank: 2, penalty_per_rank:
 const DEFENCES: MoveCosts = MoveCosts { first: 3, per_rank: 30, penalty_per_rank: 0.07, switch_ratio: 1.06 };
 /// A penalty is stored in units of one over this.
 const PENALTY_UNITS: u64 = 16;
-/// The proof number of a defence that has not been looked at.
-const DEFENCE_PROOF: u32 = 8;
-/// That of an attack is the work of answering it, which doubles with each point of a sum with these weights.
+/// The proof number of a move that has not been looked at.
+const FIRST_PROOF: u32 = 8;
+/// That of an attack with no limit starts from this, and doubles with each point of a sum with these weights.
 const ATTACK_PROOF: f32 = 7.0;
 const PER_POTENTIAL: f32 = 3.0;
 const PER_SPARE_SQUARE: f32 = -0.15;
@@ -308,15 +308,18 @@ impl<'a, const S: usize, const L: usize> ExhaustiveSearch<'a, S, L> {
         let graph = self.graph;
         // A win in two moves is a fork, which `obvious` finds.
         let has_time_for_more = goal.limit.allows(3);
-        let mut proof = DEFENCE_PROOF;
+        let mut proof = FIRST_PROOF;
         if goal.mover == Role::Attacker {
             if !has_time_for_more {
                 return Some(Settled::held(goal));
             }
             let lines = graph.attacker_lines(position, goal);
             let mut pairing = PairingStrategy::new(&lines, Bits::EMPTY);
-            let doublings = PER_POTENTIAL * potential(&lines) + PER_SPARE_SQUARE * pairing.spare() as f32;
-            proof = (ATTACK_PROOF * libm::exp2f(doublings.min(10.0))).max(1.0) as u32;
+            // Against a limit the defender has only to last, which the potential says little about.
+            if goal.limit == Limit::Unlimited {
+                let doublings = PER_POTENTIAL * potential(&lines) + PER_SPARE_SQUARE * pairing.spare() as f32;
+                proof = (ATTACK_PROOF * libm::exp2f(doublings.min(10.0))).max(1.0) as u32;
+            }
             if pairing.complete(SPLITS) {
                 return Some(Settled::held(goal));
             }
