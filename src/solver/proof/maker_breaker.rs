@@ -19,8 +19,10 @@ const PER_POTENTIAL: f32 = 8.0;
 const PER_MISSING_SQUARE: f32 = 0.5;
 const PER_SPARE_SQUARE: f32 = -0.4;
 const PER_GROUP: f32 = -0.3;
-/// How many replies are compared before one is searched. A large proof is worth a wider choice.
-const REPLIES: f32 = 10.0;
+/// How many replies are compared before one is searched: with up to 64 squares, and with more. A large proof is
+/// worth a wider choice.
+const NARROW_BOARD_REPLIES: f32 = 3.0;
+const WIDE_BOARD_REPLIES: f32 = 10.0;
 const REPLIES_PER_DOUBLING: f32 = 0.5;
 /// A search shorter than this is over before another thread could start.
 const SOLO_NODES: u64 = 200;
@@ -260,13 +262,15 @@ impl<const S: usize> MakerBreakerThread<'_, S> {
         // A reply outside the zone of a win for Maker loses in the same way.
         let threat = game.quick_win();
         let (mut viable, mut lost_zone) = (threat.unwrap_or(game.free()), threat.unwrap_or(Bits::EMPTY));
+        let fewest_replies = if S == 1 { NARROW_BOARD_REPLIES } else { WIDE_BOARD_REPLIES };
         let mut examined = Bits::EMPTY;
         let mut candidates: Vec<(usize, OpenPosition<S>)> = Vec::new();
         loop {
             let cheapest = (0..candidates.len())
                 .min_by(|&one, &other| candidates[one].1.estimate.total_cmp(&candidates[other].1.estimate));
             let wants_more = cheapest.is_none_or(|cheapest| {
-                (candidates.len() as f32) < REPLIES + REPLIES_PER_DOUBLING * candidates[cheapest].1.estimate
+                (candidates.len() as f32)
+                    < fewest_replies + REPLIES_PER_DOUBLING * candidates[cheapest].1.estimate
             });
             let (reply, mut defence) = if wants_more && let Some(reply) = shares.greatest(viable - examined) {
                 examined.insert(reply);
@@ -307,8 +311,8 @@ impl<const S: usize> MakerBreakerThread<'_, S> {
             if let Some(known) = self.shared.table.get(key) {
                 return Ok(Defence::new(known));
             }
-            // Each split finds at most two of the missing squares, so more of them need more tries.
-            if spare < missing as i32 || !pairing.complete(2 + missing * 3 / 2) {
+            // Each split finds at most two of the missing squares, and a wider board has more ways to split.
+            if spare < missing as i32 || !pairing.complete(1 + missing * (1 + S as u32) / 2) {
                 let estimate = PER_POTENTIAL * game.potential()
                     + PER_MISSING_SQUARE * missing as f32
                     + PER_SPARE_SQUARE * spare as f32

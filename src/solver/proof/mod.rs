@@ -55,7 +55,7 @@ const HOPEFUL_POTENTIAL: f32 = 3.7;
 const PROBABLY_DRAWN_ROUND: u64 = 1 << 12;
 const MOST_MAKER_BREAKER_TURNS: u64 = 16;
 /// From this round on, a turn is long enough to be worth a thread of its own.
-const FIRST_THREADED_ROUND: u64 = 2048;
+const FIRST_THREADED_ROUND: u64 = 512;
 
 /// How long the attacker may take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -202,7 +202,7 @@ impl<const S: usize, const L: usize> Prover for Portfolio<S, L> {
                 let threats: Turn =
                     &mut |budget| self.threats.take_turn(search, &position, &open, round, budget);
                 if round >= FIRST_THREADED_ROUND && budget.threads() > 1 {
-                    return budget.race([threats, exhaustive]);
+                    return budget.race([exhaustive, threats]);
                 }
                 exhaustive(budget).or_else(|| threats(budget))
             });
@@ -332,7 +332,7 @@ fn search_exhaustively<const S: usize, const L: usize>(
     let nodes = 2 * time * LINES_PER_NODE / (LINES_PER_NODE + graph.line_squares.len() as u64);
     let turn = nodes / questions.len() as u64;
     let find_short_win = |question: &mut Question<S, L>| {
-        Some((question.attacker, question.find_short_win(&budget.at_most(turn / LONG_SHOT))?))
+        Some((question.attacker, question.find_short_win(&budget.at_most(turn / (2 * LONG_SHOT)))?))
     };
     let search = |question: &mut Question<S, L>| {
         Some((question.attacker, question.exhaustive.run(&budget.at_most(turn))?))

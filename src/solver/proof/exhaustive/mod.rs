@@ -46,7 +46,7 @@ const PER_POTENTIAL: f32 = 3.0;
 const PER_SPARE_SQUARE: f32 = -0.15;
 
 /// The most splits for a pairing. One is looked for at every node of the attacker's, so it has to stay cheap.
-const SPLITS: u32 = 12;
+const SPLITS: u32 = 6;
 /// Memory is only reclaimed between descents from the root, so one may use no more than this part of it.
 const DESCENTS_IN_MEMORY: usize = 8;
 /// The line that is being followed cannot be evicted, so a tree may stay over its memory by this many nodes.
