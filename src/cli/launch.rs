@@ -55,7 +55,7 @@ pub fn tournament(args: &TournamentArgs, store: &Store) -> Result<()> {
         (Ok(Some(unfinished)), _) => Command::OpenTournament(unfinished.id),
         (_, Some((board, plan))) => Command::StartTournament(board, plan),
         (Err(error), None) => return Err(error),
-        (Ok(None), None) if !session.is_saving() => bail!(session.take_news().join("; ")),
+        (Ok(None), None) if !session.is_saving() => bail!(session.take_warnings().join("; ")),
         (Ok(None), None) => bail!("no tournament is unfinished; start one with a board and --names"),
     };
     session.apply(command)?;

@@ -48,7 +48,7 @@ pub enum Command {
 
     StartTournament(Arc<Board>, Plan),
     OpenTournament(Id),
-    /// An unfinished tournament can be opened again.
+    /// Closes the open tournament in this window. It stays on record, and can be opened again.
     LeaveTournament,
     /// Puts a game of the open tournament on the board.
     PlayFixture {

@@ -115,7 +115,7 @@ impl Game {
     }
 
     /// Whether this is the same game as another, and has got exactly as far.
-    pub fn is_level_with(&self, other: &Game) -> bool {
+    pub fn has_same_moves(&self, other: &Game) -> bool {
         self.id == other.id
             && self.position.moves() == other.position.moves()
             && self.resigned == other.resigned

@@ -29,8 +29,8 @@ impl Points {
         }
     }
 
-    /// What each side gets from this many games that end level.
-    pub fn level(games: usize) -> Points {
+    /// What each side gets from this many tied games.
+    pub fn for_ties(games: usize) -> Points {
         Points { halves: games as u32 }
     }
 

@@ -113,7 +113,7 @@ impl Database {
     }
 
     /// The rows that make sense. `name` says what any other is.
-    fn sound_rows<T>(
+    fn valid_rows<T>(
         &self,
         name: &str,
         sql: &str,
@@ -158,7 +158,7 @@ impl Database {
 
     fn read_person(&self, sql: &str, params: impl Params) -> Result<Option<Person>> {
         Ok(self
-            .sound_rows("a person", sql, params, |row| Ok(Person { id: row.get(0)?, name: row.get(1)? }))?
+            .valid_rows("a person", sql, params, |row| Ok(Person { id: row.get(0)?, name: row.get(1)? }))?
             .pop())
     }
 
@@ -308,7 +308,7 @@ impl Database {
         let sql =
             "SELECT board, EXISTS (SELECT 1 FROM game WHERE id = casual AND finished IS NULL AND moves != '')
                    FROM board_state WHERE opened >= 0 ORDER BY opened DESC LIMIT ?";
-        self.sound_rows("a recent board", sql, [most], |row| {
+        self.valid_rows("a recent board", sql, [most], |row| {
             Ok(RecentBoard { board: self.board(row.get(0)?)?, is_in_use: row.get(1)? })
         })
     }
@@ -331,7 +331,7 @@ impl Database {
             })
         };
         let sql = "SELECT setup, casual, practice, waiting FROM board_state WHERE board = ?";
-        let mut found = self.sound_rows("a board's setup", sql, [self.board_id(board)?], read)?;
+        let mut found = self.valid_rows("a board's setup", sql, [self.board_id(board)?], read)?;
         Ok(found.pop().unwrap_or_else(|| BoardState::default_for(board)))
     }
 
@@ -356,7 +356,7 @@ impl Database {
         Ok(self.value::<bool>("SELECT 1 FROM game WHERE id = ?", [id])?.is_some())
     }
 
-    /// How many games there are of every kind, finished or not.
+    /// How many games there are of every kind, finished or not. The highest row number says so without a scan.
     pub fn game_count(&self) -> Result<usize> {
         Ok(self.value::<u32>("SELECT max(number) FROM game", [])?.unwrap_or(0) as usize)
     }
@@ -596,7 +596,7 @@ impl Database {
             "SELECT {GAME_COLUMNS}, fixture.game AS fixture, round, opener, replier, decision
              FROM fixture LEFT JOIN game ON game.id = fixture.game WHERE fixture.tournament = ? ORDER BY turn"
         );
-        let fixtures = self.sound_rows("a game of a tournament", &sql, [id], |row| {
+        let fixtures = self.valid_rows("a game of a tournament", &sql, [id], |row| {
             let has_game = row.get::<_, Option<i64>>(0)?.is_some();
             Ok(Fixture {
                 id: row.get(13)?,
@@ -607,7 +607,7 @@ impl Database {
             })
         })?;
         let sql = "SELECT round, entrant FROM bye WHERE tournament = ?";
-        let byes = self.sound_rows("a bye", sql, [id], |row| {
+        let byes = self.valid_rows("a bye", sql, [id], |row| {
             Ok(Bye { round: row.get::<_, u16>(0)?.into(), entrant: entrant(row.get(1)?)? })
         })?;
 

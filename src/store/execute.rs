@@ -21,30 +21,30 @@ pub struct IssuedCommand {
     pub new_id: Id,
 }
 
-/// Returns the view after the command, or a [`Refusal`] as the error. Without `saves_place` it writes games and
+/// Returns the view after the command, or a [`Refusal`] as the error. Without `saves_window_state` it writes games and
 /// tournaments, but not the seats, the settings or what is on show.
-pub fn execute(database: &Database, issued: &IssuedCommand, saves_place: bool) -> Result<View> {
+pub fn execute(database: &Database, issued: &IssuedCommand, saves_window_state: bool) -> Result<View> {
     let IssuedCommand { command, shown, new_id } = issued;
     let mut execution = Execution { database, view: shown.clone(), stored_tournament: None };
     execution.load_and_restore()?;
-    if command.answers_position() && !execution.view.game.is_level_with(&shown.game) {
+    if command.answers_position() && !execution.view.game.has_same_moves(&shown.game) {
         bail!(Refusal::MovedOn);
     }
     execution.apply(command, *new_id)?;
     execution.write_tournament()?;
 
     let mut view = execution.view;
-    if saves_place {
+    if saves_window_state {
         // A move takes the board back from any other window that has put a game of its own there since.
         let is_move = matches!(command, Command::Place(_));
-        write_place(database, &view, shown, is_move)?;
+        save_window_state(database, &view, shown, is_move)?;
     }
     let is_move_in_mid_game =
         matches!(command, Command::Place(_) | Command::Reply(_)) && !view.game.is_over();
     if !is_move_in_mid_game {
         reload(database, &mut view)?;
     }
-    read_figures(database, &mut view)?;
+    load_scoreboard(database, &mut view)?;
     Ok(view)
 }
 
@@ -52,12 +52,12 @@ pub fn execute(database: &Database, issued: &IssuedCommand, saves_place: bool) -
 pub fn refresh(database: &Database, shown: &View) -> Result<View> {
     let mut view = shown.clone();
     reload(database, &mut view)?;
-    read_figures(database, &mut view)?;
+    load_scoreboard(database, &mut view)?;
     Ok(view)
 }
 
 /// Picks up where the last window to be used left off.
-pub fn resume_place(database: &Database, shown: &View) -> Result<View> {
+pub fn load_window_state(database: &Database, shown: &View) -> Result<View> {
     let mut execution = Execution { database, view: shown.clone(), stored_tournament: None };
     if let Some(people) = database.seats()? {
         execution.view.seats.people = people;
@@ -106,7 +106,7 @@ fn reload(database: &Database, view: &mut View) -> Result<bool> {
 }
 
 /// Reads what is shown beside the game.
-fn read_figures(database: &Database, view: &mut View) -> Result<()> {
+fn load_scoreboard(database: &Database, view: &mut View) -> Result<()> {
     view.board_id = database.board_id(view.board())?;
     view.series = database.series(view.board_id, view.rivals().map(Player::id))?;
     view.puzzles = database.setting("puzzles")?.unwrap_or_default();
@@ -135,7 +135,7 @@ fn advice_key(advice: &Advice) -> String {
 }
 
 /// Writes what the next launch should come back to, as far as this window has changed it.
-fn write_place(database: &Database, view: &View, shown: &View, is_move: bool) -> Result<()> {
+fn save_window_state(database: &Database, view: &View, shown: &View, is_move: bool) -> Result<()> {
     if is_move
         || view.board() != shown.board()
         || view.board_state != shown.board_state

@@ -97,8 +97,8 @@ impl RecordFile {
         };
         let database = match copy() {
             Err(error) if is_damage(&error) => {
-                let news = self.set_aside()?;
-                copy().inspect(|database| database.note_problem(news))
+                let warning = self.set_aside()?;
+                copy().inspect(|database| database.note_problem(warning))
             }
             copied => copied,
         };

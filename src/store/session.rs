@@ -34,7 +34,7 @@ pub struct Session {
     claim: Option<Claim>,
     /// The file's stamps at the last two refreshes.
     stamps: [Stamp; 2],
-    news: RefCell<News>,
+    warnings: RefCell<Warnings>,
 }
 
 #[derive(Default)]
@@ -49,7 +49,7 @@ struct Backlog {
 
 /// What the player has yet to be told, and has been told already.
 #[derive(Default)]
-struct News {
+struct Warnings {
     untold: Vec<String>,
     told: HashSet<String>,
 }
@@ -73,11 +73,11 @@ impl Session {
             backlog: None,
             claim: None,
             stamps: [None; 2],
-            news: RefCell::default(),
+            warnings: RefCell::default(),
         };
         if scope != Scope::Nothing && !session.file.is_absent() {
             session.view.claimed_elsewhere = claims::claimed_elsewhere(store, None);
-            let read_view = if scope == Scope::Games { execute::refresh } else { execute::resume_place };
+            let read_view = if scope == Scope::Games { execute::refresh } else { execute::load_window_state };
             let resume = |session: &mut Session| {
                 let view = session.read_raw(|database| {
                     session.file.check(database).and_then(|()| read_view(database, &session.view))
@@ -105,8 +105,8 @@ impl Session {
     }
 
     /// Whatever the player should be told about the record. Each thing is told once.
-    pub fn take_news(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.news.get_mut().untold)
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings.get_mut().untold)
     }
 
     /// Asks the record a question.
@@ -200,10 +200,10 @@ impl Session {
         work: impl FnOnce(&Database) -> Result<T>,
     ) -> Result<T> {
         let outcome = work(database);
-        let mut news = self.news.borrow_mut();
+        let mut warnings = self.warnings.borrow_mut();
         let problems: Vec<_> =
-            database.take_problems().into_iter().filter(|each| news.told.insert(each.clone())).collect();
-        news.untold.extend(problems.first().map(|first| match problems.len() - 1 {
+            database.take_problems().into_iter().filter(|each| warnings.told.insert(each.clone())).collect();
+        warnings.untold.extend(problems.first().map(|first| match problems.len() - 1 {
             0 => first.clone(),
             more => format!("{first}; the same goes for {more} more"),
         }));
@@ -223,9 +223,10 @@ impl Session {
         let mut execute = |database: &Database| {
             // Claims are looked at and taken within the transaction, so that two windows cannot take one game.
             issued.shown.claimed_elsewhere = self.claimed_elsewhere();
-            let saves_place = self.scope == Scope::Everything;
-            let view = self
-                .with_problems_told(database, |database| execute::execute(database, issued, saves_place))?;
+            let saves_window_state = self.scope == Scope::Everything;
+            let view = self.with_problems_told(database, |database| {
+                execute::execute(database, issued, saves_window_state)
+            })?;
             new_claim = self.claim_for(&view);
             Ok(view)
         };
@@ -264,8 +265,8 @@ impl Session {
         let has_failed = |outcome: &Result<()>| outcome.as_ref().is_err_and(|error| !error.is::<Refusal>());
         let mut outcome = work(self);
         if self.memory.is_none() && outcome.as_ref().is_err_and(is_damage) {
-            outcome = self.file.set_aside().and_then(|news| {
-                self.news.get_mut().untold.push(news);
+            outcome = self.file.set_aside().and_then(|warning| {
+                self.warnings.get_mut().untold.push(warning);
                 work(self)
             });
         }
@@ -274,7 +275,7 @@ impl Session {
                 .err()
                 .map(|error| format!("{:#}", self.file.explain(error, "write")))
                 .unwrap_or_default();
-            self.news.get_mut().untold.push(format!("not saving: {reason}"));
+            self.warnings.get_mut().untold.push(format!("not saving: {reason}"));
             self.backlog = Some(Backlog { reason, ..Backlog::default() });
             self.memory = Some(self.file.copy().or_else(|_| Database::empty())?);
             outcome = work(self);
@@ -291,8 +292,8 @@ impl Session {
         let Some(backlog) = &self.backlog else { return false };
         let save = || self.file.write(|database| backlog.replay(database, self.scope == Scope::Everything));
         let saved = match save() {
-            Err(error) if is_damage(&error) => self.file.set_aside().and_then(|news| {
-                self.news.borrow_mut().untold.push(news);
+            Err(error) if is_damage(&error) => self.file.set_aside().and_then(|warning| {
+                self.warnings.borrow_mut().untold.push(warning);
                 save()
             }),
             saved => saved,
@@ -300,7 +301,7 @@ impl Session {
         match saved {
             Ok(conflicts) => {
                 (self.memory, self.backlog) = (None, None);
-                self.news.get_mut().untold.extend(conflicts);
+                self.warnings.get_mut().untold.extend(conflicts);
                 true
             }
             Err(_) => false,
@@ -337,10 +338,10 @@ impl Backlog {
     }
 
     /// Carries the commands out on the file. Returns what to say of any that another window has got in the way of.
-    fn replay(&self, database: &Database, saves_place: bool) -> Result<Vec<String>> {
+    fn replay(&self, database: &Database, saves_window_state: bool) -> Result<Vec<String>> {
         let mut conflicts = Vec::new();
         for issued in &self.commands {
-            if let Err(error) = execute::execute(database, issued, saves_place) {
+            if let Err(error) = execute::execute(database, issued, saves_window_state) {
                 let refusal: Refusal = error.downcast()?;
                 let conflict = format!("a change that was waiting could not be saved: {refusal}");
                 conflicts.extend((!issued.command.answers_position()).then_some(conflict));

@@ -104,7 +104,7 @@ impl App {
             FirstScreen::Puzzles(run) => Some(Puzzles::open(*run, app.view())),
         };
         app.apply(Vec::from_iter(effect));
-        app.take_news();
+        app.take_warnings();
         app
     }
 
@@ -138,7 +138,7 @@ impl App {
             self.notice = None;
         }
         self.settle_after_change();
-        self.take_news() || has_changed
+        self.take_warnings() || has_changed
     }
 
     pub fn handle(&mut self, message: Message) -> Option<Exit> {
@@ -153,7 +153,7 @@ impl App {
             Message::Update(..) | Message::Resumed => None,
         };
         self.settle_after_change();
-        self.take_news();
+        self.take_warnings();
         exit
     }
 
@@ -224,12 +224,12 @@ impl App {
     }
 
     /// A new alert joins any that is still on show. Returns whether there was one.
-    fn take_news(&mut self) -> bool {
-        let news = self.session.take_news();
-        let has_news = !news.is_empty();
-        let alerts = self.alert.take().into_iter().chain(news.into_iter().map(sentence));
+    fn take_warnings(&mut self) -> bool {
+        let warnings = self.session.take_warnings();
+        let has_warnings = !warnings.is_empty();
+        let alerts = self.alert.take().into_iter().chain(warnings.into_iter().map(sentence));
         self.alert = alerts.reduce(|all, next| format!("{all} {next}"));
-        has_news
+        has_warnings
     }
 
     fn screen(&self) -> &dyn Screen {

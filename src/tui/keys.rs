@@ -1,7 +1,7 @@
 //! The one table of keys. Dispatch, the footer and the help all read it.
 //!
-//! A letter keeps one meaning on every screen. To add a key, add an [`Action`] and a row here, and act on it in the
-//! screen's `handle`.
+//! A letter keeps one meaning on every screen. To add a key, add an [`Action`] and a row here, and act on it where
+//! the screen matches on its actions.
 
 use crossterm::event::KeyCode::{self, Char};
 

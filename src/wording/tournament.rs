@@ -82,7 +82,7 @@ pub fn cross_table(tournament: &Tournament, rows: Range<usize>, skipped: usize) 
     let standings = tournament.standings();
     let is_swiss = tournament.system != System::RoundRobin;
     let names: Vec<_> = tournament.entrants.iter().map(|entrant| entrant.player.to_string()).collect();
-    let width = (telling_width(&names) + "~".len()).max(OPPONENT);
+    let width = (unique_prefix_width(&names) + "~".len()).max(OPPONENT);
     let headings = match tournament.system {
         System::RoundRobin => short_names(&standings),
         System::Swiss { .. } => (1..=tournament.rounds_paired())
@@ -118,12 +118,12 @@ pub fn cross_table(tournament: &Tournament, rows: Range<usize>, skipped: usize) 
 fn short_names(standings: &[Standing]) -> Vec<String> {
     let name = |player: &Player| player.level().map_or(player.to_string(), |level| level.to_string());
     let names: Vec<_> = standings.iter().map(|row| name(row.player)).collect();
-    let width = telling_width(&names);
+    let width = unique_prefix_width(&names);
     names.iter().map(|name| clip(name, width).trim_end().to_owned()).collect()
 }
 
 /// How much of their starts tells some names apart.
-fn telling_width(names: &[String]) -> usize {
+fn unique_prefix_width(names: &[String]) -> usize {
     let tells = |&width: &usize| {
         names.iter().map(|name| clip(name, width).trim_end()).collect::<HashSet<_>>().len() == names.len()
     };
@@ -150,7 +150,7 @@ fn in_round(tournament: &Tournament, row: &Standing, round: usize, width: usize)
             (meeting.map_or(".".to_owned(), points), tournament.player(opponent).to_string())
         }
         None if tournament.byes_in(round).any(|entrant| entrant == row.entrant) => {
-            (Points::level(tournament.games_a_pairing).to_string(), "bye".to_owned())
+            (Points::for_ties(tournament.games_a_pairing).to_string(), "bye".to_owned())
         }
         None => (String::new(), String::new()),
     };
@@ -219,7 +219,7 @@ fn pairing_row(
 }
 
 fn bye_rows(tournament: &Tournament, round: usize) -> impl Iterator<Item = Vec<String>> {
-    let points = format!("{}      ", Points::level(tournament.games_a_pairing));
+    let points = format!("{}      ", Points::for_ties(tournament.games_a_pairing));
     let row = move |entrant| {
         vec![tournament.player(entrant).to_string(), points.clone(), "bye".to_owned(), String::new()]
     };

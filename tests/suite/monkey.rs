@@ -80,7 +80,7 @@ fn nothing_panics_and_the_scores_match_the_games_played() {
         }
 
         let mut session = driver.app.into_session();
-        assert_eq!(session.take_news(), [""; 0], "seed {seed}");
+        assert_eq!(session.take_warnings(), [""; 0], "seed {seed}");
         let (scores, mut finished) = (scores(&session), stored_games(session.store()));
         finished.retain(|game| game.counts());
         assert_eq!(scores.games, finished.len(), "seed {seed}");

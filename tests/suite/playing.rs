@@ -55,7 +55,7 @@ impl Playing for Session {
 
     fn run(&mut self, command: Command) -> &mut Session {
         self.apply(command).unwrap();
-        assert_eq!(self.take_news(), [""; 0]);
+        assert_eq!(self.take_warnings(), [""; 0]);
         self
     }
 }
@@ -70,7 +70,7 @@ pub fn new_session(board_name: &str) -> Session {
 /// As a launch of the screen would have it.
 pub fn launch(store: &Store) -> Session {
     let mut session = Session::open(store, Scope::Everything, 1);
-    assert_eq!(session.take_news(), [""; 0]);
+    assert_eq!(session.take_warnings(), [""; 0]);
     session
 }
 

@@ -52,7 +52,7 @@ fn play_regardless(session: &mut Session) -> String {
     for square in OPENER_WINS.split(' ') {
         session.apply(Command::Place(square.parse().unwrap())).unwrap();
     }
-    session.take_news().join("\n")
+    session.take_warnings().join("\n")
 }
 
 /// What each board comes back to, and then the scores.
@@ -198,8 +198,8 @@ fn damaged_lines_of_version_1_cost_only_themselves_and_repeated_ones_count_once(
     // A kill could leave a finished game in the state, on its way to the record.
     edit(&file(&data, "state.jsonl"), |state| format!("{state}{}\n{}\n", lines[0], lines[4]));
 
-    let news = Session::open(&store_in(data.path()), Scope::Everything, 0).take_news();
-    assert_eq!(news, ["4 lines of games.jsonl are damaged, from line 2; they are kept, but not used"]);
+    let warnings = Session::open(&store_in(data.path()), Scope::Everything, 0).take_warnings();
+    assert_eq!(warnings, ["4 lines of games.jsonl are damaged, from line 2; they are kept, but not used"]);
     assert_eq!(results(&store_in(data.path())), 2);
 }
 
@@ -238,8 +238,11 @@ fn a_file_that_is_newer_or_not_ours_is_never_written_to_and_is_not_called_damage
         sql(&data, spoil);
         let before = fs::read(file(&data, "games.db")).unwrap();
         let mut session = Session::open(&store_in(data.path()), Scope::Everything, 0);
-        let news = play_regardless(&mut session);
-        assert!(news.contains("not saving") && news.contains(reason) && !news.contains("damaged"), "{news}");
+        let warnings = play_regardless(&mut session);
+        assert!(
+            warnings.contains("not saving") && warnings.contains(reason) && !warnings.contains("damaged"),
+            "{warnings}"
+        );
         assert_eq!(session.view().series.wins, [1, 0]);
         let unsaved = session.close().unwrap_err();
         assert_eq!(
@@ -281,16 +284,16 @@ fn a_damaged_file_is_set_aside_untouched_and_whatever_can_be_read_goes_into_a_ne
         let before = fs::read(&path).unwrap();
 
         let mut session = Session::open(&store, Scope::Everything, 0);
-        let news = play_regardless(&mut session);
-        assert!(news.matches("was damaged").count() == 1 && session.is_saving(), "{news}");
-        let name = news.lines().find_map(|line| line.split_once("the old file is ")).unwrap().1;
+        let warnings = play_regardless(&mut session);
+        assert!(warnings.matches("was damaged").count() == 1 && session.is_saving(), "{warnings}");
+        let name = warnings.lines().find_map(|line| line.split_once("the old file is ")).unwrap().1;
         assert!(name.contains("games-damaged-20") && fs::read(name).unwrap() == before);
         assert!(
             kept.contains(&(results(&store) - 1)),
             "{} games are left, not {kept:?}",
             results(&store) - 1
         );
-        assert!(!Session::open(&store, Scope::Everything, 0).take_news().concat().contains("damaged"));
+        assert!(!Session::open(&store, Scope::Everything, 0).take_warnings().concat().contains("damaged"));
     }
 }
 
@@ -346,7 +349,7 @@ fn a_bad_row_is_skipped_and_named_and_saving_goes_on() {
         play_regardless(&mut session);
         let games = session.read(|database| database.games(0..99)).unwrap();
         assert_eq!(games.iter().filter(|game| game.is_none()).count(), 1, "{spoil}");
-        assert!(session.take_news().concat().contains("game 12 cannot be read"), "{spoil}");
+        assert!(session.take_warnings().concat().contains("game 12 cannot be read"), "{spoil}");
         session.close().unwrap();
 
         let (status, json, errors) = json_scores(&data);
@@ -365,8 +368,11 @@ fn a_lock_is_waited_for_once_and_then_everything_is_saved() {
     let store = store_in(data.path());
     let (before, mut session) = (results(&store), launch(&store));
     let lock = sql(&data, "BEGIN EXCLUSIVE");
-    let news = play_regardless(&mut session);
-    assert!(news.contains("locked") && news.lines().count() == 1 && !session.is_saving(), "{news}");
+    let warnings = play_regardless(&mut session);
+    assert!(
+        warnings.contains("locked") && warnings.lines().count() == 1 && !session.is_saving(),
+        "{warnings}"
+    );
     session
         .run(Command::StartTournament(board("4x4"), plan("Ada Zed", None)))
         .next_fixture()
@@ -400,7 +406,10 @@ fn an_entered_result_that_cannot_be_saved_is_given_back_and_one_that_comes_too_l
             other.run(decide(Some(open.entrants[0])));
             assert!(
                 waiting.refresh()
-                    && waiting.take_news().concat().contains("could not be saved: that game has a result")
+                    && waiting
+                        .take_warnings()
+                        .concat()
+                        .contains("could not be saved: that game has a result")
             );
         } else {
             assert!(waiting.close().unwrap_err().tournament.unwrap().fixture(open.id).unwrap().is_played());

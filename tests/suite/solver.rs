@@ -174,8 +174,7 @@ fn a_search_can_be_stopped_from_another_thread() {
 
 #[test]
 fn the_fair_boards_are_drawn_and_punish_a_careless_reply() {
-    let fair = &builtin::ALL[5..];
-    assert_eq!(fair.len(), 4);
+    let fair = ["ring", "window", "diamond", "wheel"].map(|name| builtin::find(name).unwrap());
     assert!(fair.iter().filter(|builtin| builtin.board().k() == 3).count() >= 2);
     for builtin in fair {
         let empty = Position::new(board(builtin.name));

@@ -112,7 +112,7 @@ fn check_table(tournament: &Tournament) {
     let is_claimed = |decision| decision != Some(Decision::BothForfeited);
     let forfeits =
         tournament.fixtures.iter().filter(|game| game.is_forfeit() && is_claimed(game.decision)).count();
-    let total = Points::level(
+    let total = Points::for_ties(
         2 * (tournament.played() + forfeits) + tournament.byes.len() * tournament.games_a_pairing,
     );
     assert_eq!(standings.iter().map(|row| row.tally.points).sum::<Points>(), total);
@@ -137,7 +137,7 @@ fn check_table(tournament: &Tournament) {
                 let attended = games.filter(|game| !game.is_forfeited_by(other.entrant)).count();
                 if has_bye || !other.withdrawn { 0 } else { tournament.games_a_pairing - attended }
             };
-            [other.tally.points, Points::level((1..=tournament.rounds_paired()).map(missed_in).sum())]
+            [other.tally.points, Points::for_ties((1..=tournament.rounds_paired()).map(missed_in).sum())]
                 .into_iter()
                 .sum()
         };

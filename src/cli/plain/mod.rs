@@ -88,7 +88,7 @@ impl Plain<'_> {
     }
 
     fn pass_news_on(&mut self) {
-        self.session.take_news().iter().for_each(|news| warn(news));
+        self.session.take_warnings().iter().for_each(|warning| warn(warning));
     }
 
     fn is_in_tournament(&self) -> bool {

@@ -86,7 +86,7 @@ impl Tournament {
                 |game: &&Fixture| game.has_entrant(row.entrant) && !game.is_forfeited_by(row.entrant);
             let attended = self.fixtures.iter().filter(is_attended).count();
             let rounds = self.rounds_paired().saturating_sub(row.byes);
-            points += Points::level((rounds * self.games_a_pairing).saturating_sub(attended));
+            points += Points::for_ties((rounds * self.games_a_pairing).saturating_sub(attended));
         }
         points
     }
@@ -98,7 +98,7 @@ impl Tournament {
             entrant,
             player: &self.entrants[entrant].player,
             withdrawn: self.entrants[entrant].withdrawn,
-            tally: Tally { points: Points::level(byes * self.games_a_pairing), ..Tally::default() },
+            tally: Tally { points: Points::for_ties(byes * self.games_a_pairing), ..Tally::default() },
             byes,
             tiebreak: Points::default(),
             meetings: Vec::new(),

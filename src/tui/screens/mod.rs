@@ -1,4 +1,4 @@
-//! The screens. Each owns its state, reads the session, and changes anything else only through effects.
+//! The screens. Each owns its state, reads the session, and changes the record only through effects.
 
 mod adviser;
 mod cursor;
@@ -56,12 +56,12 @@ pub trait Screen {
     }
 
     /// The search that the screen is waiting for. When this changes, the old one is cancelled.
-    fn request(&self, _ledger: &Session) -> Option<Request> {
+    fn request(&self, _session: &Session) -> Option<Request> {
         None
     }
 
     /// Takes an update on the current request.
-    fn receive(&mut self, _update: Update, _ledger: &Session) -> Vec<Effect> {
+    fn receive(&mut self, _update: Update, _session: &Session) -> Vec<Effect> {
         Vec::new()
     }
 
@@ -127,11 +127,11 @@ impl Effect {
     /// Changes who plays on this board, and says from when that applies.
     pub fn set_up(setup: Setup, view: &View) -> Vec<Effect> {
         let [opener, replier] = setup.players(&view.seats);
-        let news = match view.game.is_under_way() {
+        let notice = match view.game.is_under_way() {
             true => format!("Next game: {opener} v {replier}. Press n to start it now."),
             false => format!("{opener} v {replier}."),
         };
-        vec![Effect::Do(Command::SetUp(setup)), Effect::tell(news)]
+        vec![Effect::Do(Command::SetUp(setup)), Effect::tell(notice)]
     }
 
     pub fn refuse(reason: impl std::fmt::Display) -> Effect {

@@ -169,8 +169,8 @@ impl RoundScreen {
                     "Results so far stand.",
                     "",
                     |text, _| {
-                        let [enter, news] = enter(text.parse()?);
-                        Ok(vec![enter, Effect::Close, news])
+                        let [enter, notice] = enter(text.parse()?);
+                        Ok(vec![enter, Effect::Close, notice])
                     },
                 ))]
             }
@@ -190,9 +190,9 @@ impl RoundScreen {
             (Action::NewGame, _) => vec![Effect::open(Form::new(session, RoundScreen::open_after))],
             (Action::Back, _) if view.tournament_in_play().is_some() => vec![Effect::Close],
             (Action::Back, _) => {
-                let news =
+                let notice =
                     (!tournament.is_over()).then(|| Effect::tell("The tournament is kept: t opens it."));
-                [Effect::Do(Command::LeaveTournament), Effect::Close].into_iter().chain(news).collect()
+                [Effect::Do(Command::LeaveTournament), Effect::Close].into_iter().chain(notice).collect()
             }
             _ => Vec::new(),
         })
@@ -342,8 +342,8 @@ fn reopen_menu(pairing: &Pairing, tournament: &Tournament) -> Result<Vec<Effect>
 }
 
 fn reopen(fixture: &Fixture, tournament: &Tournament) -> Vec<Effect> {
-    let news = format!("Reopened: {}.", words::result(tournament, fixture));
-    vec![organise(TournamentChange::Reopen(fixture.id)), Effect::tell(news)]
+    let notice = format!("Reopened: {}.", words::result(tournament, fixture));
+    vec![organise(TournamentChange::Reopen(fixture.id)), Effect::tell(notice)]
 }
 
 /// A mistyped name may be that of someone else, whose other games must stay theirs.
@@ -379,8 +379,8 @@ fn toggle_withdrawal(entrant: usize, tournament: &Tournament) -> (String, Vec<Ef
 }
 
 fn enter(entry: Entry) -> [Effect; 2] {
-    let news = Effect::tell(format!("{entry} is in."));
-    [organise(TournamentChange::Enter(entry)), news]
+    let notice = Effect::tell(format!("{entry} is in."));
+    [organise(TournamentChange::Enter(entry)), notice]
 }
 
 /// Draws the trophy with the champions' names beside it.
