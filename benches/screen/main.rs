@@ -16,15 +16,15 @@ use crossterm::event::{self, Event};
 use ratatui::widgets::{Block, Paragraph};
 
 fn main() {
-    if std::env::args().any(|argument| argument == "floor") {
-        return floor();
+    if std::env::args().any(|argument| argument == "baseline") {
+        return baseline();
     }
     #[cfg(unix)]
     measure::everything();
 }
 
 /// The least that a full-screen program can do: a box, and a count of the keys pressed.
-fn floor() {
+fn baseline() {
     let mut terminal = ratatui::init();
     for keys in 0u64.. {
         let text = Paragraph::new(format!("{keys} keys; q quit")).block(Block::bordered());

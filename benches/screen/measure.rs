@@ -15,16 +15,18 @@ const FRAME_END: &[u8] = b"\x1b[?25";
 const ARROWS: [&str; 2] = ["\x1b[B", "\x1b[A"];
 
 pub fn everything() {
-    let floor = std::env::current_exe().unwrap();
+    let baseline = std::env::current_exe().unwrap();
     if std::env::args().any(|argument| argument == "records") {
-        return long_records(&floor);
+        return long_records(&baseline);
     }
     for size in [size(80, 24), size(200, 60)] {
         println!("{}x{}", size.cols, size.rows);
         let data = tempdir().unwrap();
-        let [ours, bare] =
-            first_frames([(Path::new(GAME), &[], data.path()), (&floor, &["floor"], data.path())], size);
-        println!("  first frame: {ours:.2?}, floor {bare:.2?}: {:.2}x", ours.div_duration_f64(bare));
+        let [ours, bare] = first_frames(
+            [(Path::new(GAME), &[], data.path()), (&baseline, &["baseline"], data.path())],
+            size,
+        );
+        println!("  first frame: {ours:.2?}, baseline {bare:.2?}: {:.2}x", ours.div_duration_f64(bare));
 
         let record = record_of(10_000, 1);
         let class: String = (1..=64).map(|number| format!("Pupil {number},")).collect();
@@ -49,21 +51,21 @@ pub fn everything() {
         for (name, args, keys) in screens {
             let mut programs = [
                 launch(GAME.as_ref(), args, record.path(), size).0,
-                launch(&floor, &["floor"], record.path(), size).0,
+                launch(&baseline, &["baseline"], record.path(), size).0,
             ];
             std::thread::sleep(Duration::from_millis(200));
             programs[0].send(keys);
             let [ours, bare] = key_to_frame(&mut programs, &ARROWS);
-            let (median, floor) = (percentile(&ours, 50), percentile(&bare, 50));
-            let ratio = median.div_duration_f64(floor);
+            let (median, baseline) = (percentile(&ours, 50), percentile(&bare, 50));
+            let ratio = median.div_duration_f64(baseline);
             println!(
-                "  {name}: {median:.0?}, floor {floor:.0?}: {ratio:.2}x; 99th percentile {:.2?}",
+                "  {name}: {median:.0?}, baseline {baseline:.0?}: {ratio:.2}x; 99th percentile {:.2?}",
                 percentile(&ours, 99)
             );
         }
     }
     idle();
-    long_records(&floor);
+    long_records(&baseline);
 }
 
 fn percentile(times: &[Duration], percent: usize) -> Duration {
@@ -182,12 +184,12 @@ fn bare_commit(folder: &Path) -> Duration {
     percentile(&(0..400).map(commit).collect::<Vec<_>>(), 50)
 }
 
-fn long_records(floor: &Path) {
+fn long_records(baseline: &Path) {
     // A game that the fifth mark wins, and the key for the next.
     let marks = ["1,1\r", "2,1\r", "1,2\r", "2,2\r", "1,3\r", "n"];
     for (games, boards) in [(1_000, 1), (100_000, 1), (100_000, 2_000), (1_000_000, 1)] {
         let data = record_of(games, boards);
-        let programs = [(Path::new(GAME), &[][..], data.path()), (floor, &["floor"], data.path())];
+        let programs = [(Path::new(GAME), &[][..], data.path()), (baseline, &["baseline"], data.path())];
         let [first, bare_first] = first_frames(programs, size(80, 24));
 
         let mut running = programs.map(|(program, args, data)| launch(program, args, data, size(80, 24)).0);
@@ -203,7 +205,7 @@ fn long_records(floor: &Path) {
         // The oldest of the past games.
         pty.send("h\x1b[F?").wait_for("Help");
         println!(
-            "{games} games on {boards} boards: first frame {:.2}x the floor; a mark {mark:.2?}, which is the floor \
+            "{games} games on {boards} boards: first frame {:.2}x the baseline; a mark {mark:.2?}, which is the baseline \
              plus {:.2} bare commits of {commit:.2?}; the scores open in {scores:.0?}; peak {}",
             first.div_duration_f64(bare_first),
             mark.saturating_sub(bare_key).div_duration_f64(commit),
