@@ -277,10 +277,11 @@ impl Screen for Form {
 
     fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Session) {
         page.title(frame, "New tournament");
-        // Its size does not follow the list's, so that rows stay under the mouse as entrants are added.
-        let inside =
-            page.pane(frame, centred(page.body, 52, 36), &count(self.entries.count() as u64, "entrant"));
         let (rows, selection) = (self.rows(), self.selection());
+        // It grows downwards only, so that rows stay under the mouse as entrants are added.
+        let largest = centred(page.body, 52, 36);
+        let area = Rect { height: largest.height.min(rows.len() as u16 + 2), ..largest };
+        let inside = page.pane(frame, area, &count(self.entries.count() as u64, "entrant"));
         page.rows(frame, inside, selection, |_| Line::default());
         for (index, area) in selection.areas(inside) {
             self.render_row(frame, page, index, rows[index], area);
