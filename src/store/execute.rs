@@ -90,11 +90,7 @@ fn reload(database: &Database, view: &mut View) -> Result<bool> {
         view.game.position = Position::replay(position.board().clone(), view.game.position.moves())?;
         view.game.players = players;
     } else {
-        for mark in Mark::BOTH {
-            if let Player::Human(person) = &mut view.game.players[mark] {
-                *person = database.current_person(person)?;
-            }
-        }
+        reload_players(database, &mut view.game)?;
         let name = view.board_id.map(|id| database.board_name(id, view.board())).transpose()?.flatten();
         if let Some(name) = name.filter(|name| name != view.board().name()) {
             let renamed = Arc::new(view.board().with_name(name));
@@ -103,6 +99,25 @@ fn reload(database: &Database, view: &mut View) -> Result<bool> {
     }
     view.reseat();
     Ok(has_tournament)
+}
+
+/// Finds the people of a game that the record lacks.
+fn reload_players(database: &Database, game: &mut Game) -> Result<()> {
+    let shown = game.players.clone();
+    for mark in Mark::BOTH {
+        if let Player::Human(person) = &shown[mark] {
+            game.players[mark] = Player::Human(database.current_person(person)?);
+        }
+    }
+    // In a restored file, one player's id may have the other's name. Their names still tell them apart.
+    if game.players.x.id() == game.players.o.id() {
+        for mark in Mark::BOTH {
+            if let Player::Human(person) = &shown[mark] {
+                game.players[mark] = Player::Human(database.person_called_or_new(&person.name)?);
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Reads what is shown beside the game.
