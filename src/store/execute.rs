@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use super::Database;
 use crate::engine::{Board, Mark, Name, Position, builtin};
 use crate::play::{
-    Advice, Command, Entry, Fixture, Game, GameKind, Id, Names, Person, Plan, PlayOptions, Player,
+    Advice, Command, Entry, Fixture, Game, GameKind, Id, Names, Person, Plan, PlayOptions, Player, PlayerId,
     PuzzleTally, Refusal, Tournament, TournamentChange, View,
 };
 
@@ -120,6 +120,25 @@ fn reload_players(database: &Database, game: &mut Game) -> Result<()> {
     Ok(())
 }
 
+/// The same for a tournament: an entrant whose id has another entrant's name in the record goes by their own name.
+fn keep_entrants_apart(database: &Database, tournament: &mut Tournament) -> Result<()> {
+    for entrant in 0..tournament.entrants.len() {
+        let Some(person) = tournament.player(entrant).person().cloned() else { continue };
+        let recorded = Entry::Person(database.current_person(&person)?.name);
+        let Some(other) = tournament.entrant_called(&recorded).filter(|&other| other != entrant) else {
+            continue;
+        };
+        let Some(other) = tournament.player(other).person() else { continue };
+        if database.current_person(other)?.id == person.id {
+            let own = database.person_called_or_new(&person.name)?;
+            if tournament.entrant_of(PlayerId::Human(own.id)).is_none() {
+                tournament.replace(entrant, own)?;
+            }
+        }
+    }
+    Ok(())
+}
+
 /// Reads what is shown beside the game.
 fn load_scoreboard(database: &Database, view: &mut View) -> Result<()> {
     view.board_id = database.board_id(view.board())?;
@@ -180,7 +199,8 @@ impl Execution<'_> {
     /// Loads what is on show, and writes whole any of it that the record lacks, as it may if the file was replaced.
     fn load_and_restore(&mut self) -> Result<()> {
         let has_tournament = reload(self.database, &mut self.view)?;
-        if let Some(missing) = self.view.tournament.as_ref().filter(|_| !has_tournament) {
+        if let Some(missing) = self.view.tournament.as_mut().filter(|_| !has_tournament) {
+            keep_entrants_apart(self.database, missing)?;
             self.database.write_tournament(missing, None)?;
             // This record may know its people by other ids or names.
             reload(self.database, &mut self.view)?;

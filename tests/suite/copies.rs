@@ -399,21 +399,21 @@ fn two_windows_never_start_the_same_pairing_by_accident_and_a_closed_one_gives_i
 
 #[test]
 fn two_players_stay_two_when_a_restored_file_gives_one_the_name_of_the_other() {
-    let folder = tempdir().unwrap();
-    let (file, backup) = (folder.path().join("games.db"), folder.path().join("backup"));
-    let mut window = launch(&Store::at(folder.path()));
-    window.apply(Command::Open(board("4x4"))).unwrap();
-    window.apply(Command::Seat("Cy,Ben".parse().unwrap())).unwrap();
-    fs::copy(&file, &backup).unwrap();
+    for is_tournament in [false, true] {
+        let folder = tempdir().unwrap();
+        let (file, backup) = (folder.path().join("games.db"), folder.path().join("backup"));
+        let mut window = launch(&Store::at(folder.path()));
+        window.run(Command::Open(board("4x4"))).run(Command::Seat("Cy,Ben".parse().unwrap()));
+        fs::copy(&file, &backup).unwrap();
 
-    let cy = window.view().seats.people[0].clone();
-    window.apply(Command::Rename(cy, Name::shortened("Ada"))).unwrap();
-    window.apply(Command::Seat("Ada,Cy".parse().unwrap())).unwrap();
-    window.apply(Command::Place(Square::new(0, 0))).unwrap();
-    fs::copy(&backup, &file).unwrap();
-    window.apply(Command::Place(Square::new(1, 1))).unwrap();
-
-    let game = &window.view().game;
-    assert_eq!([game.opener(), game.replier()].map(Player::to_string), ["Ada", "Cy"]);
-    check_view(&window, &file);
+        let cy = window.view().seats.people[0].clone();
+        window.run(Command::Rename(cy, Name::shortened("Ada"))).run(Command::Seat("Ada,Cy".parse().unwrap()));
+        if is_tournament {
+            window.run(Command::StartTournament(board("4x4"), plan("Ada Cy", None))).next_fixture();
+        }
+        window.play("1,1");
+        fs::copy(&backup, &file).unwrap();
+        assert_eq!(window.play("2,2").players(), "Ada v Cy");
+        check_view(&window, &file);
+    }
 }
