@@ -166,9 +166,8 @@ impl Plain<'_> {
     fn enter_result(&mut self, tournament: &Tournament, text: &str) -> Result<String> {
         let (entrants, verb) =
             two_entrants(tournament, text, &["beat", "tied"], "result Ada beat Ben, or result Ada tied Ben")?;
-        let is_theirs = |fixture: &&Fixture| entrants.iter().all(|&entrant| fixture.has_entrant(entrant));
         let [first, second] = entrants.map(|entrant| tournament.player(entrant));
-        let fixture = tournament.open_fixtures().find(is_theirs);
+        let fixture = tournament.open_fixtures().find(|fixture| fixture.is_between(entrants));
         let fixture =
             fixture.ok_or_else(|| anyhow!("{first} and {second} have no open game with each other"))?;
         let decision = fixture.decision_for((verb == "beat").then_some(entrants[0]));
@@ -178,10 +177,7 @@ impl Plain<'_> {
 
     fn reopen(&mut self, tournament: &Tournament, text: &str) -> Result<String> {
         let (entrants, _) = two_entrants(tournament, text, &["v", "vs", "v.", "vs."], "reopen Ada v Ben")?;
-        let theirs = tournament
-            .fixtures
-            .iter()
-            .filter(|fixture| entrants.iter().all(|&entrant| fixture.has_entrant(entrant)));
+        let theirs = tournament.fixtures.iter().filter(|fixture| fixture.is_between(entrants));
         // The forfeits of games that they had yet to play are no later than a game that they did play.
         let latest = theirs
             .filter(|fixture| !fixture.is_open())

@@ -127,9 +127,14 @@ impl Fixture {
         !self.is_open() && !self.is_forfeit()
     }
 
+    /// Whether these two play it, whichever opens.
+    pub fn is_between(&self, entrants: [usize; 2]) -> bool {
+        entrants.iter().all(|&entrant| self.has_entrant(entrant))
+    }
+
     /// Whether the two games are between the same entrants in the same round.
     pub fn is_same_pairing(&self, other: &Fixture) -> bool {
-        self.round == other.round && self.entrants.iter().all(|&entrant| other.has_entrant(entrant))
+        self.round == other.round && other.is_between(self.entrants)
     }
 
     /// The decision that this entrant won it, or with `None` that it was tied.
@@ -379,7 +384,7 @@ impl Tournament {
     pub fn postpone(&mut self, id: Id) -> Result<(), TournamentError> {
         let next = self.open_fixture(id)?.clone();
         let mut later = self.open_fixtures().skip_while(|fixture| fixture.id != id);
-        if !later.any(|fixture| !fixture.entrants.iter().all(|&entrant| next.has_entrant(entrant))) {
+        if !later.any(|fixture| !next.is_between(fixture.entrants)) {
             return Err(TournamentError::NothingElse);
         }
         drop(later);
