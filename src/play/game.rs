@@ -109,6 +109,11 @@ impl Game {
         !self.is_over() && self.last_human_ply().is_some()
     }
 
+    /// Whether it is neither under way nor over.
+    pub fn is_untouched(&self) -> bool {
+        !self.is_under_way() && !self.is_over()
+    }
+
     /// Whether it is over, and is part of the scores.
     pub fn counts(&self) -> bool {
         self.is_over() && matches!(self.kind, GameKind::Casual | GameKind::Tournament(_))

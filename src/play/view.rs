@@ -144,8 +144,7 @@ impl View {
     /// The game that undo would bring back, if it would do that rather than take back a move.
     pub fn game_to_bring_back(&self) -> Option<Id> {
         let (id, kind) = self.left.filter(|_| self.game.kind == GameKind::Casual)?;
-        let is_untouched = !self.game.is_under_way() && !self.game.is_over();
-        (is_untouched || kind == GameKind::Practice).then_some(id)
+        (self.game.is_untouched() || kind == GameKind::Practice).then_some(id)
     }
 
     /// Puts a game of this board on show. The one that it replaces is in the record.
@@ -174,7 +173,7 @@ impl View {
     /// Gives a casual game that nobody has played in yet the players that the settings now call for.
     pub fn reseat(&mut self) {
         let game = &self.game;
-        let is_untouched = game.kind == GameKind::Casual && !game.is_under_way() && !game.is_over();
+        let is_untouched = game.kind == GameKind::Casual && game.is_untouched();
         if is_untouched && [game.opener(), game.replier()] != self.next_players().each_ref() {
             self.start_casual_game();
         }
