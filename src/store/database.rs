@@ -261,7 +261,7 @@ impl Database {
     }
 
     pub(super) fn board_id(&self, board: &Board) -> Result<Option<Id>> {
-        let picture = board_file::rows(board.shape()).join("\n");
+        let picture = picture_of(board);
         self.value(
             "SELECT id FROM board WHERE name = ? AND k = ? AND opens = ? AND numbering = ? AND picture = ?",
             params![board.name(), board.k(), board.opener(), board.numbering(), picture],
@@ -270,7 +270,7 @@ impl Database {
 
     /// What a board that had this id is called now.
     pub(super) fn board_name(&self, id: Id, board: &Board) -> Result<Option<Name>> {
-        let picture = board_file::rows(board.shape()).join("\n");
+        let picture = picture_of(board);
         self.value(
             "SELECT name FROM board WHERE id = ? AND k = ? AND picture = ?",
             params![id, board.k(), picture],
@@ -281,7 +281,7 @@ impl Database {
         if let Some(id) = self.board_id(board)? {
             return Ok(id);
         }
-        let (id, picture) = (Id::random(), board_file::rows(board.shape()).join("\n"));
+        let (id, picture) = (Id::random(), picture_of(board));
         self.run(
             "INSERT INTO board VALUES (?, ?, ?, ?, ?, ?)",
             params![id, board.name(), board.k(), board.opener(), board.numbering(), picture],
@@ -343,6 +343,11 @@ impl Database {
                    VALUES (?, (SELECT coalesce(max(opened), 0) + 1 FROM board_state), ?, ?, ?, ?)";
         self.run(sql, params![board, setup, state.casual, state.practice, waiting.join(" ")]).map(drop)
     }
+}
+
+/// The `picture` column, by which a board is also looked up.
+fn picture_of(board: &Board) -> String {
+    board_file::rows(board.shape()).join("\n")
 }
 
 /// Games.
@@ -426,7 +431,7 @@ impl Database {
                 time: row.get::<_, Time>(8)?.0,
                 finish_number: row.get(11)?,
             };
-            let is_finished = game.is_over() && kind != GameKind::Practice;
+            let is_finished = is_numbered_as_finished(&game);
             ensure!(is_finished == game.finish_number.is_some(), "its result does not follow from its moves");
             Ok(game)
         };
@@ -441,7 +446,7 @@ impl Database {
 
     /// Writes a game whole, with its board and its people.
     pub(super) fn write_game(&self, game: &Game) -> Result<()> {
-        let is_finished = game.is_over() && game.kind != GameKind::Practice;
+        let is_finished = is_numbered_as_finished(game);
         self.run(
             "INSERT INTO game
              VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10,
@@ -466,6 +471,11 @@ impl Database {
         )?;
         Ok(())
     }
+}
+
+/// Whether a game has a place in the `finished` column.
+fn is_numbered_as_finished(game: &Game) -> bool {
+    game.is_over() && game.kind != GameKind::Practice
 }
 
 /// Scores.
