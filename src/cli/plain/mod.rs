@@ -45,7 +45,7 @@ impl Plain<'_> {
     }
 
     pub fn run(&mut self) -> Result<()> {
-        self.pass_news_on();
+        self.print_warnings();
         self.welcome()?;
         loop {
             match self.play_game()? {
@@ -87,7 +87,7 @@ impl Plain<'_> {
         Ok(false)
     }
 
-    fn pass_news_on(&mut self) {
+    fn print_warnings(&mut self) {
         self.session.take_warnings().iter().for_each(|warning| warn(warning));
     }
 
@@ -117,7 +117,7 @@ impl Plain<'_> {
                 Some(level) => self.computers_turn(level)?,
                 None => self.persons_turn()?,
             };
-            self.pass_news_on();
+            self.print_warnings();
             match turn {
                 TurnEnd::Taken if self.session.view().game.id == id => {}
                 TurnEnd::Quit => return Ok(TurnEnd::Quit),

@@ -15,7 +15,7 @@ impl Plain<'_> {
             let result = run.apply(command, &Budget::new(Budget::COACH_TIME));
             if let Ok(Some(solved)) = result {
                 self.session.apply(Command::TryPuzzle { solved })?;
-                self.pass_news_on();
+                self.print_warnings();
             }
             match (result, run.attempt()) {
                 (Err(PuzzleError::NoPuzzle(error)), _) => return Err(error.into()),

@@ -11,7 +11,7 @@ pub const WORDS: &str = "table, round, play NAME, result A beat B, result A tied
 
 impl Plain<'_> {
     pub fn run_tournament(&mut self) -> Result<()> {
-        self.pass_news_on();
+        self.print_warnings();
         self.console.say(tables::tournament_title(&self.tournament()?))?;
         loop {
             while !self.tournament()?.is_over() {
@@ -136,7 +136,7 @@ impl Plain<'_> {
         };
         self.session.refresh();
         let answer = word(self, &self.tournament().ok()?, &reply.rest);
-        self.pass_news_on();
+        self.print_warnings();
         Some(answer.unwrap_or_else(sentence))
     }
 
