@@ -25,7 +25,7 @@
 //! |---|---|
 //! | `coach`, `level` | Hints, reviews, puzzles, and the computer's play |
 //! | `solve`, `choose` | [`Solver`]: the one way to ask for a value, a move, a distance or a forced line |
-//! | `proof`, [`search`] | Proofs, which are facts, and estimates, which are not |
+//! | [`proof`], [`search`] | Proofs, which are facts, and estimates, which are not |
 //! | [`grid`], [`network`], `budget` | What both share: a fast board, an order of moves, and a [`Budget`] |
 
 mod budget;
@@ -34,7 +34,7 @@ mod coach;
 pub mod grid;
 mod level;
 pub mod network;
-mod proof;
+pub mod proof;
 pub mod search;
 mod solve;
 

@@ -6,9 +6,8 @@ use tictactoe::solver::{
 use tictactoe::wording;
 
 use crate::grid::crowded_position;
-use crate::support::{
-    Minimax, all_positions, board, cases, position, random_move, random_position, rectangle,
-};
+use crate::minimax::Minimax;
+use crate::support::{all_positions, board, cases, position, random_move, random_position, rectangle};
 
 /// Whether the move leaves its player two ways to win, and the other side none.
 fn is_fork(position: &Position, square: Square) -> bool {

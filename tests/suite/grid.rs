@@ -10,7 +10,8 @@ use tictactoe::solver::grid::{Grid, SquareIndex, SquareSet, Threat};
 use tictactoe::solver::network::{Evaluator, Network};
 use tictactoe::solver::network::{REACH, Tracks};
 
-use crate::support::{Minimax, cases, random_move, random_position, random_shape};
+use crate::minimax::Minimax;
+use crate::support::{cases, random_move, random_position, random_shape};
 
 /// An unfinished game on any shape with any k, in which each side mostly adds to a line of its own.
 pub fn crowded_position(rng: &mut Rng) -> Position {

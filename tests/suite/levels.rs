@@ -8,7 +8,8 @@ use tictactoe::solver::grid::Grid;
 use tictactoe::solver::{Budget, Computer, Level, Value};
 
 use crate::grid::crowded_position;
-use crate::support::{Minimax, all_positions, board, cases, marks, position, random_position, rectangle};
+use crate::minimax::Minimax;
+use crate::support::{all_positions, board, cases, marks, position, random_position, rectangle};
 
 fn choose(level: Level, position: &Position, seed: u64) -> Square {
     level.choose(position, &Budget::unlimited(), seed).unwrap()

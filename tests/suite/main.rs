@@ -10,9 +10,11 @@ mod grid;
 mod keyboards;
 mod large_proofs;
 mod levels;
+mod minimax;
 mod monkey;
 mod plain;
 mod playing;
+mod proofs;
 #[cfg(unix)]
 mod pty;
 mod puzzles;

@@ -7,7 +7,8 @@ use tictactoe::engine::board_file;
 use tictactoe::solver::search::Search;
 use tictactoe::solver::{Budget, Value};
 
-use crate::support::{Minimax, board, cases, custom, position, random_position};
+use crate::minimax::Minimax;
+use crate::support::{board, cases, custom, position, random_position};
 
 #[test]
 fn on_small_positions_its_wins_and_losses_are_those_of_minimax() {

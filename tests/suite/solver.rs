@@ -5,7 +5,8 @@ use serde_json::Value as Json;
 use tictactoe::engine::{Outcome, Position, Shape, Square, board_file, builtin};
 use tictactoe::solver::{Budget, Score, Solver, Value};
 
-use crate::support::{Minimax, all_positions, board, cases, custom, position, random_position, rectangle};
+use crate::minimax::Minimax;
+use crate::support::{all_positions, board, cases, custom, position, random_position, rectangle};
 
 fn fixture(text: &str) -> impl Iterator<Item = Json> {
     text.lines().map(|line| serde_json::from_str(line).unwrap())

@@ -1,13 +1,11 @@
-//! Boards, random positions, and a slow, obvious solver to check the fast one against.
+//! Boards, random positions, and the real binary.
 
-use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use fastrand::Rng;
-use tictactoe::engine::{Board, Mark, Name, Outcome, Position, Shape, Square, builtin};
-use tictactoe::solver::{Score, Value};
+use tictactoe::engine::{Board, Mark, Name, Position, Shape, Square, builtin};
 use tictactoe::store::Store;
 
 pub fn board(name: &str) -> Arc<Board> {
@@ -91,40 +89,6 @@ pub fn all_positions(board: Arc<Board>) -> Vec<Position> {
 
 pub fn marks(position: &Position) -> Vec<Option<Mark>> {
     position.board().shape().squares().map(|square| position.mark_at(square)).collect()
-}
-
-/// Plain minimax over the engine's own moves, with a memo for one board.
-#[derive(Default)]
-pub struct Minimax(HashMap<Vec<Option<Mark>>, Score>);
-
-impl Minimax {
-    pub fn score(&mut self, position: &Position) -> Score {
-        match position.outcome() {
-            Some(Outcome::Won(_)) => return Score { value: Value::Loss, plies: Some(0) },
-            Some(Outcome::Tied) => return Score { value: Value::Draw, plies: None },
-            None => {}
-        }
-        let key = marks(position);
-        if let Some(&known) = self.0.get(&key) {
-            return known;
-        }
-        let preference = |score: &Score| {
-            let plies = i32::from(score.plies.unwrap_or(0));
-            (score.value, if score.value == Value::Win { -plies } else { plies })
-        };
-        let best = position
-            .legal_moves()
-            .map(|square| self.of_move(position, square))
-            .max_by_key(preference)
-            .unwrap();
-        self.0.insert(key, best);
-        best
-    }
-
-    pub fn of_move(&mut self, position: &Position, square: Square) -> Score {
-        let reply = self.score(&position.after(square).unwrap());
-        Score { value: -reply.value, plies: reply.plies.map(|plies| plies + 1) }
-    }
 }
 
 /// How many cases a seeded test runs. `CASES` raises it for a long run by hand.

@@ -124,19 +124,19 @@ impl<const S: usize> Shares<S> {
 
 /// Who wins. They still would if the other side had every square outside the zone.
 #[derive(Clone, Copy, Debug)]
-struct MakerBreakerResult<const S: usize> {
-    breaker_holds: bool,
-    zone: Bits<S>,
+pub struct MakerBreakerResult<const S: usize> {
+    pub breaker_holds: bool,
+    pub zone: Bits<S>,
 }
 
 /// The result of a position with Breaker to move.
 #[derive(Clone, Copy, Debug)]
-struct Defence<const S: usize> {
-    result: MakerBreakerResult<S>,
+pub struct Defence<const S: usize> {
+    pub result: MakerBreakerResult<S>,
     /// The move that holds, unless none does or none is needed.
-    reply: Option<usize>,
+    pub reply: Option<usize>,
     /// Squares of the zone, any one of which Maker could have as well.
-    loose: Bits<S>,
+    pub loose: Bits<S>,
 }
 
 impl<const S: usize> Defence<S> {
@@ -150,7 +150,7 @@ impl<const S: usize> Defence<S> {
 }
 
 /// A position with Maker to move that needs a search.
-struct OpenPosition<const S: usize> {
+pub struct OpenPosition<const S: usize> {
     game: Hypergraph<S>,
     key: HashKey,
     /// It grows with the logarithm of the size that the proof is expected to have.
@@ -174,11 +174,42 @@ impl<const S: usize> MakerBreaker<S> {
     /// Here the attacker wins if Maker does. `None` if the budget runs out, and another call then carries on from
     /// about where this one stopped.
     pub fn solve(&self, game: &Hypergraph<S>, breaker_moves: bool, budget: &Budget) -> Option<Answer<usize>> {
+        let defence = self.defend(game, breaker_moves, budget)?;
+        Some(Answer { attacker_wins: !defence.result.breaker_holds, best: defence.reply })
+    }
+
+    /// The same, with the zone.
+    pub fn defend(&self, game: &Hypergraph<S>, breaker_moves: bool, budget: &Budget) -> Option<Defence<S>> {
         let search =
             |budget: &Budget| MakerBreakerThread { shared: self, budget, nodes: 0 }.run(game, breaker_moves);
-        let defence = search(&budget.at_most(SOLO_NODES))
-            .or_else(|| budget.race(std::iter::repeat_n(search, budget.threads())))?;
-        Some(Answer { attacker_wins: !defence.result.breaker_holds, best: defence.reply })
+        search(&budget.at_most(SOLO_NODES))
+            .or_else(|| budget.race(std::iter::repeat_n(search, budget.threads())))
+    }
+
+    /// Settles a position with Maker to move if that takes no search.
+    pub fn examine(&self, game: Hypergraph<S>, unanswered: Bits<S>) -> Result<Defence<S>, OpenPosition<S>> {
+        if let Some(zone) = game.quick_win() {
+            return Ok(Defence::lost(zone));
+        }
+        let mut pairing = PairingStrategy::new(&game.0, unanswered);
+        let (missing, spare, groups) = (pairing.match_squares(), pairing.spare(), pairing.groups());
+        if missing > 0 {
+            let key = game.key();
+            if let Some(known) = self.table.get(key) {
+                return Ok(Defence::new(known));
+            }
+            // Each split finds at most two of the missing squares, and a wider board has more ways to split.
+            if spare < missing as i32 || !pairing.complete(1 + missing * (1 + S as u32) / 2) {
+                let estimate = PER_POTENTIAL * game.potential()
+                    + PER_MISSING_SQUARE * missing as f32
+                    + PER_SPARE_SQUARE * spare as f32
+                    + PER_GROUP * groups as f32;
+                return Err(OpenPosition { game, key, estimate });
+            }
+        }
+        let (loose, substitutes) = pairing.loose_squares();
+        let result = MakerBreakerResult { breaker_holds: true, zone: pairing.used() | substitutes };
+        Ok(Defence { result, reply: None, loose })
     }
 
     fn busy(&self) -> MutexGuard<'_, Vec<HashKey>> {
@@ -200,7 +231,7 @@ struct MakerBreakerThread<'a, const S: usize> {
 impl<const S: usize> MakerBreakerThread<'_, S> {
     fn run(mut self, game: &Hypergraph<S>, breaker_moves: bool) -> Option<Defence<S>> {
         self.count_node()?;
-        match self.examine(game.clone(), Bits::EMPTY) {
+        match self.shared.examine(game.clone(), Bits::EMPTY) {
             // A game that Breaker holds without the move needs no reply.
             Ok(defence) if defence.result.breaker_holds || !breaker_moves => Some(defence),
             Err(open) if !breaker_moves => self.maker_to_move(&open, 0).map(Defence::new),
@@ -275,7 +306,7 @@ impl<const S: usize> MakerBreakerThread<'_, S> {
             let (reply, mut defence) = if wants_more && let Some(reply) = shares.greatest(viable - examined) {
                 examined.insert(reply);
                 self.count_node()?;
-                match self.examine(game.after_breaker(reply), unanswered) {
+                match self.shared.examine(game.after_breaker(reply), unanswered) {
                     Ok(defence) => (reply, defence),
                     Err(open) => {
                         candidates.push((reply, open));
@@ -299,32 +330,6 @@ impl<const S: usize> MakerBreakerThread<'_, S> {
         }
     }
 
-    /// Settles a position with Maker to move if that takes no search.
-    fn examine(&self, game: Hypergraph<S>, unanswered: Bits<S>) -> Result<Defence<S>, OpenPosition<S>> {
-        if let Some(zone) = game.quick_win() {
-            return Ok(Defence::lost(zone));
-        }
-        let mut pairing = PairingStrategy::new(&game.0, unanswered);
-        let (missing, spare, groups) = (pairing.match_squares(), pairing.spare(), pairing.groups());
-        if missing > 0 {
-            let key = game.key();
-            if let Some(known) = self.shared.table.get(key) {
-                return Ok(Defence::new(known));
-            }
-            // Each split finds at most two of the missing squares, and a wider board has more ways to split.
-            if spare < missing as i32 || !pairing.complete(1 + missing * (1 + S as u32) / 2) {
-                let estimate = PER_POTENTIAL * game.potential()
-                    + PER_MISSING_SQUARE * missing as f32
-                    + PER_SPARE_SQUARE * spare as f32
-                    + PER_GROUP * groups as f32;
-                return Err(OpenPosition { game, key, estimate });
-            }
-        }
-        let (loose, substitutes) = pairing.loose_squares();
-        let result = MakerBreakerResult { breaker_holds: true, zone: pairing.used() | substitutes };
-        Ok(Defence { result, reply: None, loose })
-    }
-
     fn store(&self, open: &OpenPosition<S>, result: MakerBreakerResult<S>, nodes: u64) {
         let table = &self.shared.table;
         table.insert(open.key, result, nodes);
@@ -341,52 +346,5 @@ impl<const S: usize> MakerBreakerThread<'_, S> {
         self.nodes += 1;
         self.budget.spend(1);
         (!self.budget.is_spent()).then_some(())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::solver::proof::Limit::Unlimited;
-    use crate::solver::proof::exhaustive::{Goal, Role};
-    use crate::solver::proof::oracle::{Oracle, graph, outside, quiet_position, seeds};
-
-    #[test]
-    fn results_replies_zones_and_loose_squares_agree_with_minimax() {
-        let (mut searched, mut loose_squares) = ([0, 0], 0);
-        for mut rng in seeds(1_500) {
-            let position = quiet_position(&mut rng, 7, 12);
-            let (graph, breaker_moves, budget) = (graph(&position), rng.bool(), Budget::unlimited());
-            let (mover, maker) = match breaker_moves {
-                true => (Role::Defender, position.to_move().other()),
-                false => (Role::Attacker, position.to_move()),
-            };
-            let game = Hypergraph::new(graph.attacker_lines(&graph.start, Goal { mover, limit: Unlimited }));
-            let shared = MakerBreaker::new(graph.symmetries.clone(), 1 << 20);
-            let thread = MakerBreakerThread { shared: &shared, budget: &budget, nodes: 0 };
-            let mut oracle = Oracle::maker_breaker(&position, maker);
-
-            if let Ok(Defence { result, loose, .. }) = thread.examine(game.clone(), graph.start.free) {
-                for square in loose {
-                    let gifts = outside(&position, &graph, result.zone.without(square));
-                    assert!(!oracle.attack_wins(&gifts, &[], Unlimited), "{position:?}");
-                    loose_squares += 1;
-                }
-            }
-            let Defence { result, reply, .. } = thread.run(&game, breaker_moves).unwrap();
-            let gifts = outside(&position, &graph, result.zone);
-            let reply = Vec::from_iter(reply.map(|number| graph.squares[number]));
-            let maker_wins = match (result.breaker_holds, breaker_moves) {
-                (true, _) => oracle.attack_wins(&gifts, &reply, Unlimited),
-                (false, true) => oracle.defence_fails(&[], &gifts, Unlimited),
-                (false, false) => oracle.attack_wins(&[], &gifts, Unlimited),
-            };
-            assert_eq!(maker_wins, !result.breaker_holds, "{position:?}");
-            searched[usize::from(maker_wins)] += u32::from(budget.nodes() > 2);
-        }
-        assert!(
-            searched.iter().all(|&count| count >= 10) && loose_squares >= 100,
-            "{searched:?} {loose_squares}"
-        );
     }
 }

@@ -10,15 +10,13 @@
 //! | `threats` | A win, on a board of any size |
 //! | `maker_breaker`, alone or by way of `tiling` | That there is no win |
 
-mod bits;
-mod exhaustive;
-mod maker_breaker;
-#[cfg(test)]
-mod oracle;
+pub mod bits;
+pub mod exhaustive;
+pub mod maker_breaker;
 mod pairing;
-mod table;
-mod threats;
-mod tiling;
+pub mod table;
+pub mod threats;
+pub mod tiling;
 
 use exhaustive::{BitGraph, BitPosition, ExhaustiveSearch, Goal, LiveParts, Role, Settled};
 use maker_breaker::{Hypergraph, MakerBreaker};

@@ -13,7 +13,7 @@ use super::maker_breaker::{Hypergraph, MakerBreaker};
 use crate::engine::{Direction, K_RANGE, Mark, Position, Square};
 use crate::solver::Budget;
 
-const LEAST_K: u8 = 8;
+pub const LEAST_K: u8 = 8;
 /// The largest tile whose squares fit in one word.
 const LONGEST_SIDE: i32 = 8;
 const TABLE_BYTES: usize = 1 << 20;
@@ -22,9 +22,9 @@ const TABLE_BYTES: usize = 1 << 20;
 type Point = (i32, i32);
 
 pub struct Tile {
-    side: i32,
+    pub side: i32,
     /// The pieces of lines, over squares that are numbered in reading order.
-    pieces: Vec<Bits<1>>,
+    pub pieces: Vec<Bits<1>>,
     /// It keeps the proof for the empty tile, which has the answers to the first moves.
     prover: MakerBreaker<1>,
 }
@@ -122,31 +122,6 @@ impl Tile {
     }
 }
 
-fn points(side: i32) -> impl Iterator<Item = Point> {
+pub fn points(side: i32) -> impl Iterator<Item = Point> {
     (0..side).flat_map(move |row| (0..side).map(move |col| (row, col)))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_line_of_the_plane_contains_a_piece_within_one_tile() {
-        for k in LEAST_K..=*K_RANGE.end() {
-            let Tile { side, pieces, .. } = Tile::for_lines_of(k).unwrap();
-            for (Direction { down, right }, (row, col)) in
-                Direction::OF_LINES.into_iter().flat_map(|way| points(*side).map(move |start| (way, start)))
-            {
-                let on_line = |step: i32| (row + step * i32::from(down), col + step * i32::from(right));
-                let line: Vec<_> = (0..k.into()).map(on_line).collect();
-                let has_piece = |&(row, col): &Point| {
-                    let (top, left) = (row - row.rem_euclid(*side), col - col.rem_euclid(*side));
-                    let is_on_line =
-                        |square| line.contains(&(top + square as i32 / side, left + square as i32 % side));
-                    pieces.iter().any(|piece| piece.into_iter().all(is_on_line))
-                };
-                assert!(line.iter().any(has_piece), "k={k}: {line:?}");
-            }
-        }
-    }
 }

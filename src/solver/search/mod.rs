@@ -32,7 +32,7 @@ use fastrand::Rng;
 use ordering::{History, any_promising};
 pub(super) use ordering::{by_static_weight, static_weight};
 use pvs::Pvs;
-pub(super) use pvs::SearchState;
+pub use pvs::SearchState;
 pub use score::Estimate;
 use score::{Bounds, CERTAIN, DECIDED, WIN};
 use table::TranspositionTable;
@@ -193,7 +193,7 @@ impl Search {
         best
     }
 
-    pub(super) fn state_for(&mut self, position: &Position) -> &mut SearchState {
+    pub fn state_for(&mut self, position: &Position) -> &mut SearchState {
         self.state.take_if(|state| state.grid.board() != position.board());
         let state = self.state.get_or_insert_with(|| SearchState {
             grid: Grid::new(position),

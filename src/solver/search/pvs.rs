@@ -31,7 +31,7 @@ const NODES_BETWEEN_CHECKS: u32 = 128;
 const DEEPEST_PLY: i32 = 120;
 
 /// What lasts from one search to the next on the same board.
-pub(in crate::solver) struct SearchState {
+pub struct SearchState {
     pub grid: Grid,
     pub evaluator: Evaluator,
     pub(super) table: TranspositionTable,

@@ -4,13 +4,11 @@
 //! one. The open part of the tree is kept in memory, and what is settled goes to the table. `position` holds a
 //! position in bit sets, and `moves` says which moves need trying.
 
-mod moves;
+pub mod moves;
 mod position;
-#[cfg(test)]
-mod tests;
 
 pub use moves::resistance;
-pub use position::{BitGraph, BitPosition, Goal, LiveParts, Role};
+pub use position::{BitGraph, BitPosition, Goal, LineNeeds, LiveParts, Role};
 
 use super::bits::Bits;
 use super::maker_breaker::potential;

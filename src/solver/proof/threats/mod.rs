@@ -6,12 +6,12 @@
 
 mod costs;
 mod table;
-#[cfg(test)]
-mod tests;
-mod zone;
+pub mod zone;
 
-use costs::{Cost, FAILED, MovePrior, PROVEN};
-use table::{Edge, NodeId, ThreatTable, key};
+pub use costs::PROVEN;
+use costs::{Cost, FAILED, MovePrior};
+pub use table::ThreatTable;
+use table::{Edge, NodeId, key};
 use zone::FOURS_TRIED;
 
 use super::{Answer, LONG_SHOT, Resolved};
@@ -104,7 +104,7 @@ fn best_move(grid: &mut Grid, table: &ThreatTable, attacker: Mark) -> Option<Squ
 }
 
 /// One descent from the root, which ends when the root is settled, the budget is spent or the table is full.
-struct ThreatSearch<'a> {
+pub struct ThreatSearch<'a> {
     /// The alpha-beta search's grid and network, and what it has seen.
     state: &'a mut SearchState,
     table: &'a mut ThreatTable,
@@ -119,7 +119,7 @@ struct ThreatSearch<'a> {
 }
 
 impl<'a> ThreatSearch<'a> {
-    fn new(
+    pub fn new(
         state: &'a mut SearchState,
         table: &'a mut ThreatTable,
         attacker: Mark,
@@ -137,7 +137,7 @@ impl<'a> ThreatSearch<'a> {
         }
     }
 
-    fn run(mut self) -> Cost {
+    pub fn run(mut self) -> Cost {
         let cost = self.visit(FAILED);
         self.report();
         cost

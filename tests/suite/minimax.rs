@@ -1,54 +1,36 @@
-//! Random positions, and a slow, obvious search to test the parts of the proof search against.
+//! A slow, obvious solver to check the fast one against, on boards of up to 64 places.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
-use fastrand::Rng;
+use tictactoe::engine::{Mark, Outcome, Position, Shape, Square};
+use tictactoe::solver::proof::Limit;
+use tictactoe::solver::{Score, Value};
 
-use super::Limit;
-use super::bits::Bits;
-use super::exhaustive::{BitGraph, LiveParts};
-use crate::engine::{Board, Mark, Name, Position, Shape, Square};
+/// Values and distances, with a memo for one board.
+#[derive(Default)]
+pub struct Minimax(Option<Oracle>);
 
-/// How many cases a seeded test runs. `CASES` raises it for a long run by hand.
-pub fn seeds(usual: u64) -> impl Iterator<Item = Rng> {
-    (0..std::env::var("CASES").map_or(usual, |cases| cases.parse().unwrap())).map(Rng::with_seed)
-}
-
-/// A game on a board with a few holes and no more than 64 places, played until about `free` squares are
-/// left, in which neither side can win at once.
-pub fn quiet_position(rng: &mut Rng, longest_side: usize, free: usize) -> Position {
-    loop {
-        let (rows, cols) = (rng.usize(3..=longest_side), rng.usize(4..=longest_side));
-        let shape = Shape::from_fn(rows, cols, |_| rng.u8(..12) > 0).unwrap();
-        let Ok(board) = Board::new(Name::shortened("random"), shape, rng.u8(3..=5)) else { continue };
-        let mut position = Position::new(Arc::new(board));
-        let is_quiet =
-            |position: &Position| Mark::BOTH.iter().all(|&mark| position.threats(mark).next().is_none());
-        for _ in 0..rows * cols * 2 {
-            let moves: Vec<_> = position.legal_moves().collect();
-            if moves.len() <= free {
-                break;
-            }
-            position.play(rng.choice(moves).unwrap()).unwrap();
-            if !is_quiet(&position) {
-                position.undo();
+impl Minimax {
+    pub fn score(&mut self, position: &Position) -> Score {
+        if let Some(Outcome::Won(_)) = position.outcome() {
+            return Score { value: Value::Loss, plies: Some(0) };
+        }
+        let mover = position.to_move();
+        let oracle = self.0.get_or_insert_with(|| Oracle::new(position, mover));
+        for (attacker, value) in [(mover, Value::Win), (mover.other(), Value::Loss)] {
+            let mut wins_in = |moves| oracle.search(Marks::of(position, attacker), attacker == mover, moves);
+            if wins_in(u16::MAX) {
+                let moves = (1..u16::MAX).find(|&moves| wins_in(moves)).unwrap();
+                return Score { value, plies: Some(2 * moves - u16::from(attacker == mover)) };
             }
         }
-        if (1..=free).contains(&position.legal_moves().count()) {
-            return position;
-        }
+        Score { value: Value::Draw, plies: None }
     }
-}
 
-pub fn graph(position: &Position) -> BitGraph<1, 2> {
-    BitGraph::new(position, LiveParts::of(position))
-}
-
-/// The free squares that are not in the zone.
-pub fn outside(position: &Position, graph: &BitGraph<1, 2>, zone: Bits<1>) -> Vec<Square> {
-    let is_outside = |square: &Square| graph.number(*square).is_none_or(|number| !zone.contains(number));
-    position.legal_moves().filter(is_outside).collect()
+    pub fn of_move(&mut self, position: &Position, square: Square) -> Score {
+        let reply = self.score(&position.after(square).unwrap());
+        Score { value: -reply.value, plies: reply.plies.map(|plies| plies + 1) }
+    }
 }
 
 /// Any marks on a board, whether or not play could reach them, as bits in reading order.
@@ -59,6 +41,22 @@ struct Marks {
     free: u64,
 }
 
+impl Marks {
+    fn of(position: &Position, attacker: Mark) -> Marks {
+        let shape = position.board().shape();
+        let holding = |mark| {
+            let squares = shape.squares().filter(|&square| position.mark_at(square) == mark);
+            squares.map(|square| 1 << shape.index(square)).sum()
+        };
+        Marks {
+            attacker: holding(Some(attacker)),
+            defender: holding(Some(attacker.other())),
+            free: holding(None),
+        }
+    }
+}
+
+/// Whether one side can force a line.
 pub struct Oracle {
     shape: Shape,
     lines: Vec<u64>,
@@ -72,16 +70,10 @@ impl Oracle {
     pub fn new(position: &Position, attacker: Mark) -> Oracle {
         let shape = position.board().shape();
         let bit = |square: Square| 1u64 << shape.index(square);
-        let holding =
-            |mark| shape.squares().filter(|&square| position.mark_at(square) == mark).map(bit).sum();
         Oracle {
             shape: shape.clone(),
             lines: position.board().lines().map(|line| line.iter().copied().map(bit).sum()).collect(),
-            marks: Marks {
-                attacker: holding(Some(attacker)),
-                defender: holding(Some(attacker.other())),
-                free: holding(None),
-            },
+            marks: Marks::of(position, attacker),
             defender_can_win: true,
             known: HashMap::new(),
         }
@@ -120,6 +112,7 @@ impl Oracle {
         if self.defender_can_win && has_line(marks.defender) || marks.free == 0 || moves == 0 {
             return false;
         }
+        let moves = moves.min(marks.free.count_ones().div_ceil(2) as u16);
         if let Some(&known) = self.known.get(&(marks, attacker_moves, moves)) {
             return known;
         }
