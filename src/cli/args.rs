@@ -260,16 +260,3 @@ impl WrongCall {
         }))
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use clap::CommandFactory;
-
-    #[test]
-    fn no_board_can_be_saved_under_the_name_of_a_command() {
-        let mut cli = Cli::command();
-        cli.build();
-        assert!(cli.get_subcommands().all(|command| crate::store::COMMANDS.contains(&command.get_name())));
-    }
-}

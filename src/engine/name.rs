@@ -128,38 +128,3 @@ pub fn plain(typed: char) -> char {
 pub fn plain_text(typed: &str) -> String {
     typed.chars().map(plain).collect()
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn nothing_that_steers_a_terminal_survives() {
-        let name: Name = " A\x1b[31m\u{9b}\u{202e}da\t\n Lee\x07".parse().unwrap();
-        assert_eq!(name.as_str(), "A[31mda Lee");
-    }
-
-    #[test]
-    fn names_that_differ_in_case_or_form_are_one_name() {
-        for (one, other) in [
-            ("Zoé", "ZOE\u{301}"),
-            ("Strauß", "STRAUSS"),
-            ("Ada", "ａｄａ"),
-            ("ガク", "ｶﾞｸ"),
-            ("O'Neil", "O’Ne\u{ad}il"),
-            ("Ada Li", "A\u{200d}da \u{2060} Li\u{fe0f}"),
-        ] {
-            assert!(Name::shortened(one).resembles(other), "{one}");
-        }
-        assert!(!Name::shortened("Zoé").resembles("Zoe"));
-    }
-
-    #[test]
-    fn length_is_measured_in_columns() {
-        assert!("名".repeat(12).parse::<Name>().is_ok());
-        assert_eq!("名".repeat(13).parse::<Name>(), Err(NameError::TooLong));
-        assert_eq!(format!("e{}", "\u{301}".repeat(999)).parse::<Name>(), Err(NameError::TooLong));
-        assert_eq!(" \u{200d} ".parse::<Name>(), Err(NameError::Empty));
-        assert_eq!(clip("a名名", 4), "a名");
-    }
-}

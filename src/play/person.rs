@@ -201,16 +201,3 @@ impl FromStr for Names {
         }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn nobody_sits_down_under_the_computers_name() {
-        for names in ["computer (HARD)", "Ada,Computer (easy)"] {
-            assert!(matches!(names.parse::<Names>(), Err(NamesError::Computers(_))), "{names}");
-        }
-        assert!("Computer,Hard".parse::<Names>().is_ok());
-    }
-}

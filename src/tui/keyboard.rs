@@ -151,7 +151,7 @@ pub fn read_burst() -> io::Result<Vec<Event>> {
 }
 
 /// Events that arrived together, with their keys as one paste if those are all text.
-fn gather(mut events: Vec<Event>) -> Vec<Event> {
+pub fn gather(mut events: Vec<Event>) -> Vec<Event> {
     let (mut text, mut pressed) = (String::new(), Vec::new());
     for event in events.iter().filter(|event| event.is_key()) {
         let is_release = event.as_key_event().is_some_and(|key| key.kind == KeyEventKind::Release);
@@ -189,92 +189,5 @@ fn letter_of(event: &Event) -> Option<char> {
         KeyCode::Enter => Some('\n'),
         KeyCode::Tab => Some('\t'),
         code => code.as_char(),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crossterm::event::{MouseEvent, MouseEventKind};
-
-    /// Types one character every `gap` milliseconds.
-    fn typed(text: &str, gap: u64) -> Vec<KeyCode> {
-        let (mut keyboard, start) = (Keyboard::default(), Instant::now());
-        let event = |c| match c {
-            '\x1b' => KeyEvent::from(KeyCode::Esc),
-            '\r' => KeyEvent::from(KeyCode::Enter),
-            '\n' => KeyEvent::new(KeyCode::Char('j'), KeyModifiers::CONTROL),
-            c => KeyEvent::from(KeyCode::Char(c)),
-        };
-        (0..)
-            .zip(text.chars())
-            .flat_map(|(n, c)| keyboard.read(event(c), start + Duration::from_millis(n * gap)))
-            .map(|key| key.code)
-            .collect()
-    }
-
-    #[test]
-    fn a_broken_sequence_is_dropped_but_the_same_keys_typed_are_not() {
-        assert_eq!(typed("\x1b[<0;5;7M3", 1), [KeyCode::Esc, KeyCode::Char('3')]);
-        assert_eq!(typed("\x1bOA3", 1), [KeyCode::Esc, KeyCode::Char('3')]);
-        assert_eq!(typed("\x1b[5", 200), [KeyCode::Esc, KeyCode::Char('['), KeyCode::Char('5')]);
-    }
-
-    #[test]
-    fn every_kind_of_enter_counts_once() {
-        assert_eq!(typed("\r\n\n\r", 1), [KeyCode::Enter, KeyCode::Enter, KeyCode::Enter]);
-    }
-
-    #[test]
-    fn windows_has_its_own_ways_with_caps_lock_and_alt_codes() {
-        let mut keyboard = Keyboard::default();
-        let mut read = |letter, modifiers, kind| {
-            keyboard.read(KeyEvent::new_with_kind(KeyCode::Char(letter), modifiers, kind), Instant::now())
-        };
-        let (none, control) = (KeyModifiers::NONE, KeyModifiers::CONTROL);
-        assert_eq!(read('C', control, KeyEventKind::Press), Some(KeyEvent::new(KeyCode::Char('c'), control)));
-        assert_eq!(read('C', control, KeyEventKind::Release), None);
-        assert_eq!(read('é', none, KeyEventKind::Release), Some(KeyCode::Char('é').into()));
-        // Two keys that overlap are typed once each.
-        assert!(['ж', 'й'].iter().all(|&letter| read(letter, none, KeyEventKind::Press).is_some()));
-        assert!(['ж', 'й'].iter().all(|&letter| read(letter, none, KeyEventKind::Release).is_none()));
-    }
-
-    #[test]
-    fn a_release_is_not_a_key() {
-        let release = KeyEvent::new_with_kind(KeyCode::Enter, KeyModifiers::NONE, KeyEventKind::Release);
-        assert_eq!(Keyboard::default().read(release, Instant::now()), None);
-    }
-
-    fn keys(text: &str) -> Vec<Event> {
-        let code = |letter| if letter == '\n' { KeyCode::Enter } else { KeyCode::Char(letter) };
-        let event =
-            |letter, kind| Event::Key(KeyEvent::new_with_kind(code(letter), KeyModifiers::NONE, kind));
-        text.chars()
-            .flat_map(|letter| [KeyEventKind::Press, KeyEventKind::Release].map(|kind| event(letter, kind)))
-            .collect()
-    }
-
-    #[test]
-    fn neither_the_mouse_nor_an_alt_code_breaks_a_paste_up() {
-        let mouse =
-            MouseEvent { kind: MouseEventKind::Moved, column: 0, row: 0, modifiers: KeyModifiers::NONE };
-        let alt_code = KeyEvent::new_with_kind(KeyCode::Char('’'), KeyModifiers::ALT, KeyEventKind::Release);
-        let events =
-            [keys("Zoë O"), vec![Event::Key(alt_code)], keys("Br"), vec![Event::Mouse(mouse)], keys("ien")];
-        assert_eq!(gather(events.concat()), [Event::Mouse(mouse), Event::Paste("Zoë O’Brien".to_owned())]);
-    }
-
-    #[test]
-    fn text_that_comes_at_once_is_a_paste_but_a_few_keys_or_a_held_one_are_not() {
-        assert_eq!(gather(keys("Quinn\nAda")), [Event::Paste("Quinn\nAda".to_owned())]);
-        for typed in [
-            keys("n"),
-            keys("5\n"),
-            keys("jjjjj"),
-            [keys("abc"), vec![Event::Key(KeyCode::Up.into())]].concat(),
-        ] {
-            assert_eq!(gather(typed.clone()), typed);
-        }
     }
 }

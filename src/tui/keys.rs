@@ -276,7 +276,7 @@ impl Context {
         [own, vec![("Leaving", EVERYWHERE)]].concat()
     }
 
-    fn bindings(self) -> impl Iterator<Item = &'static Binding> {
+    pub fn bindings(self) -> impl Iterator<Item = &'static Binding> {
         self.groups().into_iter().flat_map(|(_, bindings)| bindings)
     }
 
@@ -289,46 +289,5 @@ impl Context {
     pub fn binding(self, action: Action) -> Option<&'static Binding> {
         self.bindings()
             .find(|binding| binding.action == action && !binding.label.is_empty() && binding.label != DIGITS)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Context::*;
-
-    const SCREENS: [super::Context; 11] =
-        [Play, Picker, Form, Prompt, Menu, Levels, Round, Scores, Review, Puzzles, Editor];
-
-    #[test]
-    fn a_letter_keeps_its_meaning_from_screen_to_screen() {
-        use super::Action;
-        let meaning = |action| match action {
-            Action::Names => Action::Rename,
-            Action::EndTournament => Action::Remove,
-            // These two keep their usual letters: s saves in the editor, and z asks for one more puzzle.
-            Action::Save => Action::Scores,
-            Action::Puzzles => Action::NewGame,
-            action => action,
-        };
-        for letter in ('a'..='z').map(super::Char) {
-            let meanings: Vec<_> =
-                SCREENS.iter().filter_map(|screen| screen.action(letter)).map(meaning).collect();
-            assert!(meanings.iter().all(|&each| each == meanings[0]), "{letter}: {meanings:?}");
-        }
-    }
-
-    #[test]
-    fn the_help_fits_the_smallest_window() {
-        for context in SCREENS {
-            let label = context
-                .bindings()
-                .filter(|binding| !binding.help.is_empty())
-                .map(|binding| binding.label.len())
-                .max()
-                .unwrap();
-            for binding in context.bindings() {
-                assert!(label + binding.help.len() <= super::HELP_WIDTH.into(), "{}", binding.help);
-            }
-        }
     }
 }

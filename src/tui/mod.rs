@@ -4,15 +4,15 @@
 
 mod app;
 mod geometry;
-mod input;
-mod jobs;
-mod keyboard;
-mod keys;
+pub mod input;
+pub mod jobs;
+pub mod keyboard;
+pub mod keys;
 mod run;
-mod screens;
+pub mod screens;
 mod terminal;
-mod theme;
-mod widgets;
+pub mod theme;
+pub mod widgets;
 
 pub use app::{App, Exit, FirstScreen, Message, Options};
 pub use jobs::Update;

@@ -28,7 +28,7 @@ impl Theme {
         Theme::from_variables(ascii, cfg!(windows), |name| std::env::var(name).unwrap_or_default())
     }
 
-    fn from_variables(ascii: bool, is_windows: bool, variable: impl Fn(&str) -> String) -> Theme {
+    pub fn from_variables(ascii: bool, is_windows: bool, variable: impl Fn(&str) -> String) -> Theme {
         let term = variable("TERM");
         let is_one_of = |families: &[&str]| families.iter().any(|family| term.starts_with(family));
         // Hardware terminals have no colours, and the consoles of kernels have few glyphs.
@@ -90,36 +90,6 @@ impl Theme {
             Palette::None => Style::new(),
             Palette::Eight => Style::new().fg(basic),
             Palette::Full => Style::new().fg(Color::Indexed(indexed)),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_environment_says_which_colours_and_glyphs_there_are() {
-        let cases = [
-            ("TERM=xterm-256color", Palette::Full, false),
-            ("TERM=xterm LANG=de_DE.utf8", Palette::Eight, false),
-            ("TERM=xterm COLORTERM=truecolor LC_ALL=C LANG=en_US.UTF-8", Palette::Full, true),
-            ("TERM=vte-256color LC_CTYPE=UTF-8 LANG=C NO_COLOR=1", Palette::None, false),
-            ("TERM=screen LANG=ru_RU.KOI8-R", Palette::Eight, true),
-            ("TERM=linux COLORTERM=1 LANG=C.UTF-8", Palette::Eight, true),
-            ("TERM=xterm LANG=en_IN", Palette::Eight, false),
-            ("TERM=xterm LANG=sr_RS.UTF-8@latin", Palette::Eight, false),
-            ("LANG=POSIX", Palette::Eight, true),
-            ("OS=Windows_NT", Palette::Full, false),
-            ("TERM=vt220", Palette::None, true),
-        ];
-        for (variables, palette, ascii) in cases {
-            let value =
-                |name: &str| variables.split(' ').find_map(|each| each.strip_prefix(name)?.strip_prefix('='));
-            let theme = Theme::from_variables(false, value("OS").is_some(), |name| {
-                value(name).unwrap_or_default().to_owned()
-            });
-            assert_eq!((theme.palette, theme.ascii), (palette, ascii), "{variables}");
         }
     }
 }

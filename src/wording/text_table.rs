@@ -206,39 +206,3 @@ impl FittedColumns {
         self.cells(row).collect::<Vec<_>>().join(&" ".repeat(self.gap)).trim_end().to_owned()
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn cut_text_shows_the_cut_and_is_exactly_as_wide_as_asked() {
-        assert_eq!(fit("Grandma Wilhelmina-Rose", 15), "Grandma Wilhel~");
-        for width in 0..12 {
-            assert_eq!(engine::width(&fit("山田太郎ab", width)), width);
-        }
-    }
-
-    #[test]
-    fn a_name_keeps_its_start_and_whatever_tells_it_from_the_others() {
-        let short =
-            |names: &[&str]| Vec::from_iter(names.iter().map(|name| shorten(name, 7, names.iter().copied())));
-        assert_eq!(short(&["Zoë Baker", "Zoë Miller", "Zoë"]), ["Zoë Ba~", "Zoë Mi~", "Zoë"]);
-        assert_eq!(
-            short(&["Pupil 11", "Pupil 12", "Pupil 21", "Pupil 2"]),
-            ["Pupi~11", "Pupi~12", "Pupi~21", "Pupil 2"]
-        );
-        assert_eq!(short(&["Alexandra Li", "Alexander Li"]), ["Alexa~r", "Alexa~e"]);
-    }
-
-    #[test]
-    fn extra_columns_go_before_names_become_unreadable() {
-        let columns = [Column::text("Name"), Column::number("Pts"), Column::number("Streak").extra()];
-        let table = TextTable::new(columns, [["Ada Lovelace", "1.5", "2"].map(String::from).to_vec()]);
-        let line = |room| table.lines(room).remove(1);
-        assert_eq!(
-            [80, 20, 12].map(line),
-            ["Ada Lovelace  1.5       2", "Ada Lovelace  1.5", "Ada Lov~ 1.5"]
-        );
-    }
-}

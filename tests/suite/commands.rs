@@ -215,3 +215,14 @@ fn the_variable_alone_says_where_the_data_is() {
     command.env_remove("HOME").write_stdin("1,1\n").assert().success().stderr("");
     assert!(data.path().join("tictactoe/games.db").exists());
 }
+
+#[test]
+fn no_board_can_be_saved_under_the_name_of_a_command() {
+    let (help, store) = (run(&["--help"]), Store::at(tempdir().unwrap().path()));
+    let commands = help.split("Commands:\n").nth(1).unwrap().lines();
+    let commands: Vec<_> = commands.map_while(|line| line.split_whitespace().next()).collect();
+    assert!(commands.contains(&"solve"));
+    for command in commands {
+        assert!(store.name_for_board(command).is_err(), "{command}");
+    }
+}

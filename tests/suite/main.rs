@@ -1,17 +1,21 @@
 //! The tests of behaviour, in one binary so that they link once.
 
 mod board_files;
+mod class_lists;
 mod coach;
 mod commands;
 mod copies;
 mod driver;
 mod engine;
 mod grid;
+mod input;
+mod jobs;
 mod keyboards;
 mod large_proofs;
 mod levels;
 mod minimax;
 mod monkey;
+mod names;
 mod plain;
 mod playing;
 mod proofs;
@@ -32,3 +36,4 @@ mod swiss;
 mod terminal;
 mod text;
 mod tournaments;
+mod widgets;

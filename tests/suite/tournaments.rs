@@ -3,7 +3,10 @@
 use tempfile::tempdir;
 use tictactoe::engine::{Mark, Outcome};
 use tictactoe::play::TournamentChange::{Decide, End, Enter, Reopen, Replace, Withdraw};
-use tictactoe::play::{Command, Entry, GameKind, Plan, Refusal, System, TournamentError};
+use tictactoe::play::{
+    Command, Entry, GameKind, Id, Plan, Player, Refusal, System, Tournament, TournamentError,
+};
+use tictactoe::solver::Level;
 use tictactoe::store::Session;
 
 use crate::playing::{Playing, launch, names, new_session, plan, scores, store_in, stored_games};
@@ -367,4 +370,28 @@ fn a_list_in_another_encoding_is_told_how_to_save_it() {
     let (data, latin_1) = (tempdir().unwrap(), std::ffi::OsStr::from_bytes(b"Zo\xeb\nAda"));
     let result = tictactoe(data.path(), &["tournament", "4x4", "--names"]).arg(latin_1).assert().code(2);
     assert!(String::from_utf8_lossy(&result.get_output().stderr).contains("save it again as UTF-8"));
+}
+
+#[test]
+fn each_pair_opens_equally_often_and_nobody_waits_long() {
+    for (entrants, legs) in (2..=8).flat_map(|entrants| [2, 4, 6, 20].map(|legs| (entrants, legs))) {
+        let levels = &Level::ALL[..entrants];
+        let plan = Plan::new(levels.iter().copied().map(Entry::Computer).collect(), legs, None).unwrap();
+        let players = levels.iter().copied().map(Player::Computer).collect();
+        let tournament = Tournament::new(Id(1), board("classic"), &plan, players);
+        let games: Vec<_> = tournament.fixtures.iter().map(|fixture| fixture.entrants).collect();
+        assert_eq!(games.len(), entrants * (entrants - 1) / 2 * legs);
+        for a in 0..entrants {
+            for b in (0..entrants).filter(|&b| b != a) {
+                assert_eq!(games.iter().filter(|&&game| game == [a, b]).count(), legs / 2);
+            }
+            let mut waits: Vec<_> = games.split(|game| game.contains(&a)).map(<[_]>::len).collect();
+            waits.pop();
+            let longest = waits.into_iter().max().unwrap();
+            assert!(
+                longest <= if entrants % 2 == 0 { entrants / 2 } else { entrants - 2 },
+                "{entrants} entrants: a wait of {longest} games"
+            );
+        }
+    }
 }

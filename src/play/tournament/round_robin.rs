@@ -50,35 +50,3 @@ impl Tournament {
         }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::engine::builtin;
-    use crate::play::{Entry, Id, Plan, Player};
-    use crate::solver::Level;
-
-    #[test]
-    fn each_pair_opens_equally_often_and_nobody_waits_long() {
-        for (entrants, legs) in (2..=8).flat_map(|entrants| [2, 4, 6, 20].map(|legs| (entrants, legs))) {
-            let levels = &Level::ALL[..entrants];
-            let plan = Plan::new(levels.iter().copied().map(Entry::Computer).collect(), legs, None).unwrap();
-            let players = levels.iter().copied().map(Player::Computer).collect();
-            let tournament = Tournament::new(Id(1), builtin::CLASSIC.board().into(), &plan, players);
-            let games: Vec<_> = tournament.fixtures.iter().map(|fixture| fixture.entrants).collect();
-            assert_eq!(games.len(), entrants * (entrants - 1) / 2 * legs);
-            for a in 0..entrants {
-                for b in (0..entrants).filter(|&b| b != a) {
-                    assert_eq!(games.iter().filter(|&&game| game == [a, b]).count(), legs / 2);
-                }
-                let mut waits: Vec<_> = games.split(|game| game.contains(&a)).map(<[_]>::len).collect();
-                waits.pop();
-                let longest = waits.into_iter().max().unwrap();
-                assert!(
-                    longest <= if entrants % 2 == 0 { entrants / 2 } else { entrants - 2 },
-                    "{entrants} entrants: a wait of {longest} games"
-                );
-            }
-        }
-    }
-}

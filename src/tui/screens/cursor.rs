@@ -125,7 +125,7 @@ impl Cursor {
 ///
 /// Some shapes have islands that share no row or column with the rest. On those, a vertical step lands on
 /// the nearest square of the next row that has any, so that every square can still be reached.
-fn step(shape: &Shape, from: Square, direction: Direction) -> Square {
+pub fn step(shape: &Shape, from: Square, direction: Direction) -> Square {
     let may_veer = direction.down != 0 && has_islands(shape, from);
     let nearest_in_row = |place: Square| {
         shape
@@ -150,41 +150,6 @@ fn has_islands(shape: &Shape, start: Square) -> bool {
         }
         if (rows, cols) == before {
             return shape.squares().any(|square| rows >> square.row & 1 == 0);
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::engine::board_file;
-    use std::collections::BTreeSet;
-
-    #[test]
-    fn it_skips_holes_and_stops_at_edges() {
-        let shape = board_file::from_rows(&["..#.", "..##", "...."]).unwrap();
-        assert_eq!(step(&shape, Square::new(0, 1), Direction::RIGHT), Square::new(0, 3));
-        assert_eq!(step(&shape, Square::new(0, 3), Direction::DOWN), Square::new(2, 3));
-        assert_eq!(step(&shape, Square::new(1, 1), Direction::RIGHT), Square::new(1, 1));
-        assert_eq!(step(&shape, Square::new(2, 2), Direction::UP), Square::new(2, 2));
-    }
-
-    #[test]
-    fn it_reaches_every_square_of_every_shape_from_anywhere() {
-        let mut rng = fastrand::Rng::with_seed(1);
-        for _ in 0..1_000 {
-            let density = rng.f64().powi(2);
-            let shape =
-                Shape::from_fn(rng.usize(1..=10), rng.usize(1..=10), |_| rng.f64() < density).unwrap();
-            let squares: BTreeSet<_> = shape.squares().collect();
-            let mut waiting = Vec::from_iter(rng.choice(&squares).copied());
-            let mut reached = BTreeSet::new();
-            while let Some(square) = waiting.pop() {
-                if reached.insert(square) {
-                    waiting.extend(Direction::ARROWS.map(|arrow| step(&shape, square, arrow)));
-                }
-            }
-            assert_eq!(reached, squares, "{:?}", board_file::rows(&shape));
         }
     }
 }

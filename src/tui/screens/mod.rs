@@ -1,14 +1,14 @@
 //! The screens. Each owns its state, reads the session, and changes the record only through effects.
 
 mod adviser;
-mod cursor;
+pub mod cursor;
 mod editor;
 mod help;
 mod lesson;
 mod levels;
 mod menu;
 mod picker;
-mod play;
+pub mod play;
 mod prompt;
 mod puzzles;
 mod review;

@@ -392,14 +392,14 @@ const REPEAT: Duration = Duration::from_millis(150);
 const DOUBLE_CLICK: Duration = Duration::from_millis(250);
 
 /// Keeps the key that ended a game from skipping its result too.
-struct Pause {
+pub struct Pause {
     length: Duration,
     /// The game that is over, and when the next may start.
     until: Option<(Id, Instant)>,
 }
 
 impl Pause {
-    fn new(length: Duration) -> Pause {
+    pub fn new(length: Duration) -> Pause {
         Pause { length, until: None }
     }
 
@@ -408,31 +408,17 @@ impl Pause {
     }
 
     /// Starts the pause after a game, unless it has started.
-    fn begin(&mut self, game: Id, now: Instant) {
+    pub fn begin(&mut self, game: Id, now: Instant) {
         if self.until.is_none_or(|(paused, _)| paused != game) {
             self.until = Some((game, now + self.length));
         }
     }
 
     /// Whether a key that comes now may start the next game. One that may not keeps the pause going.
-    fn lets_through(&mut self, game: Id, now: Instant) -> bool {
+    pub fn lets_through(&mut self, game: Id, now: Instant) -> bool {
         self.begin(game, now);
         let Some((_, until)) = self.until.as_mut().filter(|(_, until)| now < *until) else { return true };
         *until = (now + REPEAT).max(*until);
         false
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_held_key_never_gets_through_but_a_fresh_press_does() {
-        let (mut pause, start) = (Pause::new(Duration::from_millis(800)), Instant::now());
-        pause.begin(Id(1), start);
-        let mut press = |millis| pause.lets_through(Id(1), start + Duration::from_millis(millis));
-        assert!(!(660..3_000).step_by(40).any(&mut press));
-        assert!(press(3_300));
     }
 }

@@ -8,10 +8,8 @@ mod graph;
 mod list;
 mod painter;
 mod pane;
-mod scoreboard;
+pub mod scoreboard;
 mod steppers;
-#[cfg(test)]
-mod tests;
 
 pub use board::{BoardView, Notes, Viewport};
 pub use chrome::{Footer, Header, Notice, StatusLine, Tone, TooSmall};

@@ -7,16 +7,15 @@ use ratatui::layout::{Position as Point, Rect};
 use ratatui::widgets::{StatefulWidget, Widget};
 use tui_input::InputRequest;
 
-use super::scoreboard::{BigScore, PastGame, ScoreRow, Scoreboard};
-use super::*;
-use crate::engine::{Mark, Position, Square, builtin};
-use crate::play::{Person, Player, Tally};
-use crate::solver::Level;
-use crate::tui::input::{Clicks, Input};
-use crate::tui::keys::{Action, Context};
-use crate::tui::theme::{Palette, Theme};
-use crate::tui::widgets::Notice;
-use crate::wording::{Column, TextTable};
+use tictactoe::engine::{Mark, Position, Square, builtin};
+use tictactoe::play::{Person, Player, Tally};
+use tictactoe::solver::Level;
+use tictactoe::tui::input::{Clicks, Input};
+use tictactoe::tui::keys::{Action, Context};
+use tictactoe::tui::theme::{Palette, Theme};
+use tictactoe::tui::widgets::scoreboard::{BigScore, PastGame, ScoreRow, Scoreboard};
+use tictactoe::tui::widgets::*;
+use tictactoe::wording::{Column, TextTable};
 
 const THEME: Theme = Theme { palette: Palette::Full, ascii: false };
 
@@ -217,4 +216,29 @@ fn the_scoreboard_gives_each_player_one_line_and_folds_to_one() {
     insta::assert_snapshot!(
         [with_state(32, 18, scoreboard).0, with_state(40, 1, scoreboard).0].concat().join("\n")
     );
+}
+
+#[test]
+fn the_environment_says_which_colours_and_glyphs_there_are() {
+    let cases = [
+        ("TERM=xterm-256color", Palette::Full, false),
+        ("TERM=xterm LANG=de_DE.utf8", Palette::Eight, false),
+        ("TERM=xterm COLORTERM=truecolor LC_ALL=C LANG=en_US.UTF-8", Palette::Full, true),
+        ("TERM=vte-256color LC_CTYPE=UTF-8 LANG=C NO_COLOR=1", Palette::None, false),
+        ("TERM=screen LANG=ru_RU.KOI8-R", Palette::Eight, true),
+        ("TERM=linux COLORTERM=1 LANG=C.UTF-8", Palette::Eight, true),
+        ("TERM=xterm LANG=en_IN", Palette::Eight, false),
+        ("TERM=xterm LANG=sr_RS.UTF-8@latin", Palette::Eight, false),
+        ("LANG=POSIX", Palette::Eight, true),
+        ("OS=Windows_NT", Palette::Full, false),
+        ("TERM=vt220", Palette::None, true),
+    ];
+    for (variables, palette, ascii) in cases {
+        let value =
+            |name: &str| variables.split(' ').find_map(|each| each.strip_prefix(name)?.strip_prefix('='));
+        let theme = Theme::from_variables(false, value("OS").is_some(), |name| {
+            value(name).unwrap_or_default().to_owned()
+        });
+        assert_eq!((theme.palette, theme.ascii), (palette, ascii), "{variables}");
+    }
 }
