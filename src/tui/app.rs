@@ -9,6 +9,7 @@ use ratatui::layout::{Constraint, Layout, Position, Size};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Clear;
 
+use super::geometry::Geometry;
 use super::input::{Clicks, Input, Typing};
 use super::jobs::{Jobs, Request, Update};
 use super::keyboard::{self, Keyboard, Meaning};
@@ -16,7 +17,7 @@ use super::keys::{Action, Context};
 use super::screens::{Effect, Help, Page, Play, Puzzles, RoundScreen, Screen};
 use super::theme::{SELECTED, Theme};
 use super::widgets::{Footer, Notice, StatusLine, TooSmall, spread_clusters};
-use crate::engine::Direction;
+use crate::engine::{Direction, Square};
 use crate::play::{PuzzleRun, View};
 use crate::store::Session;
 use crate::wording::sentence;
@@ -78,6 +79,8 @@ pub struct App {
     keyboard: Keyboard,
     /// The buttons of the frame that is on show.
     clicks: Clicks,
+    /// See [`Page::scroll`].
+    scroll: Square,
     /// Whether the window is too small to show what an input would do.
     is_cramped: bool,
     theme: Theme,
@@ -95,6 +98,7 @@ impl App {
             jobs: Jobs::new(options.think, move |id, update| drop(sender.send(Message::Update(id, update)))),
             keyboard: Keyboard::default(),
             clicks: Clicks::default(),
+            scroll: Square::default(),
             is_cramped: false,
             theme: options.theme,
         };
@@ -187,11 +191,17 @@ impl App {
         let rows_below = Constraint::Length(if area.height >= TALL { 3 } else { 2 });
         let [header, body, below] =
             Layout::vertical([Constraint::Length(1), Constraint::Fill(1), rows_below]).areas(area);
-        let mut page = Page { header, body, theme, clicks: Clicks::default() };
+        let (buffer, scroll) = (frame.buffer_mut(), self.scroll);
+        let mut page = Page { buffer, header, body, theme, clicks: Clicks::default(), scroll, caret: None };
         let (screen, session) = self.screen_mut();
-        screen.render(frame, &mut page, session);
+        screen.render(&mut page, session);
+        let Page { clicks, caret, .. } = page;
+        self.scroll = clicks.board.as_ref().map_or(scroll, Geometry::scroll);
         if self.question.is_none() {
-            self.clicks = page.clicks;
+            self.clicks = clicks;
+        }
+        if let Some(caret) = caret {
+            frame.set_cursor_position(caret);
         }
         if !self.session.is_saving() {
             let badge = Span::styled(" not saving ", theme.warning().patch(SELECTED));
@@ -302,7 +312,7 @@ impl App {
                 return Some(self.clicks.at(Position::new(event.column, event.row)));
             }
             MouseEventKind::Drag(MouseButton::Left) if self.context() == Context::Editor => {
-                return Some(Input::Drag(Position::new(event.column, event.row)));
+                return self.clicks.cell_at(Position::new(event.column, event.row)).map(Input::Drag);
             }
             MouseEventKind::ScrollUp => Direction::UP,
             MouseEventKind::ScrollDown => Direction::DOWN,

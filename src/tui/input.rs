@@ -3,7 +3,9 @@
 use ratatui::layout::{Position, Rect};
 use tui_input::InputRequest;
 
+use super::geometry::Geometry;
 use super::keys::Action;
+use crate::engine::Square;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Input {
@@ -11,10 +13,10 @@ pub enum Input {
     /// A key that writes or edits text.
     Edit(InputRequest),
     Paste(String),
-    /// A click on no button. It may be on the board.
-    Point(Position),
+    /// A click on no button: on a square or a hole of the board, or on nothing.
+    Click(Option<Square>),
     /// The mouse has moved here with its button held. Only the editor is told.
-    Drag(Position),
+    Drag(Square),
     Tab(usize),
     Row(usize),
     /// A button within a row of a list.
@@ -53,6 +55,7 @@ impl Typing {
 #[derive(Clone, Debug, Default)]
 pub struct Clicks {
     buttons: Vec<(Rect, Input)>,
+    pub board: Option<Geometry>,
 }
 
 impl Clicks {
@@ -63,6 +66,10 @@ impl Clicks {
 
     pub fn at(&self, point: Position) -> Input {
         let button = self.buttons.iter().rfind(|(area, _)| area.contains(point));
-        button.map_or(Input::Point(point), |(_, input)| input.clone())
+        button.map_or(Input::Click(self.cell_at(point)), |(_, input)| input.clone())
+    }
+
+    pub fn cell_at(&self, point: Position) -> Option<Square> {
+        self.board.as_ref()?.cell_at(point)
     }
 }

@@ -55,9 +55,9 @@ fn position(board: &str, moves: &str) -> Position {
 #[test]
 fn a_board_frames_its_winning_line_and_says_what_is_where() {
     let won = position("classic", "1 4 2 5 3");
-    let (lines, viewport) = with_state(13, 7, || BoardView::of(&won, THEME));
+    let (lines, clicks) = with_state(13, 7, || BoardView::of(&won, THEME));
     assert_eq!(lines[..4], ["┏━━━┳━━━┳━━━┓", "┃ O ┃ O ┃ O ┃", "┗━━━┻━━━┻━━━┛", "│ X │ X │ 6 │"]);
-    assert_eq!([(6, 3), (4, 3)].map(|point| viewport.cell_at(point.into())), [Some(Square::new(1, 1)), None]);
+    assert_eq!([(6, 3), (4, 3)].map(|point| clicks.cell_at(point.into())), [Some(Square::new(1, 1)), None]);
 }
 
 #[test]

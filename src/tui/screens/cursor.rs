@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use ratatui::Frame;
 use ratatui::layout::Rect;
 use tui_input::InputRequest;
 
-use super::Typing;
+use super::{Page, Typing};
 use crate::engine::{Board, Direction, Position, Shape, Square};
+use crate::tui::geometry::Geometry;
 use crate::tui::input::Input;
 use crate::tui::keys::Action;
-use crate::tui::widgets::{BoardView, Field, Viewport};
+use crate::tui::widgets::{BoardView, Field};
 
 /// Room for `32, 32`.
 const LONGEST_TYPED: usize = 6;
@@ -22,7 +22,6 @@ pub struct Cursor {
     squares: HashMap<Arc<Board>, Square>,
     /// The part of a `row,col` typed so far.
     typed: Field,
-    viewport: Viewport,
     /// The last move that has been drawn, and how many there were.
     seen: Option<(Square, usize)>,
 }
@@ -31,7 +30,7 @@ pub struct Cursor {
 pub enum SquareInput {
     Square(Square),
     Unreadable(String),
-    /// It moved the cursor or typed, or was a click on nothing.
+    /// It moved the cursor, or typed.
     Nothing,
     /// It was not about squares.
     Other(Input),
@@ -81,10 +80,7 @@ impl Cursor {
                 self.point_at(board, step(board.shape(), self.square(board), direction));
                 return SquareInput::Nothing;
             }
-            Input::Point(point) => match self.viewport.cell_at(point) {
-                Some(square) => Ok(square),
-                None => return SquareInput::Nothing,
-            },
+            Input::Click(Some(square)) => Ok(square),
             other => return SquareInput::Other(other),
         };
         chosen
@@ -95,7 +91,7 @@ impl Cursor {
     /// Draws a view of a position, with the cursor on it if there is a square to choose.
     pub fn render(
         &mut self,
-        frame: &mut Frame,
+        page: &mut Page,
         room: Rect,
         position: &Position,
         view: BoardView,
@@ -105,15 +101,11 @@ impl Cursor {
         // A new move is always brought into view. If the cursor cannot stay in view too, it comes along.
         if let Some(&last) = position.moves().last()
             && self.seen.replace((last, position.moves().len())) != self.seen
-            && !self.viewport.next(board.shape(), room, &[last, self.square(board)]).shows(last)
+            && !Geometry::new(board.shape(), room, &[last, self.square(board)], page.scroll).shows(last)
         {
             self.point_at(board, last);
         }
-        frame.render_stateful_widget(
-            view.cursor(has_cursor.then(|| self.square(board))),
-            room,
-            &mut self.viewport,
-        );
+        page.board(room, BoardView { cursor: has_cursor.then(|| self.square(board)), ..view });
     }
 
     fn square(&self, board: &Arc<Board>) -> Square {

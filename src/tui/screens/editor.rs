@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout};
 use ratatui::text::Text;
 
@@ -17,7 +16,7 @@ use crate::tui::input::Input;
 use crate::tui::jobs::{Query, Request, Update};
 use crate::tui::keys::{Action, Context};
 use crate::tui::theme::FAINT;
-use crate::tui::widgets::{BoardView, Notice, Stepper, Steppers, Viewport, beside_small_pane};
+use crate::tui::widgets::{BoardView, Notice, Stepper, Steppers, beside_small_pane};
 use crate::wording::{self, count};
 
 const UNNAMED: &str = "my board";
@@ -41,7 +40,6 @@ pub struct Editor {
     cursor: Square,
     /// Whether the last input was a click on the board or part of a drag from one.
     is_painting: bool,
-    viewport: Viewport,
     /// `None` if no line fits.
     verdict: Option<Query<Verdict>>,
 }
@@ -55,7 +53,6 @@ impl Editor {
             cursor: board.shape().centre().unwrap_or_default(),
             verdict: Some(Query::verdict(Position::new(board.clone()))),
             is_painting: false,
-            viewport: Viewport::default(),
             kept: board,
         }
     }
@@ -176,17 +173,11 @@ impl Screen for Editor {
         self.is_painting &= matches!(input, Input::Drag(_));
         match input {
             Input::Action(action) => return self.act(action),
-            Input::Point(point) => {
-                if let Some(cell) = self.viewport.cell_at(point) {
-                    self.is_painting = true;
-                    return self.toggle(cell);
-                }
+            Input::Click(Some(cell)) => {
+                self.is_painting = true;
+                return self.toggle(cell);
             }
-            Input::Drag(point) if self.is_painting => {
-                if let Some(cell) = self.viewport.cell_at(point) {
-                    self.paint(cell);
-                }
-            }
+            Input::Drag(cell) if self.is_painting => self.paint(cell),
             _ => {}
         }
         Vec::new()
@@ -198,16 +189,12 @@ impl Screen for Editor {
         Some(Notice::result(format!("Saved as {}. g plays it.", self.kept.name())))
     }
 
-    fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Session) {
+    fn render(&mut self, page: &mut Page, _: &Session) {
         let Draft { shape, k } = &self.draft;
         let state = if self.has_unsaved_work() { " (edited)" } else { "" };
-        page.title(frame, &format!("Board editor: {}{state}", self.kept.name()));
+        page.title(&format!("Board editor: {}{state}", self.kept.name()));
         let [board, pane] = beside_small_pane(shape, page.body);
-        frame.render_stateful_widget(
-            BoardView::of_shape(shape, page.theme).cursor(Some(self.cursor)),
-            board,
-            &mut self.viewport,
-        );
+        page.board(board, BoardView { cursor: Some(self.cursor), ..BoardView::of_shape(shape, page.theme) });
 
         let stepper = |names, value, action: fn(i8) -> Action| Stepper {
             names,
@@ -221,19 +208,15 @@ impl Screen for Editor {
         ];
         let mut steppers_area = pane;
         if pane.height > 1 {
-            let inside = page.pane(frame, centred(pane, pane.width, PANE_HEIGHT), "Design");
+            let inside = page.pane(centred(pane, pane.width, PANE_HEIGHT), "Design");
             let summary_area;
             [steppers_area, summary_area] =
                 Layout::vertical([Constraint::Length(4), Constraint::Fill(1)]).areas(inside);
             let lines = self.verdict.as_ref().map_or(0, |verdict| verdict.position().board().lines().len());
             let figures = [count(shape.square_count() as u64, "square"), count(lines as u64, "line")];
-            frame.render_widget(Text::from_iter(figures).style(FAINT), summary_area);
+            page.draw(Text::from_iter(figures).style(FAINT), summary_area);
         }
-        frame.render_stateful_widget(
-            Steppers { steppers: &steppers, theme: page.theme },
-            steppers_area,
-            &mut page.clicks,
-        );
+        page.draw_clickable(Steppers { steppers: &steppers, theme: page.theme }, steppers_area);
     }
 
     fn status(&self, _: &Session) -> Notice {

@@ -1,6 +1,5 @@
 //! Every key of the screen underneath, in groups. Choosing a row does what it says, so the mouse can reach it all.
 
-use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout};
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
@@ -96,8 +95,8 @@ impl Screen for Help {
         Vec::new()
     }
 
-    fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Session) {
-        page.title(frame, "Help");
+    fn render(&mut self, page: &mut Page, _: &Session) {
+        page.title("Help");
         let label_width =
             |row: &HelpRow| if let HelpRow::Key(binding) = row { binding.label.len() } else { 0 };
         let (label_width, theme) = (self.rows.iter().map(label_width).max().unwrap_or(0), page.theme);
@@ -115,10 +114,10 @@ impl Screen for Help {
         if self.rows.len() <= SHORT_LIST || 2 * width + FRAME > page.body.width || height > page.body.height {
             let area = centred(page.body, width + FRAME + 2, self.rows.len() as u16 + 2);
             let has_room = page.body.width >= width + FRAME + 2;
-            let inside = if has_room { page.pane_if_room(frame, area, "Keys") } else { area };
-            return page.rows(frame, inside, self.selection(), line);
+            let inside = if has_room { page.pane_if_room(area, "Keys") } else { area };
+            return page.rows(inside, self.selection(), line);
         }
-        let inside = page.pane(frame, page.content(height), "Keys");
+        let inside = page.pane(page.content(height), "Keys");
         for (rows, column) in
             columns.into_iter().zip(Layout::horizontal([Constraint::Fill(1); 2]).areas::<2>(inside))
         {
@@ -130,7 +129,7 @@ impl Screen for Help {
                     ],
                     false => [vec!["  ".into()], line(row).spans].concat(),
                 };
-                frame.render_widget(Line::from(text), area);
+                page.draw(Line::from(text), area);
                 page.clicks.add(area, Input::Row(row));
             }
         }

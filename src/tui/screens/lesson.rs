@@ -49,7 +49,7 @@ impl Lesson {
             Input::Action(Action::First) => 1,
             Input::Action(Action::Last) => length,
             // A square that is chosen on the board of the forced line is not a move in the game.
-            Input::Action(Action::Back | Action::Select) | Input::Point(_) => 0,
+            Input::Action(Action::Back | Action::Select) | Input::Click(_) => 0,
             _ => {
                 self.step = None;
                 return false;

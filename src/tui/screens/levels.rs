@@ -1,6 +1,5 @@
 //! The ladder of levels, with those that the person who plays the computer has beaten on this board.
 
-use ratatui::Frame;
 use ratatui::text::{Line, Span};
 use tui_input::InputRequest;
 
@@ -54,12 +53,12 @@ impl Screen for Levels {
         [Effect::Close].into_iter().chain(Effect::set_up(setup, session.view())).collect()
     }
 
-    fn render(&mut self, frame: &mut Frame, page: &mut Page, session: &Session) {
+    fn render(&mut self, page: &mut Page, session: &Session) {
         let view = session.view();
-        page.title(frame, &format!("{} on {}", view.seats.solo().name, tables::board_name(view.board())));
+        page.title(&format!("{} on {}", view.seats.solo().name, tables::board_name(view.board())));
         let area = centred(page.body, WIDTH, Level::ALL.len() as u16 + 2);
-        let (inside, theme) = (page.pane_if_room(frame, area, "Level"), page.theme);
-        page.rows(frame, inside, self.selection(), |row| {
+        let (inside, theme) = (page.pane_if_room(area, "Level"), page.theme);
+        page.rows(inside, self.selection(), |row| {
             let level = Level::ALL[row];
             let name = Some(level.name()).filter(|name| name.parse::<u8>().is_err()).unwrap_or_default();
             let mut line = Line::from(format!("{:>2}  {name:<8}", level.number()));

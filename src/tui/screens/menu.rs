@@ -1,7 +1,5 @@
 //! A few things to choose from.
 
-use ratatui::Frame;
-
 use super::{Effect, Page, Screen};
 use crate::store::Session;
 use crate::tui::geometry::centred;
@@ -50,12 +48,12 @@ impl Screen for Menu {
         Vec::new()
     }
 
-    fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Session) {
-        page.title(frame, &self.title);
-        let inside = page.pane(frame, centred(page.body, WIDTH, self.items.len() as u16 + 2), "Choose");
+    fn render(&mut self, page: &mut Page, _: &Session) {
+        page.title(&self.title);
+        let inside = page.pane(centred(page.body, WIDTH, self.items.len() as u16 + 2), "Choose");
         let selection = Selection::new(self.selected, self.items.len());
         let width = selection.text_area(inside).width.into();
-        page.rows(frame, inside, selection, |row| fit(&self.items[row].0, width).into());
+        page.rows(inside, selection, |row| fit(&self.items[row].0, width).into());
     }
 
     fn status(&self, _: &Session) -> Notice {

@@ -7,6 +7,7 @@ mod help;
 mod lesson;
 mod levels;
 mod menu;
+mod page;
 mod picker;
 pub mod play;
 mod prompt;
@@ -19,22 +20,17 @@ mod tournament_form;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use ratatui::Frame;
-use ratatui::layout::Rect;
-use ratatui::text::{Line, Span};
-
-use super::geometry::centred;
-use super::input::{Clicks, Input, Typing};
+use super::input::{Input, Typing};
 use super::jobs::{Request, Update};
 use super::keys::{Action, Context};
-use super::theme::{STRONG, Theme};
-use super::widgets::{Field, FieldView, Notice, Rows, Selection, pane};
+use super::widgets::Notice;
 use crate::engine::{Board, Position};
 use crate::play::{Command, PlayOptions, Setup, View};
 use crate::store::Session;
 use crate::wording::{self, sentence};
 
 pub use help::Help;
+pub use page::Page;
 pub use play::Play;
 pub use puzzles::Puzzles;
 pub use round::RoundScreen;
@@ -44,7 +40,7 @@ pub trait Screen {
 
     fn handle(&mut self, input: Input, session: &Session) -> Vec<Effect>;
 
-    fn render(&mut self, frame: &mut Frame, page: &mut Page, session: &Session);
+    fn render(&mut self, page: &mut Page, session: &Session);
 
     fn status(&self, session: &Session) -> Notice;
 
@@ -136,61 +132,5 @@ impl Effect {
 
     pub fn refuse(reason: impl std::fmt::Display) -> Effect {
         Effect::Say(Notice::warning(sentence(format!("{reason:#}"))))
-    }
-}
-
-/// No screen's content is wider than this, so that all of them share their margins in a wide window.
-const CONTENT_WIDTH: u16 = 96;
-/// With fewer rows than this for the content, a table has no box round it.
-const ROWS_FOR_BOX: u16 = 14;
-
-/// The part of a frame that a screen fills.
-pub struct Page {
-    pub header: Rect,
-    pub body: Rect,
-    pub theme: Theme,
-    pub clicks: Clicks,
-}
-
-impl Page {
-    pub fn title(&self, frame: &mut Frame, title: &str) {
-        frame.render_widget(Span::styled(format!(" {title}"), STRONG), self.header);
-    }
-
-    /// Draws a box, and returns the room inside it.
-    pub fn pane(&self, frame: &mut Frame, area: Rect, title: &str) -> Rect {
-        let block = pane(title, area, self.theme);
-        frame.render_widget(&block, area);
-        block.inner(area)
-    }
-
-    /// The same, except that in a low window the box is left out.
-    pub fn pane_if_room(&self, frame: &mut Frame, area: Rect, title: &str) -> Rect {
-        if self.body.height < ROWS_FOR_BOX { area } else { self.pane(frame, area, title) }
-    }
-
-    /// The place for content that wants so many rows.
-    pub fn content(&self, rows: u16) -> Rect {
-        centred(self.body, CONTENT_WIDTH, rows)
-    }
-
-    /// `line` is asked only for the rows in view.
-    pub fn rows<'a>(
-        &mut self,
-        frame: &mut Frame,
-        area: Rect,
-        selection: Selection,
-        line: impl FnMut(usize) -> Line<'a>,
-    ) {
-        let rows = Rows { selection, lines: selection.visible(area).map(line).collect(), theme: self.theme };
-        frame.render_stateful_widget(rows, area, &mut self.clicks);
-    }
-
-    pub fn field(&self, frame: &mut Frame, area: Rect, field: &Field, has_focus: bool) {
-        let view = FieldView { field, has_focus };
-        if has_focus {
-            frame.set_cursor_position(view.caret(area));
-        }
-        frame.render_widget(view, area);
     }
 }

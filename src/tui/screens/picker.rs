@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::{Line, Span};
 use tui_input::InputRequest;
@@ -20,7 +19,7 @@ use crate::tui::input::Input;
 use crate::tui::jobs::{Query, Request, Update};
 use crate::tui::keys::{Action, Context};
 use crate::tui::theme::FAINT;
-use crate::tui::widgets::{BoardView, Field, Notice, Selection, Viewport, wrapped};
+use crate::tui::widgets::{BoardView, Field, Notice, Selection, wrapped};
 use crate::wording::{self, sentence, tables};
 
 /// How many of the boards opened last are looked at.
@@ -34,7 +33,6 @@ pub struct Picker {
     /// The row after the boards takes a size.
     selected: usize,
     size: Field,
-    viewport: Viewport,
     /// The selected board, or why there is none.
     preview: Result<Query<Verdict>, String>,
 }
@@ -77,14 +75,8 @@ impl Picker {
         let recent = session.read(|database| database.recent_boards(RECENT)).unwrap_or_default();
         let in_use =
             recent.into_iter().filter(|recent| recent.is_in_use).map(|recent| recent.board).collect();
-        let mut picker = Picker {
-            boards,
-            in_use,
-            selected,
-            size: Field::default(),
-            viewport: Viewport::default(),
-            preview: Err(String::new()),
-        };
+        let mut picker =
+            Picker { boards, in_use, selected, size: Field::default(), preview: Err(String::new()) };
         picker.preview_selected();
         picker
     }
@@ -166,8 +158,7 @@ impl Screen for Picker {
         let before = (self.selected, self.size.text().to_owned());
         match input {
             Input::Action(Action::Back) => return vec![Effect::Close],
-            Input::Action(Action::Select) => return self.with_start(play),
-            Input::Point(point) if self.viewport.cell_at(point).is_some() => return self.with_start(play),
+            Input::Action(Action::Select) | Input::Click(Some(_)) => return self.with_start(play),
             Input::Row(row) if row == self.selected => return self.with_start(play),
             Input::Action(Action::Edit) => {
                 return self.with_start(|start| {
@@ -196,23 +187,23 @@ impl Screen for Picker {
         Vec::new()
     }
 
-    fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Session) {
-        page.title(frame, "Boards");
+    fn render(&mut self, page: &mut Page, _: &Session) {
+        page.title("Boards");
         let both = page.content(page.body.height);
         let [names, preview] =
             Layout::horizontal([Constraint::Length((both.width / 3).clamp(17, 26)), Constraint::Fill(1)])
                 .areas(both);
         let selection = Selection::new(self.selected, self.boards.len() + 1);
-        let inside = page.pane(frame, centred(names, names.width, selection.length as u16 + 2), "Choose");
-        page.rows(frame, inside, selection, |row| {
+        let inside = page.pane(centred(names, names.width, selection.length as u16 + 2), "Choose");
+        page.rows(inside, selection, |row| {
             let Some(listed) = self.boards.get(row) else { return Line::default() };
             let is_in_use = listed.board().is_some_and(|board| self.in_use.contains(board));
             Line::from(format!("{}{}", listed.name, if is_in_use { " (playing)" } else { "" }))
         });
         if let Some((_, row)) = selection.areas(inside).find(|&(row, _)| row == self.boards.len()) {
             let [label, field] = Layout::horizontal([Constraint::Length(5), Constraint::Fill(1)]).areas(row);
-            frame.render_widget("Size", label);
-            page.field(frame, field, &self.size, self.is_on_size());
+            page.draw("Size", label);
+            page.field(field, &self.size, self.is_on_size());
         }
 
         match &self.preview {
@@ -230,17 +221,13 @@ impl Screen for Picker {
                 let height = Geometry::new(board.shape(), room, &[], Square::default()).area.height;
                 let [top, picture] = Layout::vertical([Constraint::Length(rows), Constraint::Fill(1)])
                     .areas(centred(preview, preview.width, rows + height));
-                frame.render_widget(text.centered(), top);
-                frame.render_stateful_widget(
-                    BoardView::of(verdict.position(), page.theme),
-                    picture,
-                    &mut self.viewport,
-                );
+                page.draw(text.centered(), top);
+                page.board(picture, BoardView::of(verdict.position(), page.theme));
             }
             Err(reason) => {
                 let width = preview.width.saturating_sub(2);
                 let (text, rows) = wrapped(Span::styled(sentence(reason), FAINT), width);
-                frame.render_widget(text.centered(), centred(preview, width, rows));
+                page.draw(text.centered(), centred(preview, width, rows));
             }
         }
     }

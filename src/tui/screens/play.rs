@@ -3,8 +3,6 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use ratatui::Frame;
-
 use super::adviser::Adviser;
 use super::cursor::{Cursor, SquareInput};
 use super::editor::Editor;
@@ -25,7 +23,7 @@ use crate::store::Session;
 use crate::tui::input::Input;
 use crate::tui::jobs::{Query, Request, Task, Update};
 use crate::tui::keys::{Action, Context};
-use crate::tui::widgets::{BoardView, Header, Notes, Notice, Tone, beside_pane, scoreboard};
+use crate::tui::widgets::{BoardView, Notes, Notice, Tone, beside_pane, scoreboard};
 use crate::wording::{self, tournament as words};
 
 /// The time for each move when the computer plays itself.
@@ -59,7 +57,7 @@ impl Screen for Play {
     fn handle(&mut self, input: Input, session: &Session) -> Vec<Effect> {
         let view = session.view();
         self.wants_hint = None;
-        let is_choice = matches!(input, Input::Action(Action::Select) | Input::Point(_));
+        let is_choice = matches!(input, Input::Action(Action::Select) | Input::Click(_));
         if self.hint.as_mut().is_some_and(|hint| hint.handle(&input)) {
             return Vec::new();
         }
@@ -69,7 +67,7 @@ impl Screen for Play {
             return Vec::new();
         }
         if is_choice && self.cursor.prompt().is_none() && !is_persons_game(view) {
-            self.started_by = matches!(input, Input::Point(_)).then(|| (input, Instant::now()));
+            self.started_by = matches!(input, Input::Click(_)).then(|| (input, Instant::now()));
             return self.move_on(view);
         }
         match self.cursor.handle(input, view.board()) {
@@ -90,30 +88,23 @@ impl Screen for Play {
         }
     }
 
-    fn render(&mut self, frame: &mut Frame, page: &mut Page, session: &Session) {
+    fn render(&mut self, page: &mut Page, session: &Session) {
         let (view, game, theme) = (session.view(), &session.view().game, page.theme);
         let tabs: Vec<_> = view.variants.iter().map(|board| board.name().as_str()).collect();
         let notes = [&wording::aim(game.board())[..], &format!("k={}", game.board().k())];
-        let header = Header {
-            title: env!("CARGO_PKG_NAME"),
-            tabs: &tabs,
-            selected: current_tab(view),
-            notes: &notes,
-            theme,
-        };
-        frame.render_stateful_widget(header, page.header, &mut page.clicks);
+        page.tabs(env!("CARGO_PKG_NAME"), &tabs, current_tab(view), &notes);
 
         let [board, pane] = beside_pane(game.board().shape(), page.body);
         let is_stepping = self.hint.as_ref().is_some_and(Lesson::is_stepping);
         let (position, notes) = self.hint.as_ref().map(Lesson::shown).unzip();
         let position = position.unwrap_or(&game.position);
-        let analysis = self.analysis(view).map(Query::report).filter(|_| !is_stepping);
-        let board_view = BoardView::of(position, theme).notes(notes).analysis(analysis);
-        self.cursor.render(frame, board, position, board_view, is_persons_game(view) && !is_stepping);
+        let analysis = self.analysis.as_ref().filter(|_| may_help(view) && !is_stepping).map(Query::report);
+        let board_view = BoardView { notes, analysis, ..BoardView::of(position, theme) };
+        self.cursor.render(page, board, position, board_view, is_persons_game(view) && !is_stepping);
 
         page.clicks
             .add(pane, if view.tournament_in_play().is_some() { Action::Tournament } else { Action::Scores });
-        frame.render_stateful_widget(scoreboard(view, theme), pane, &mut page.clicks);
+        page.draw_clickable(scoreboard(view, theme), pane);
     }
 
     fn status(&self, session: &Session) -> Notice {

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
-use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout};
 use ratatui::text::Line;
 
@@ -141,17 +140,17 @@ impl Screen for Prompt {
         Vec::new()
     }
 
-    fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Session) {
-        page.title(frame, &self.title);
+    fn render(&mut self, page: &mut Page, _: &Session) {
+        page.title(&self.title);
         let title = if self.fields.len() == 1 { "Name" } else { "Names" };
-        let inside = page.pane(frame, centred(page.body, WIDTH, self.fields.len() as u16 + 2), title);
-        page.rows(frame, inside, self.selection(), |_| Line::default());
+        let inside = page.pane(centred(page.body, WIDTH, self.fields.len() as u16 + 2), title);
+        page.rows(inside, self.selection(), |_| Line::default());
         for (index, row) in self.selection().areas(inside) {
             let [label_area, field_area] =
                 Layout::horizontal([Constraint::Length(LABEL_WIDTH), Constraint::Fill(1)]).areas(row);
             let (label, field) = &self.fields[index];
-            frame.render_widget(*label, label_area);
-            page.field(frame, field_area, field, index == self.selected);
+            page.draw(*label, label_area);
+            page.field(field_area, field, index == self.selected);
         }
     }
 

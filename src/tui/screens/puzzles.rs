@@ -1,6 +1,5 @@
 //! The puzzle screen.
 
-use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span, Text};
 
@@ -40,9 +39,9 @@ impl Puzzles {
         self.run.attempt().filter(|_| self.pending != Some(PuzzleCommand::Next))
     }
 
-    fn render_pane(&self, frame: &mut Frame, page: &Page, pane: Rect, tally: PuzzleTally) {
+    fn render_pane(&self, page: &mut Page, pane: Rect, tally: PuzzleTally) {
         if pane.height == 1 {
-            return frame.render_widget(Line::styled(wording::puzzle_tally(tally), FAINT).centered(), pane);
+            return page.draw(Line::styled(wording::puzzle_tally(tally), FAINT).centered(), pane);
         }
         let puzzle = self.attempt().map(|attempt| &attempt.puzzle);
         let figures = [
@@ -56,8 +55,8 @@ impl Puzzles {
             Line::from_iter([Span::styled(format!("{name:.<10}"), FAINT), Span::styled(figure, STRONG)])
         }));
         lines.insert(2, Line::default());
-        let inside = page.pane(frame, centred(pane, pane.width, lines.len() as u16 + 2), "Puzzles");
-        frame.render_widget(Text::from(lines), inside);
+        let inside = page.pane(centred(pane, pane.width, lines.len() as u16 + 2), "Puzzles");
+        page.draw(Text::from(lines), inside);
     }
 }
 
@@ -73,7 +72,7 @@ impl Screen for Puzzles {
     fn handle(&mut self, input: Input, _: &Session) -> Vec<Effect> {
         let is_choice = matches!(
             input,
-            Input::Action(Action::Select | Action::NextGame | Action::Undo) | Input::Point(_)
+            Input::Action(Action::Select | Action::NextGame | Action::Undo) | Input::Click(_)
         );
         // Any input takes a wrong move back. A choice does only that, since it was made on another position.
         if self.attempt().is_some_and(Attempt::is_refuted) {
@@ -98,11 +97,11 @@ impl Screen for Puzzles {
         Vec::new()
     }
 
-    fn render(&mut self, frame: &mut Frame, page: &mut Page, session: &Session) {
+    fn render(&mut self, page: &mut Page, session: &Session) {
         let board = self.run.board().clone();
-        page.title(frame, &format!("Puzzles on {}: {}", tables::board_name(&board), wording::aim(&board)));
+        page.title(&format!("Puzzles on {}: {}", tables::board_name(&board), wording::aim(&board)));
         let [room, pane] = beside_small_pane(board.shape(), page.body);
-        self.render_pane(frame, page, pane, session.view().puzzles);
+        self.render_pane(page, pane, session.view().puzzles);
 
         let attempt = self.attempt();
         let (position, lines) = attempt.map_or((Position::new(board), Default::default()), Attempt::shown);
@@ -112,8 +111,8 @@ impl Screen for Puzzles {
         };
         let has_cursor = attempt.is_some_and(|attempt| !attempt.is_solved() && !attempt.is_refuted());
         let notes = Notes { better, lines };
-        let view = BoardView::of(&position, page.theme).notes(Some(&notes));
-        self.cursor.render(frame, room, &position, view, has_cursor);
+        let view = BoardView { notes: Some(&notes), ..BoardView::of(&position, page.theme) };
+        self.cursor.render(page, room, &position, view, has_cursor);
     }
 
     fn status(&self, _: &Session) -> Notice {

@@ -1,6 +1,5 @@
 //! The review screen: a game move by move, with its mistakes and a graph of its course.
 
-use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span, Text};
@@ -16,7 +15,7 @@ use crate::tui::input::Input;
 use crate::tui::jobs::{Query, Request, Update};
 use crate::tui::keys::{Action, Context};
 use crate::tui::theme::{FAINT, STRONG};
-use crate::tui::widgets::{self, BoardView, Graph, Notes, Notice, Selection, Viewport, beside_pane, wrapped};
+use crate::tui::widgets::{self, BoardView, Graph, Notes, Notice, Selection, beside_pane, wrapped};
 use crate::wording::{self, tables};
 
 /// The fewest rows of the list of moves, and of the graph, that are of any use.
@@ -36,7 +35,6 @@ pub struct Review {
     /// Whether the list of moves has the screen to itself.
     is_listing: bool,
     analysis: Option<Query<Analysis>>,
-    viewport: Viewport,
     /// Whether the pane had no room for the coach's words, so that the status line must give them.
     is_cramped: bool,
 }
@@ -51,7 +49,6 @@ impl Review {
             is_following: true,
             is_listing: false,
             analysis: None,
-            viewport: Viewport::default(),
             is_cramped: false,
         }
     }
@@ -154,10 +151,10 @@ impl Review {
 
     /// The summary, the graph, the list of moves and the mistake on show, from the top down. Where they do
     /// not all fit, the words go to the status line.
-    fn render_pane(&mut self, frame: &mut Frame, page: &mut Page, pane: Rect) {
+    fn render_pane(&mut self, page: &mut Page, pane: Rect) {
         if pane.height == 1 {
             self.is_cramped = true;
-            return frame.render_widget(Line::styled(self.progress(), FAINT).centered(), pane);
+            return page.draw(Line::styled(self.progress(), FAINT).centered(), pane);
         }
         let (review, warning) = (self.review.report(), page.theme.warning());
         let width = widgets::pane("", pane, page.theme).inner(pane).width;
@@ -198,22 +195,22 @@ impl Review {
             rows.iter().sum::<u16>() + 2,
         );
         let [top, graph, legend, list, _, bottom] =
-            Layout::vertical(rows.map(Constraint::Length)).areas(page.pane(frame, area, "Review"));
-        frame.render_widget(summary, top);
+            Layout::vertical(rows.map(Constraint::Length)).areas(page.pane(area, "Review"));
+        page.draw(summary, top);
         let view = Graph { review, current: self.ply(), theme: page.theme };
-        frame.render_stateful_widget(view, graph, &mut page.clicks);
+        page.draw_clickable(view, graph);
         if has_estimates {
-            frame.render_widget(Line::styled(Graph::legend(page.theme), FAINT), legend);
+            page.draw(Line::styled(Graph::legend(page.theme), FAINT), legend);
         }
-        page.rows(frame, list, self.selection(), |ply| self.row(ply, warning));
+        page.rows(list, self.selection(), |ply| self.row(ply, warning));
         if let Some(mistake) = self.mistake() {
-            frame.render_widget(about(mistake).0, bottom);
+            page.draw(about(mistake).0, bottom);
         }
         self.is_cramped = is_cramped;
     }
 
     /// The game in both notations. It has whole rows and no border, so that selecting it copies nothing else.
-    fn render_lists(&self, frame: &mut Frame, area: Rect) {
+    fn render_lists(&self, page: &mut Page) {
         let moves = self.game.position.moves();
         let letters: Vec<_> = moves.iter().map(|square| square.in_letters()).collect();
         let text = Text::from_iter([
@@ -222,7 +219,7 @@ impl Review {
             Line::styled("In letters, for other programs:", FAINT),
             letters.join(" ").into(),
         ]);
-        frame.render_widget(wrapped(text, area.width).0, area);
+        page.draw(wrapped(text, page.body.width).0, page.body);
     }
 }
 
@@ -261,12 +258,12 @@ impl Screen for Review {
         Vec::new()
     }
 
-    fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Session) {
+    fn render(&mut self, page: &mut Page, _: &Session) {
         let (game, opener) = (&self.game, self.game.board().opener());
         let [first, second] = [opener, opener.other()].map(|mark| format!("{mark} {}", game.players[mark]));
-        page.title(frame, &format!("{}: {first} v {second}", tables::board_name(game.board())));
+        page.title(&format!("{}: {first} v {second}", tables::board_name(game.board())));
         if self.is_listing {
-            return self.render_lists(frame, page.body);
+            return self.render_lists(page);
         }
 
         let [board, pane] = beside_pane(game.board().shape(), page.body);
@@ -278,10 +275,9 @@ impl Screen for Review {
             review.best_next.filter(|_| is_resigner_to_move && !review.is_lost_for(self.shown.to_move()));
         let resignation = Notes { better: Vec::from_iter(missed), lines: Lines::default() };
         let (position, notes) = self.lesson.as_ref().map_or((&self.shown, &resignation), Lesson::shown);
-        let view =
-            BoardView::of(position, page.theme).notes(analysis.is_none().then_some(notes)).analysis(analysis);
-        frame.render_stateful_widget(view, board, &mut self.viewport);
-        self.render_pane(frame, page, pane);
+        let notes = analysis.is_none().then_some(notes);
+        page.board(board, BoardView { notes, analysis, ..BoardView::of(position, page.theme) });
+        self.render_pane(page, pane);
     }
 
     fn status(&self, _: &Session) -> Notice {

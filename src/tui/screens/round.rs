@@ -1,6 +1,5 @@
 //! A tournament's main screen: a round's pairings beside the table, and everything that an organiser does.
 
-use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::{Line, Span, Text};
 
@@ -14,11 +13,11 @@ use crate::play::{
     TournamentError, View,
 };
 use crate::store::Session;
-use crate::tui::geometry::centred;
+use crate::tui::geometry::{below_top_row, centred};
 use crate::tui::input::Input;
 use crate::tui::keys::{Action, Context};
-use crate::tui::theme::{FAINT, STRONG, Theme};
-use crate::tui::widgets::{Header, Notice, Selection, TableView, wrapped};
+use crate::tui::theme::{FAINT, STRONG};
+use crate::tui::widgets::{Notice, Selection, TableView, wrapped};
 use crate::wording::{self, count, tables, tournament as words};
 
 /// The table stands beside the pairings in a window this wide.
@@ -262,14 +261,7 @@ impl RoundScreen {
         }
     }
 
-    fn render_round(
-        &self,
-        frame: &mut Frame,
-        page: &mut Page,
-        area: Rect,
-        view: &View,
-        tournament: &Tournament,
-    ) {
+    fn render_round(&self, page: &mut Page, area: Rect, view: &View, tournament: &Tournament) {
         let selection = self.selection(tournament);
         let pairings =
             words::round_table(tournament, self.round, |fixture| view.is_played_elsewhere(fixture));
@@ -280,25 +272,19 @@ impl RoundScreen {
             let side_width = (standings.fit(usize::MAX).width() as u16 + 4).min(area.width / 3);
             [area, side] =
                 Layout::horizontal([Constraint::Fill(1), Constraint::Length(side_width)]).areas(area);
-            let inside = page.pane(frame, side, "Table");
+            let inside = page.pane(side, "Table");
             let mut lines = standings.lines(inside.width.into()).into_iter().map(Line::from);
             let headings = lines.next().map(|headings| headings.style(FAINT));
-            frame.render_widget(Text::from_iter(headings.into_iter().chain(lines)), inside);
+            page.draw(Text::from_iter(headings.into_iter().chain(lines)), inside);
         }
         page.clicks.add(side, Input::Tab(RoundTab::Table as usize));
-        let inside = page.pane_if_room(frame, area, "Pairings");
-        let text_table = &pairings.slice(selection.visible(TableView::rows_area(inside)));
-        frame.render_stateful_widget(
-            TableView { text_table, selection, theme: page.theme },
-            inside,
-            &mut page.clicks,
-        );
+        page.table(area, "Pairings", selection, |rows| pairings.slice(rows));
     }
 
-    fn render_table(&mut self, frame: &mut Frame, page: &mut Page, area: Rect, tournament: &Tournament) {
+    fn render_table(&mut self, page: &mut Page, area: Rect, tournament: &Tournament) {
         let (selection, theme) = (self.selection(tournament), page.theme);
-        let inside = page.pane_if_room(frame, area, "Table");
-        let rows = selection.visible(TableView::rows_area(inside));
+        let inside = page.pane_if_room(area, "Table");
+        let rows = selection.visible(below_top_row(inside));
         let table = |scrolled| words::cross_table(tournament, rows.clone(), scrolled);
         let is_cut = |text_table: &_| TableView { text_table, selection, theme }.is_cut(inside);
         let scrolled = *self.scrolled.get_or_insert_with(|| {
@@ -308,7 +294,7 @@ impl RoundScreen {
         });
         let text_table = &table(scrolled);
         self.has_more_columns = is_cut(text_table);
-        frame.render_stateful_widget(TableView { text_table, selection, theme }, inside, &mut page.clicks);
+        page.draw_clickable(TableView { text_table, selection, theme }, inside);
     }
 }
 
@@ -384,7 +370,8 @@ fn enter(entry: Entry) -> [Effect; 2] {
 }
 
 /// Draws the trophy with the champions' names beside it.
-fn render_champions(frame: &mut Frame, area: Rect, tournament: &Tournament, theme: Theme) {
+fn render_champions(page: &mut Page, area: Rect, tournament: &Tournament) {
+    let theme = page.theme;
     let (champions, standings) = (tournament.champions(), tournament.standings());
     let title = if champions.len() == 1 { "C H A M P I O N" } else { "C H A M P I O N S" };
     let points = standings.first().map(|first| first.tally.points).unwrap_or_default();
@@ -404,8 +391,8 @@ fn render_champions(frame: &mut Frame, area: Rect, tournament: &Tournament, them
     let both = centred(area, trophy_width + text_width, area.height);
     let [left, right] =
         Layout::horizontal([Constraint::Length(trophy_width), Constraint::Fill(1)]).areas(both);
-    frame.render_widget(trophy, left);
-    frame.render_widget(wrapped(lines, right.width).0, right);
+    page.draw(trophy, left);
+    page.draw(wrapped(lines, right.width).0, right);
 }
 
 impl Screen for RoundScreen {
@@ -454,21 +441,19 @@ impl Screen for RoundScreen {
         Vec::new()
     }
 
-    fn render(&mut self, frame: &mut Frame, page: &mut Page, session: &Session) {
+    fn render(&mut self, page: &mut Page, session: &Session) {
         let Some(tournament) = &session.view().tournament else { return };
         let (round, board) = (
             format!("Round {} of {}", self.round, tournament.rounds()),
             tables::board_name(&tournament.board),
         );
         let system = if tournament.system == System::RoundRobin { "Round-robin" } else { "Swiss" };
-        let header = Header {
-            title: "Tournament",
-            tabs: &[&round, "Table"],
-            selected: self.tab as usize,
-            notes: &[&format!("{system} on {board}"), &board],
-            theme: page.theme,
-        };
-        frame.render_stateful_widget(header, page.header, &mut page.clicks);
+        page.tabs(
+            "Tournament",
+            &[&round, "Table"],
+            self.tab as usize,
+            &[&format!("{system} on {board}"), &board],
+        );
 
         self.is_narrow = page.body.width < WIDE;
         let has_trophy = tournament.is_over() && self.tab == RoundTab::Table && page.body.height >= TALL;
@@ -478,11 +463,11 @@ impl Screen for RoundScreen {
         let [trophy, panes] =
             Layout::vertical([Constraint::Length(trophy_rows), Constraint::Fill(1)]).areas(body);
         if has_trophy {
-            render_champions(frame, trophy, tournament, page.theme);
+            render_champions(page, trophy, tournament);
         }
         match self.tab {
-            RoundTab::Round => self.render_round(frame, page, panes, session.view(), tournament),
-            RoundTab::Table => self.render_table(frame, page, panes, tournament),
+            RoundTab::Round => self.render_round(page, panes, session.view(), tournament),
+            RoundTab::Table => self.render_table(page, panes, tournament),
         }
     }
 

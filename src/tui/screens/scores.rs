@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use anyhow::Result;
-use ratatui::Frame;
 
 use super::prompt::Prompt;
 use super::review::Review;
@@ -14,7 +13,7 @@ use crate::play::{Command, Game, GameKind, Scores, Tournament};
 use crate::store::{Database, Session};
 use crate::tui::input::Input;
 use crate::tui::keys::{Action, Context};
-use crate::tui::widgets::{Header, Notice, Selection, TableView};
+use crate::tui::widgets::{Notice, Selection};
 use crate::wording::tables::{self, Clock};
 use crate::wording::{TextTable, count};
 
@@ -193,24 +192,12 @@ impl Screen for ScoreTables {
         Vec::from_iter(session.read(|database| self.read_rows(database)).err().map(Effect::refuse))
     }
 
-    fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Session) {
-        let header = Header {
-            title: "Scores",
-            tabs: &ScoresTab::NAMES,
-            selected: self.tab as usize,
-            notes: &[],
-            theme: page.theme,
-        };
-        frame.render_stateful_widget(header, page.header, &mut page.clicks);
+    fn render(&mut self, page: &mut Page, _: &Session) {
+        page.tabs("Scores", &ScoresTab::NAMES, self.tab as usize, &[]);
+
         let selection = self.selection();
         let area = page.content(selection.length.min(MOST_ROWS) as u16 + 3);
-        let inside = page.pane_if_room(frame, area, ScoresTab::NAMES[self.tab as usize]);
-        let text_table = &self.text_table(selection.visible(TableView::rows_area(inside)));
-        frame.render_stateful_widget(
-            TableView { text_table, selection, theme: page.theme },
-            inside,
-            &mut page.clicks,
-        );
+        page.table(area, ScoresTab::NAMES[self.tab as usize], selection, |rows| self.text_table(rows));
     }
 
     fn status(&self, _: &Session) -> Notice {

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
@@ -187,7 +186,7 @@ impl Form {
         self.selected = FormRow::Name(row);
     }
 
-    fn render_row(&self, frame: &mut Frame, page: &mut Page, index: usize, row: FormRow, area: Rect) {
+    fn render_row(&self, page: &mut Page, index: usize, row: FormRow, area: Rect) {
         let style = if row == self.selected { SELECTED } else { Style::new() };
         let (label, value) = match row {
             FormRow::Board => ("Board".to_owned(), tables::board_name(&self.boards[self.board])),
@@ -200,7 +199,7 @@ impl Form {
         };
         if label.is_empty() {
             page.clicks.add(area, Input::OnRow(index, Action::Select));
-            return frame.render_widget(Span::styled(format!("[ {value} ]"), style), area);
+            return page.draw(Span::styled(format!("[ {value} ]"), style), area);
         }
 
         let turn = [(" <", Action::Move(Direction::LEFT)), (" >", Action::Move(Direction::RIGHT))];
@@ -218,17 +217,15 @@ impl Form {
         let fixed = [fault.len(), 2 * buttons.len()].map(|width| Constraint::Length(width as u16));
         let [label_area, value_area, fault_area, buttons_area] =
             Layout::horizontal([Constraint::Length(7), Constraint::Fill(1), fixed[0], fixed[1]]).areas(area);
-        frame.render_widget(Span::styled(label, FAINT), label_area);
-        frame.render_widget(Span::styled(fault, page.theme.warning()), fault_area);
+        page.draw(Span::styled(label, FAINT), label_area);
+        page.draw(Span::styled(fault, page.theme.warning()), fault_area);
         match row {
-            FormRow::Name(name) => {
-                page.field(frame, value_area, &self.entries.fields()[name], row == self.selected)
-            }
-            _ => frame.render_widget(Span::styled(value, style), value_area),
+            FormRow::Name(name) => page.field(value_area, &self.entries.fields()[name], row == self.selected),
+            _ => page.draw(Span::styled(value, style), value_area),
         }
         for ((text, action), x) in buttons.into_iter().zip((buttons_area.x..).step_by(2)) {
             let button = Rect { x, width: 2, ..buttons_area }.intersection(buttons_area);
-            frame.render_widget(Span::styled(text, page.theme.highlight()), button);
+            page.draw(Span::styled(text, page.theme.highlight()), button);
             page.clicks.add(button, Input::OnRow(index, action));
         }
     }
@@ -275,16 +272,16 @@ impl Screen for Form {
         Vec::new()
     }
 
-    fn render(&mut self, frame: &mut Frame, page: &mut Page, _: &Session) {
-        page.title(frame, "New tournament");
+    fn render(&mut self, page: &mut Page, _: &Session) {
+        page.title("New tournament");
         let (rows, selection) = (self.rows(), self.selection());
         // It grows downwards only, so that rows stay under the mouse as entrants are added.
         let largest = centred(page.body, 52, 36);
         let area = Rect { height: largest.height.min(rows.len() as u16 + 2), ..largest };
-        let inside = page.pane(frame, area, &count(self.entries.count() as u64, "entrant"));
-        page.rows(frame, inside, selection, |_| Line::default());
+        let inside = page.pane(area, &count(self.entries.count() as u64, "entrant"));
+        page.rows(inside, selection, |_| Line::default());
         for (index, area) in selection.areas(inside) {
-            self.render_row(frame, page, index, rows[index], area);
+            self.render_row(page, index, rows[index], area);
         }
     }
 

@@ -1,9 +1,7 @@
 //! The board widget: walls, marks, the cursor and the coach's notes, at whatever size there is room for.
 
-use std::collections::BTreeMap;
-
 use ratatui::buffer::Buffer;
-use ratatui::layout::{self, Rect};
+use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::widgets::StatefulWidget;
 
@@ -11,15 +9,18 @@ use super::painter::Painter;
 use crate::engine::{Direction, Mark, Numbering, Outcome, Position, Shape, Square};
 use crate::solver::{Analysis, Lines, MoveLabel, Score, Value};
 use crate::tui::geometry::{Geometry, centred};
+use crate::tui::input::Clicks;
 use crate::tui::theme::{FAINT, SELECTED, STRONG, Theme};
 
 pub struct BoardView<'a> {
-    shape: &'a Shape,
-    position: Option<&'a Position>,
-    cursor: Option<Square>,
-    labels: BTreeMap<Square, MoveLabel>,
-    notes: Option<&'a Notes>,
-    theme: Theme,
+    pub shape: &'a Shape,
+    pub position: Option<&'a Position>,
+    pub cursor: Option<Square>,
+    pub analysis: Option<&'a Analysis>,
+    pub notes: Option<&'a Notes>,
+    /// If the board cannot fit, the view moves from this top left square no further than it must.
+    pub scroll: Square,
+    pub theme: Theme,
 }
 
 /// What the coach points out.
@@ -39,59 +40,37 @@ enum Emphasis {
     Bystander,
 }
 
-/// Where the board was last drawn. It keeps the view still, and says which square a click is on.
-#[derive(Default)]
-pub struct Viewport {
-    geometry: Option<Geometry>,
-}
-
-impl Viewport {
-    pub fn cell_at(&self, point: layout::Position) -> Option<Square> {
-        self.geometry.as_ref()?.cell_at(point)
-    }
-
-    /// Where a board would be drawn next. The later squares of `focus` are the surer to be in view.
-    pub fn next(&self, shape: &Shape, room: Rect, focus: &[Square]) -> Geometry {
-        Geometry::new(shape, room, focus, self.geometry.as_ref().map(Geometry::scroll).unwrap_or_default())
-    }
-}
-
 impl<'a> BoardView<'a> {
     /// A shape that is being edited. Every hole shows, since it can be made a square again.
     pub fn of_shape(shape: &'a Shape, theme: Theme) -> BoardView<'a> {
-        BoardView { shape, position: None, cursor: None, labels: BTreeMap::new(), notes: None, theme }
+        BoardView {
+            shape,
+            position: None,
+            cursor: None,
+            analysis: None,
+            notes: None,
+            scroll: Square::default(),
+            theme,
+        }
     }
 
     pub fn of(position: &'a Position, theme: Theme) -> BoardView<'a> {
         BoardView { position: Some(position), ..BoardView::of_shape(position.board().shape(), theme) }
     }
-
-    pub fn cursor(self, cursor: Option<Square>) -> BoardView<'a> {
-        BoardView { cursor, ..self }
-    }
-
-    pub fn analysis(self, analysis: Option<&Analysis>) -> BoardView<'a> {
-        let labels = analysis.zip(self.position).map(|(analysis, position)| analysis.labels(position));
-        BoardView { labels: labels.unwrap_or_default(), ..self }
-    }
-
-    pub fn notes(self, notes: Option<&'a Notes>) -> BoardView<'a> {
-        BoardView { notes, ..self }
-    }
 }
 
 impl StatefulWidget for BoardView<'_> {
-    type State = Viewport;
+    type State = Clicks;
 
-    fn render(self, room: Rect, buffer: &mut Buffer, viewport: &mut Viewport) {
+    fn render(self, room: Rect, buffer: &mut Buffer, clicks: &mut Clicks) {
         let painter = &mut Painter { buffer, area: room, theme: self.theme };
         let last_move = self.position.and_then(|position| position.moves().last().copied());
         let better = self.notes.and_then(|notes| notes.better.first().copied());
-        let geometry = viewport.next(
-            self.shape,
-            room,
-            &Vec::from_iter([better, last_move, self.cursor].into_iter().flatten()),
-        );
+        // The later of these are the surer to be in view.
+        let focus = Vec::from_iter([better, last_move, self.cursor].into_iter().flatten());
+        let geometry = Geometry::new(self.shape, room, &focus, self.scroll);
+        let labels = self.analysis.zip(self.position).map(|(analysis, position)| analysis.labels(position));
+        let labels = labels.unwrap_or_default();
         let winning = self.position.map(Position::winning_lines).unwrap_or_default().concat();
         let has_walls = geometry.scale.walls;
 
@@ -108,7 +87,7 @@ impl StatefulWidget for BoardView<'_> {
             };
             match self.position.and_then(|position| position.mark_at(cell)) {
                 Some(mark) => self.draw_mark(painter, &geometry, cell, mark, emphasis),
-                None if self.shape.has(cell) => self.draw_free(painter, inside, cell, has_walls),
+                None if self.shape.has(cell) => self.draw_free(painter, &geometry, cell, labels.get(&cell)),
                 None => self.draw_hole(painter, inside, cell, has_walls),
             }
         }
@@ -126,7 +105,7 @@ impl StatefulWidget for BoardView<'_> {
         if geometry.numbered {
             draw_numbers(painter, self.shape, &geometry, self.cursor);
         }
-        viewport.geometry = Some(geometry);
+        clicks.board = Some(geometry);
     }
 }
 
@@ -164,9 +143,16 @@ impl BoardView<'_> {
         }
     }
 
-    fn draw_free(&self, painter: &mut Painter, inside: Rect, square: Square, has_walls: bool) {
+    fn draw_free(
+        &self,
+        painter: &mut Painter,
+        geometry: &Geometry,
+        square: Square,
+        label: Option<&MoveLabel>,
+    ) {
+        let inside = geometry.inside(square);
         let digit_style = if self.is_magic() { STRONG } else { FAINT };
-        if let Some(&label) = self.labels.get(&square) {
+        if let Some(&label) = label {
             let (label, style) = analysis_label(label, inside.width, self.theme);
             painter.write_centred(inside, &label, style);
             if let Some(digit) = self.digit(square).filter(|_| inside.height > 2) {
@@ -174,7 +160,7 @@ impl BoardView<'_> {
             }
         } else if let Some(digit) = self.digit(square) {
             painter.write_centred(inside, &digit, digit_style);
-        } else if !has_walls {
+        } else if !geometry.scale.walls {
             painter.put(inside.x + 1, inside.y, painter.theme.glyph('·', '.'), FAINT);
         }
     }

@@ -126,18 +126,13 @@ pub struct TableView<'a> {
 }
 
 impl TableView<'_> {
-    /// What is left under the headings.
-    pub fn rows_area(area: Rect) -> Rect {
-        below_top_row(area)
-    }
-
     /// Whether some columns have no room.
     pub fn is_cut(&self, area: Rect) -> bool {
         self.fit(area).columns.len() < self.text_table.headings().len()
     }
 
     fn fit(&self, area: Rect) -> FittedColumns {
-        self.text_table.fit(self.selection.text_area(TableView::rows_area(area)).width.into())
+        self.text_table.fit(self.selection.text_area(below_top_row(area)).width.into())
     }
 }
 
@@ -145,7 +140,7 @@ impl StatefulWidget for TableView<'_> {
     type State = Clicks;
 
     fn render(self, area: Rect, buffer: &mut Buffer, clicks: &mut Clicks) {
-        let (fit, rows_area) = (self.fit(area), TableView::rows_area(area));
+        let (fit, rows_area) = (self.fit(area), below_top_row(area));
         let widths = fit.columns.iter().map(|fitted| Constraint::Length(fitted.width as u16));
         let table = Table::new(
             self.text_table.rows().iter().map(|row| table_row(self.text_table, &fit, row)),

@@ -11,7 +11,7 @@ mod pane;
 pub mod scoreboard;
 mod steppers;
 
-pub use board::{BoardView, Notes, Viewport};
+pub use board::{BoardView, Notes};
 pub use chrome::{Footer, Header, Notice, StatusLine, Tone, TooSmall};
 pub use field::{Field, FieldView};
 pub use graph::Graph;
