@@ -9,19 +9,20 @@ use ratatui::layout::{Constraint, Layout, Position, Size};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Clear;
 
-use super::geometry::Geometry;
+use super::geometry::{Geometry, centred};
 use super::input::{Clicks, Input, Typing};
 use super::jobs::{Jobs, Request, Update};
 use super::keyboard::{self, Keyboard, Meaning};
 use super::keys::{Action, Context};
 use super::screens::{Effect, Help, Page, Play, Puzzles, RoundScreen, Screen};
 use super::theme::{SELECTED, Theme};
-use super::widgets::{Footer, Notice, StatusLine, TooSmall, spread_clusters};
+use super::widgets::{Footer, Notice, spread_clusters, wrapped};
 use crate::engine::{Direction, Square};
 use crate::play::{PuzzleRun, View};
 use crate::store::Session;
 use crate::wording::sentence;
 
+const SMALLEST: Size = Size::new(40, 12);
 /// A window this high has a row to spare for the status.
 const TALL: u16 = 28;
 
@@ -180,12 +181,12 @@ impl App {
     pub fn render(&mut self, frame: &mut Frame) {
         let (area, theme) = (frame.area(), self.theme);
         self.clicks = Clicks::default();
-        self.is_cramped = TooSmall::applies_to(area.as_size());
+        self.is_cramped = is_too_small(area.as_size());
         if self.is_cramped {
-            return frame.render_widget(
-                TooSmall { quit_key: if self.has_unsaved_work() { "Ctrl-C" } else { "q" } },
-                area,
-            );
+            let key = if self.has_unsaved_work() { "Ctrl-C" } else { "q" };
+            let text = format!("Please make the window larger: at least {SMALLEST}. {key} quits.");
+            let (text, rows) = wrapped(text, area.width);
+            return frame.render_widget(text.centered(), centred(area, area.width, rows));
         }
         // The same whatever the status says, so that the board never jumps.
         let rows_below = Constraint::Length(if area.height >= TALL { 3 } else { 2 });
@@ -210,8 +211,7 @@ impl App {
 
         // A long status takes the footer's row, and then rows of the screen, rather than lose its end.
         let (notice, actions) = self.status();
-        let status = StatusLine { notice: &notice, theme };
-        let rows = status.height(area.width);
+        let (status, rows) = notice.paragraph(area.width, theme);
         let [_, mut below] =
             Layout::vertical([Constraint::Fill(1), Constraint::Length(rows.max(below.height))]).areas(area);
         frame.render_widget(Clear, below);
@@ -262,7 +262,7 @@ impl App {
     fn terminal_event(&mut self, event: Event) -> Option<Exit> {
         match event {
             Event::Resize(columns, rows) => {
-                self.is_cramped = TooSmall::applies_to(Size::new(columns, rows));
+                self.is_cramped = is_too_small(Size::new(columns, rows));
                 None
             }
             Event::Key(event) => self.keyboard.read(event, Instant::now()).and_then(|key| self.key(key)),
@@ -385,4 +385,8 @@ impl App {
         }
         None
     }
+}
+
+fn is_too_small(window: Size) -> bool {
+    window.width < SMALLEST.width || window.height < SMALLEST.height
 }

@@ -17,6 +17,9 @@ use tictactoe::tui::widgets::scoreboard::{BigScore, PastGame, ScoreRow, Scoreboa
 use tictactoe::tui::widgets::*;
 use tictactoe::wording::{Column, TextTable};
 
+use crate::driver::Driver;
+use crate::support::board;
+
 const THEME: Theme = Theme { palette: Palette::Full, ascii: false };
 
 /// Draws at every small size, none included, and checks that nothing strays outside. Returns the lines and
@@ -108,11 +111,9 @@ fn a_footer_keeps_its_last_two_keys() {
 #[test]
 fn long_messages_wrap() {
     let notice = Notice::plain("Ada wins by resignation.");
-    assert_eq!(
-        lines_of(12, 2, || StatusLine { notice: &notice, theme: THEME }),
-        [" Ada wins by", "resignation."]
-    );
-    assert_eq!(lines_of(30, 2, || TooSmall { quit_key: "q" })[1].trim(), "at least 40x12. q quits.");
+    assert_eq!(lines_of(12, 2, || notice.paragraph(12, THEME).0), [" Ada wins by", "resignation."]);
+    let small = Driver::new(board("classic"), 30, 2).text();
+    assert_eq!(small.lines().nth(1).unwrap().trim(), "at least 40x12. q quits.");
 }
 
 #[test]
@@ -154,22 +155,27 @@ fn a_grid_lines_up_under_its_headings() {
 }
 
 #[test]
-fn steppers_stand_in_rows_or_side_by_side() {
-    let stepper = |names| Stepper {
-        names,
-        value: 7,
-        keys: [-1, 1].map(|step| Context::Editor.binding(Action::Resize(step, 0))),
-    };
-    let steppers = [stepper(["Rows", "R"]), stepper(["Columns", "C"])];
-    let (lines, clicks) = with_state(17, 2, || Steppers { steppers: &steppers, theme: THEME });
+fn buttons_stand_side_by_side_and_take_clicks() {
+    let (lines, clicks) = with_state(11, 1, || {
+        let mut row = Buttons::default();
+        row.text("Rows");
+        row.button(" - ", Action::Resize(-1, 0));
+        row.button("名 +", Action::Resize(1, 0));
+        row
+    });
+    assert_eq!(lines, ["Rows - 名  +"]);
     assert_eq!(
-        (lines[1].as_str(), clicks.at((15, 0).into())),
-        ("Columns   -  7 +", Action::Resize(1, 0).into())
+        [3, 6, 10].map(|x| clicks.at((x, 0).into())),
+        [Input::Click(None), Action::Resize(-1, 0).into(), Action::Resize(1, 0).into()]
     );
-    assert_eq!(
-        with_state(19, 1, || Steppers { steppers: &steppers, theme: THEME }).0,
-        ["R -  7 +  C -  7 +"]
-    );
+}
+
+#[test]
+fn the_editors_steppers_stand_in_rows_or_side_by_side() {
+    let mut driver = Driver::new(board("gomoku"), 80, 24);
+    driver.keys("e").shows("Columns < 15 >").click(" > ").shows("Columns < 16 >");
+    let mut driver = Driver::new(board("gomoku"), 40, 12);
+    driver.keys("e").shows("Rows - 15 + Cols < 15 > k [ 5 ]").click(" [ ").shows("k [ 4 ]");
 }
 
 #[test]

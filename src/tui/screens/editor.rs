@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ratatui::layout::{Constraint, Layout};
-use ratatui::text::Text;
+use ratatui::text::{Span, Text};
 
 use super::prompt::Prompt;
 use super::{Effect, Page, Screen};
@@ -15,8 +15,8 @@ use crate::tui::geometry::centred;
 use crate::tui::input::Input;
 use crate::tui::jobs::{Query, Request, Update};
 use crate::tui::keys::{Action, Context};
-use crate::tui::theme::FAINT;
-use crate::tui::widgets::{BoardView, Notice, Stepper, Steppers, beside_small_pane};
+use crate::tui::theme::{FAINT, STRONG, Theme};
+use crate::tui::widgets::{BoardView, Buttons, Notice, beside_small_pane};
 use crate::wording::{self, count};
 
 const UNNAMED: &str = "my board";
@@ -196,27 +196,29 @@ impl Screen for Editor {
         let [board, pane] = beside_small_pane(shape, page.body);
         page.board(board, BoardView { cursor: Some(self.cursor), ..BoardView::of_shape(shape, page.theme) });
 
-        let stepper = |names, value, action: fn(i8) -> Action| Stepper {
-            names,
-            value,
-            keys: [-1, 1].map(|step| Context::Editor.binding(action(step))),
-        };
         let steppers = [
-            stepper(["Rows", "Rows"], shape.rows(), |step| Action::Resize(step, 0)),
-            stepper(["Columns", "Cols"], shape.cols(), |step| Action::Resize(0, step)),
-            stepper(["In a row", "k"], *k, Action::LineLength),
+            (["Rows     ", "Rows"], shape.rows(), [Action::Resize(-1, 0), Action::Resize(1, 0)]),
+            (["Columns  ", " Cols"], shape.cols(), [Action::Resize(0, -1), Action::Resize(0, 1)]),
+            (["In a row ", " k"], *k, [Action::LineLength(-1), Action::LineLength(1)]),
         ];
-        let mut steppers_area = pane;
-        if pane.height > 1 {
-            let inside = page.pane(centred(pane, pane.width, PANE_HEIGHT), "Design");
-            let summary_area;
-            [steppers_area, summary_area] =
-                Layout::vertical([Constraint::Length(4), Constraint::Fill(1)]).areas(inside);
-            let lines = self.verdict.as_ref().map_or(0, |verdict| verdict.position().board().lines().len());
-            let figures = [count(shape.square_count() as u64, "square"), count(lines as u64, "line")];
-            page.draw(Text::from_iter(figures).style(FAINT), summary_area);
+        if pane.height == 1 {
+            let mut row = Buttons::default();
+            for ([_, name], value, actions) in steppers {
+                add_stepper(&mut row, name, value, actions, page.theme);
+            }
+            let area = centred(pane, row.width(), 1);
+            return page.draw_clickable(row, area);
         }
-        page.draw_clickable(Steppers { steppers: &steppers, theme: page.theme }, steppers_area);
+        let inside = page.pane(centred(pane, pane.width, PANE_HEIGHT), "Design");
+        let [top, bottom] = Layout::vertical([Constraint::Length(4), Constraint::Fill(1)]).areas(inside);
+        for (([name, _], value, actions), area) in steppers.into_iter().zip(top.rows()) {
+            let mut row = Buttons::default();
+            add_stepper(&mut row, name, value, actions, page.theme);
+            page.draw_clickable(row, area);
+        }
+        let lines = self.verdict.as_ref().map_or(0, |verdict| verdict.position().board().lines().len());
+        let figures = [count(shape.square_count() as u64, "square"), count(lines as u64, "line")];
+        page.draw(Text::from_iter(figures).style(FAINT), bottom);
     }
 
     fn status(&self, _: &Session) -> Notice {
@@ -240,4 +242,16 @@ impl Screen for Editor {
         self.verdict.iter_mut().for_each(|verdict| verdict.receive(&update));
         Vec::new()
     }
+}
+
+/// A number between the keys that turn it down and up.
+fn add_stepper(row: &mut Buttons, name: &'static str, value: u8, [down, up]: [Action; 2], theme: Theme) {
+    let key = |action| {
+        let label = Context::Editor.binding(action).map_or("", |binding| binding.label);
+        Span::styled(format!(" {label} "), theme.highlight())
+    };
+    row.text(name);
+    row.button(key(down), down);
+    row.text(Span::styled(format!("{value:>2}"), STRONG));
+    row.button(key(up), up);
 }

@@ -7,7 +7,7 @@ use ratatui::widgets::StatefulWidget;
 
 use super::painter::Painter;
 use crate::engine::{Direction, Mark, Numbering, Outcome, Position, Shape, Square};
-use crate::solver::{Analysis, Lines, MoveLabel, Score, Value};
+use crate::solver::{Analysis, Lines, MoveLabel, Value};
 use crate::tui::geometry::{Geometry, centred};
 use crate::tui::input::Clicks;
 use crate::tui::theme::{FAINT, SELECTED, STRONG, Theme};
@@ -75,7 +75,7 @@ impl StatefulWidget for BoardView<'_> {
         let has_walls = geometry.scale.walls;
 
         if has_walls {
-            draw_walls(painter, self.shape, &geometry);
+            draw_walls(painter, |cell| self.shape.has(cell), &geometry, LIGHT, FAINT);
         }
         for cell in geometry.cells() {
             let inside = geometry.inside(cell);
@@ -93,11 +93,11 @@ impl StatefulWidget for BoardView<'_> {
         }
         self.notes.into_iter().for_each(|notes| self.draw_notes(painter, &geometry, notes));
         if let Some(Outcome::Won(mark)) = self.position.and_then(Position::outcome).filter(|_| has_walls) {
-            draw_frame(painter, &winning, &geometry, Weight::Heavy, self.theme.mark(mark));
+            draw_walls(painter, |cell| winning.contains(&cell), &geometry, HEAVY, self.theme.mark(mark));
         }
         match self.cursor.filter(|&cursor| geometry.shows(cursor)) {
             Some(cursor) if has_walls => {
-                draw_frame(painter, &[cursor], &geometry, Weight::Heavy, self.theme.highlight())
+                draw_walls(painter, |cell| cell == cursor, &geometry, HEAVY, self.theme.highlight())
             }
             Some(cursor) => painter.restyle(geometry.inside(cursor), SELECTED.not_dim()),
             None => {}
@@ -170,14 +170,11 @@ impl BoardView<'_> {
         for mark in Mark::BOTH {
             let (squares, style) = (notes.lines[mark].concat(), self.theme.mark(mark));
             if geometry.scale.walls {
-                draw_frame(painter, &squares, geometry, Weight::Double, style);
+                draw_walls(painter, |cell| squares.contains(&cell), geometry, DOUBLE, style);
                 continue;
             }
-            for inside in squares
-                .into_iter()
-                .filter(|&square| geometry.shows(square))
-                .map(|square| geometry.inside(square))
-            {
+            for &square in squares.iter().filter(|&&square| geometry.shows(square)) {
+                let inside = geometry.inside(square);
                 if inside.width > 2 {
                     painter.put(inside.x, inside.y, '<', style);
                     painter.put(inside.x + 2, inside.y, '>', style);
@@ -188,14 +185,10 @@ impl BoardView<'_> {
         }
         for &square in notes.better.iter().filter(|&&square| geometry.shows(square)) {
             let inside = geometry.inside(square);
+            let (x, y) = (inside.x + inside.width / 2, inside.y + (inside.height - 1) / 2);
             match self.digit(square) {
                 Some(digit) => painter.write_centred(inside, &format!("*{digit}*"), self.theme.highlight()),
-                None => painter.put(
-                    inside.x + inside.width / 2,
-                    inside.y + (inside.height - 1) / 2,
-                    '*',
-                    self.theme.highlight(),
-                ),
+                None => painter.put(x, y, '*', self.theme.highlight()),
             }
         }
     }
@@ -219,37 +212,27 @@ impl BoardView<'_> {
     }
 }
 
-/// What the analysis writes in a free square.
+/// What the analysis writes in a free square. A distance is in the player's own moves.
 fn analysis_label(label: MoveLabel, width: u16, theme: Theme) -> (String, Style) {
     let score = match label {
         MoveLabel::Proven(score) => score,
-        MoveLabel::Ranked(rank) => {
-            return (format!("{rank}?"), if rank == 1 { STRONG } else { Style::new() });
-        }
+        MoveLabel::Ranked(1) => return ("1?".to_owned(), STRONG),
+        MoveLabel::Ranked(rank) => return (format!("{rank}?"), Style::new()),
         MoveLabel::Unproven => return ("?".to_owned(), Style::new()),
     };
-    let style = match score.value {
-        Value::Win => theme.highlight(),
-        Value::Draw => Style::new(),
-        Value::Loss => theme.warning(),
+    let (letter, word, style) = match score.value {
+        Value::Win => ("W", "win", theme.highlight()),
+        Value::Draw => ("=", "= draw", Style::new()),
+        Value::Loss => ("L", "loss", theme.warning()),
     };
-    (proven_label(score, width), style)
-}
-
-/// A move's score in the player's own moves, as long as the square allows.
-fn proven_label(score: Score, width: u16) -> String {
-    let (letter, word) = match score.value {
-        Value::Win => ("W", "win"),
-        Value::Draw => ("=", "= draw"),
-        Value::Loss => ("L", "loss"),
-    };
-    match (score.own_moves(), width) {
+    let text = match (score.own_moves(), width) {
         (Some(moves), 10..) => format!("{word} in {moves}"),
         (Some(moves), 8..) => format!("{word} {moves}"),
         (None, 8..) => word.to_owned(),
         (Some(moves), _) if moves < 10 || width > 2 => format!("{letter}{moves}"),
         _ => letter.to_owned(),
-    }
+    };
+    (text, style)
 }
 
 /// Draws a mark in half blocks, whose pixels are square. `square` is at least two rows high.
@@ -311,49 +294,35 @@ fn draw_numbers(painter: &mut Painter, shape: &Shape, geometry: &Geometry, curso
     }
 }
 
-/// The characters of one weight of wall, indexed by the walls that meet: 1 up, 2 down, 4 left, 8 right.
-type Strokes = [char; 16];
+/// The characters of one weight of wall, in Unicode and in ASCII. They are indexed by the walls that meet: 1 up,
+/// 2 down, 4 left, 8 right. The weights differ in shape, so that they can be told apart without colour.
+type Strokes = [[char; 16]; 2];
 
-const LIGHT: Strokes = [' ', '│', '│', '│', '─', '┘', '┐', '┤', '─', '└', '┌', '├', '─', '┴', '┬', '┼'];
-const HEAVY: Strokes = [' ', '┃', '┃', '┃', '━', '┛', '┓', '┫', '━', '┗', '┏', '┣', '━', '┻', '┳', '╋'];
-const LIGHT_ASCII: Strokes = [' ', '+', '+', '|', '+', '+', '+', '+', '+', '+', '+', '+', '-', '+', '+', '+'];
-const HEAVY_ASCII: Strokes = [' ', '#', '#', '#', '#', '#', '#', '#', '#', '#', '#', '#', '=', '#', '#', '#'];
-const DOUBLE: Strokes = [' ', '║', '║', '║', '═', '╝', '╗', '╣', '═', '╚', '╔', '╠', '═', '╩', '╦', '╬'];
-const DOUBLE_ASCII: Strokes = ['*'; 16];
+const LIGHT: Strokes = [
+    [' ', '│', '│', '│', '─', '┘', '┐', '┤', '─', '└', '┌', '├', '─', '┴', '┬', '┼'],
+    [' ', '+', '+', '|', '+', '+', '+', '+', '+', '+', '+', '+', '-', '+', '+', '+'],
+];
+/// For the cursor and the winning line.
+const HEAVY: Strokes = [
+    [' ', '┃', '┃', '┃', '━', '┛', '┓', '┫', '━', '┗', '┏', '┣', '━', '┻', '┳', '╋'],
+    [' ', '#', '#', '#', '#', '#', '#', '#', '#', '#', '#', '#', '=', '#', '#', '#'],
+];
+/// For the lines that the coach speaks of.
+const DOUBLE: Strokes =
+    [[' ', '║', '║', '║', '═', '╝', '╗', '╣', '═', '╚', '╔', '╠', '═', '╩', '╦', '╬'], ['*'; 16]];
 const UP_AND_DOWN: usize = 3;
 const LEFT_AND_RIGHT: usize = 12;
 
-/// Draws a wall wherever there is a square on either side. A board that has walls is always wholly in view.
-fn draw_walls(painter: &mut Painter, shape: &Shape, geometry: &Geometry) {
-    trace_walls(painter, shape, geometry, painter.theme.glyph(LIGHT, LIGHT_ASCII), FAINT);
-}
-
-/// The two kinds of frame differ in shape, so that they can be told apart without colour.
-#[derive(Clone, Copy)]
-enum Weight {
-    /// The cursor and the winning line have this frame.
-    Heavy,
-    /// The lines that the coach speaks of have this one.
-    Double,
-}
-
-/// Draws heavier walls around some squares.
-fn draw_frame(painter: &mut Painter, squares: &[Square], geometry: &Geometry, weight: Weight, style: Style) {
-    let Ok(mut framed) = Shape::from_fn(geometry.rows.len(), geometry.cols.len(), |_| false) else { return };
-    for &square in squares {
-        // Two lines may share a square.
-        if !framed.has(square) {
-            framed.toggle(square);
-        }
-    }
-    let strokes = match weight {
-        Weight::Heavy => painter.theme.glyph(HEAVY, HEAVY_ASCII),
-        Weight::Double => painter.theme.glyph(DOUBLE, DOUBLE_ASCII),
-    };
-    trace_walls(painter, &framed, geometry, strokes, style);
-}
-
-fn trace_walls(painter: &mut Painter, shape: &Shape, geometry: &Geometry, strokes: Strokes, style: Style) {
+/// Draws the four walls of each cell that passes a test. A board that has walls is always wholly in view.
+fn draw_walls(
+    painter: &mut Painter,
+    is_walled: impl FnMut(Square) -> bool,
+    geometry: &Geometry,
+    [unicode, ascii]: Strokes,
+    style: Style,
+) {
+    let Ok(shape) = Shape::from_fn(geometry.rows.len(), geometry.cols.len(), is_walled) else { return };
+    let strokes = painter.theme.glyph(unicode, ascii);
     for row in 0..=shape.rows() {
         for col in 0..=shape.cols() {
             let has = |up: i32, left: i32| shape.has_at(i32::from(row) - up, i32::from(col) - left);

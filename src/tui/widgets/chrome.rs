@@ -1,15 +1,13 @@
-//! What every screen has round it: the header, the status line and the footer, and what shows in place of a screen
-//! that has no room.
+//! What every screen has round it: the header, the status line and the footer.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Constraint, Layout, Rect, Size};
+use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
-use ratatui::widgets::{Paragraph, StatefulWidget, Tabs, Widget};
+use ratatui::widgets::{Paragraph, StatefulWidget, Widget};
 
-use super::wrapped;
-use crate::engine;
-use crate::engine::{Mark, Name, clip};
+use super::{Buttons, wrapped};
+use crate::engine::{self, Mark, Name, clip};
 use crate::tui::geometry::centred;
 use crate::tui::input::{Clicks, Input};
 use crate::tui::keys::Binding;
@@ -49,6 +47,19 @@ impl Notice {
     pub fn warning(text: impl Into<String>) -> Notice {
         Notice::new(text, Tone::Warning)
     }
+
+    /// The status line, and the rows that it takes at a width.
+    pub fn paragraph(&self, width: u16, theme: Theme) -> (Paragraph<'_>, u16) {
+        let style = match self.tone {
+            Tone::Plain => Style::new(),
+            Tone::Result => theme.highlight(),
+            Tone::Beaten(mark) => theme.mark(mark).patch(STRONG),
+            Tone::Warning => theme.warning().patch(STRONG),
+        };
+        let mut line = Line::from(Span::styled(&self.text, style));
+        line.extend(self.aside.iter().map(|aside| Span::raw(format!(" {aside}"))));
+        wrapped(line.centered(), width)
+    }
 }
 
 /// Tabs are cut no shorter than this.
@@ -84,74 +95,19 @@ impl StatefulWidget for Header<'_> {
             notes.iter().find(|note| fits(&title, Name::MAX_WIDTH, note)).map_or(shortest, String::as_str);
         let longest = (SHORTEST_TAB..=Name::MAX_WIDTH).rfind(|&longest| fits(&title, longest, note));
 
-        let widths = [Constraint::Length(engine::width(&title) as u16), Constraint::Fill(1)];
-        let [title_area, tabs_area] = Layout::horizontal(widths).areas(area);
-        Span::styled(title, self.theme.highlight()).render(title_area, buffer);
-        Line::from(Span::styled(note, FAINT)).right_aligned().render(tabs_area, buffer);
-
-        let (mut titles, mut x) = (Vec::new(), tabs_area.x);
+        Line::from(Span::styled(note, FAINT)).right_aligned().render(area, buffer);
+        let mut row = Buttons::default();
+        row.text(Span::styled(title, self.theme.highlight()));
         for (index, name) in self.tabs.iter().enumerate() {
             let name = clip(name, longest.unwrap_or(SHORTEST_TAB));
             // The brackets show the selection where there is no reverse video.
-            let title = if index == self.selected { format!("[{name}]") } else { format!(" {name} ") };
-            clicks.add(
-                Rect { x, width: engine::width(&title) as u16, ..area }.intersection(area),
-                Input::Tab(index),
-            );
-            x += engine::width(&title) as u16;
-            titles.push(title);
+            let tab = match index == self.selected {
+                true => Span::styled(format!("[{name}]"), SELECTED.patch(STRONG)),
+                false => Span::raw(format!(" {name} ")),
+            };
+            row.button(tab, Input::Tab(index));
         }
-        let tabs = Tabs::new(titles).select(self.selected).highlight_style(SELECTED.patch(STRONG));
-        tabs.padding("", "").divider("").render(tabs_area, buffer);
-    }
-}
-
-pub struct TooSmall {
-    pub quit_key: &'static str,
-}
-
-impl TooSmall {
-    const LEAST: Size = Size::new(40, 12);
-
-    pub fn applies_to(area: Size) -> bool {
-        area.width < TooSmall::LEAST.width || area.height < TooSmall::LEAST.height
-    }
-}
-
-impl Widget for TooSmall {
-    fn render(self, area: Rect, buffer: &mut Buffer) {
-        let text =
-            format!("Please make the window larger: at least {}. {} quits.", TooSmall::LEAST, self.quit_key);
-        let (paragraph, rows) = wrapped(text, area.width);
-        paragraph.centered().render(centred(area, area.width, rows), buffer);
-    }
-}
-
-pub struct StatusLine<'a> {
-    pub notice: &'a Notice,
-    pub theme: Theme,
-}
-
-impl StatusLine<'_> {
-    pub fn height(&self, width: u16) -> u16 {
-        self.paragraph(width).1
-    }
-
-    fn paragraph(&self, width: u16) -> (Paragraph<'_>, u16) {
-        let style = match self.notice.tone {
-            Tone::Plain => Style::new(),
-            Tone::Result => self.theme.highlight(),
-            Tone::Beaten(mark) => self.theme.mark(mark).patch(STRONG),
-            Tone::Warning => self.theme.warning().patch(STRONG),
-        };
-        let aside = self.notice.aside.iter().map(|aside| Span::raw(format!(" {aside}")));
-        wrapped(Line::from_iter([Span::styled(&self.notice.text, style)].into_iter().chain(aside)), width)
-    }
-}
-
-impl Widget for StatusLine<'_> {
-    fn render(self, area: Rect, buffer: &mut Buffer) {
-        self.paragraph(area.width).0.centered().render(area, buffer);
+        row.render(area, buffer, clicks);
     }
 }
 
@@ -165,20 +121,24 @@ impl StatefulWidget for Footer {
     type State = Clicks;
 
     fn render(mut self, area: Rect, buffer: &mut Buffer, clicks: &mut Clicks) {
-        const GAP: u16 = 2;
-        let width = |binding: &Binding| (binding.label.len() + 1 + binding.word.len()) as u16;
-        let total =
-            |shown: &[&Binding]| shown.iter().map(|each| width(each) + GAP).sum::<u16>().saturating_sub(GAP);
-        while total(&self.bindings) > area.width && self.bindings.len() > 2 {
+        let mut row = self.buttons();
+        while row.width() > area.width && self.bindings.len() > 2 {
             self.bindings.remove(self.bindings.len() - 3);
+            row = self.buttons();
         }
-        let mut x = centred(area, total(&self.bindings), 1).x;
-        for binding in self.bindings {
-            let button = Rect::new(x, area.y, width(binding), 1).intersection(area);
-            let key = Span::styled(binding.label, self.theme.highlight());
-            Line::from_iter([key, " ".into(), binding.word.into()]).render(button, buffer);
-            clicks.add(button, binding.action);
-            x += width(binding) + GAP;
+        let area = centred(area, row.width(), 1);
+        row.render(area, buffer, clicks);
+    }
+}
+
+impl Footer {
+    fn buttons(&self) -> Buttons<'static> {
+        let mut row = Buttons::default();
+        for (index, binding) in self.bindings.iter().enumerate() {
+            row.text(if index == 0 { "" } else { "  " });
+            row.button(Span::styled(binding.label, self.theme.highlight()), binding.action);
+            row.button(format!(" {}", binding.word), binding.action);
         }
+        row
     }
 }

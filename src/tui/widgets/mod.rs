@@ -2,6 +2,7 @@
 //! of [`Clicks`](super::input::Clicks) as their state.
 
 mod board;
+mod buttons;
 mod chrome;
 mod field;
 mod graph;
@@ -9,13 +10,12 @@ mod list;
 mod painter;
 mod pane;
 pub mod scoreboard;
-mod steppers;
 
 pub use board::{BoardView, Notes};
-pub use chrome::{Footer, Header, Notice, StatusLine, Tone, TooSmall};
+pub use buttons::Buttons;
+pub use chrome::{Footer, Header, Notice, Tone};
 pub use field::{Field, FieldView};
 pub use graph::Graph;
 pub use list::{Rows, Selection, TableView};
 pub use pane::{beside_pane, beside_small_pane, pane, spread_clusters, wrapped};
 pub use scoreboard::scoreboard;
-pub use steppers::{Stepper, Steppers};
