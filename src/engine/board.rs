@@ -104,6 +104,11 @@ impl Board {
         self.opener
     }
 
+    /// The opener's mark, then the other.
+    pub fn marks(&self) -> [Mark; 2] {
+        [self.opener, self.opener.other()]
+    }
+
     pub fn numbering(&self) -> Numbering {
         self.numbering
     }

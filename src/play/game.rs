@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::{Id, Player, PlayerId, Refusal};
+use super::{GameResult, Id, Player, PlayerId, Refusal};
 use crate::engine::{Board, ByMark, Mark, MoveError, Outcome, Position, Square};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,6 +66,13 @@ impl Game {
 
     pub fn outcome(&self) -> Option<Outcome> {
         self.resigned.map(|mark| Outcome::Won(mark.other())).or(self.position.outcome())
+    }
+
+    pub fn result(&self) -> Option<GameResult> {
+        Some(GameResult {
+            players: ByMark::from_fn(|mark| self.players[mark].id()),
+            outcome: self.outcome()?,
+        })
     }
 
     pub fn is_over(&self) -> bool {

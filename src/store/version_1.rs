@@ -272,7 +272,7 @@ impl Import<'_> {
             && let Some(tournament) = self.tournament(&game, old_fixture)?
             && let Some(fixture) = tournament.fixtures.get_mut(old_fixture.number.wrapping_sub(1))
         {
-            let marks = [game.board().opener(), game.board().opener().other()];
+            let marks = game.board().marks();
             let seated = fixture.entrants.map(|entrant| old_fixture.tournament.entrants.get(entrant));
             if fixture.is_open()
                 && fixture.game.is_none()

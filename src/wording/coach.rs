@@ -219,7 +219,7 @@ pub fn marks(position: &Position) -> String {
         let rows: Vec<_> = squares.chunk_by(|one, other| one.row == other.row).map(in_row).collect();
         format!("{mark} has {}.", rows.join("; "))
     };
-    [board.opener(), board.opener().other()].map(marks_of).join("\n")
+    board.marks().map(marks_of).join("\n")
 }
 
 /// What players call these squares. Digits are put in order, since a board may number its squares otherwise.

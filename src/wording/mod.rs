@@ -55,12 +55,12 @@ pub fn side(players: &ByMark<Player>, kind: GameKind, mark: Mark) -> String {
     if kind == GameKind::Practice { mark.to_string() } else { players[mark].to_string() }
 }
 
-/// In fifteen, the numbers that a player has taken, in order.
+/// In fifteen, the numbers that a player has taken, in order, if there are any.
 pub fn numbers_taken(position: &Position, mark: Mark) -> Option<String> {
     let board = position.board();
     let taken = position.moves().iter().filter(|&&square| position.mark_at(square) == Some(mark));
     let numbers: Vec<_> = taken.map(|&square| board.label(square)).collect();
-    (board.numbering() == Numbering::Magic).then(|| numbers.join(" "))
+    (board.numbering() == Numbering::Magic && !numbers.is_empty()).then(|| numbers.join(" "))
 }
 
 /// In fifteen, the win as a sum: `8 + 5 + 2 = 15`.

@@ -7,17 +7,16 @@ use ratatui::layout::{Position as Point, Rect};
 use ratatui::widgets::{StatefulWidget, Widget};
 use tui_input::InputRequest;
 
-use tictactoe::engine::{Mark, Position, Square, builtin};
-use tictactoe::play::{Person, Player, Tally};
-use tictactoe::solver::Level;
+use tictactoe::engine::{Position, Square, builtin};
+use tictactoe::play::{Command, View};
 use tictactoe::tui::input::{Clicks, Input};
 use tictactoe::tui::keys::{Action, Context};
 use tictactoe::tui::theme::{Palette, Theme};
-use tictactoe::tui::widgets::scoreboard::{BigScore, PastGame, ScoreRow, Scoreboard};
 use tictactoe::tui::widgets::*;
 use tictactoe::wording::{Column, TextTable};
 
 use crate::driver::Driver;
+use crate::playing::{Playing, names, new_session};
 use crate::support::board;
 
 const THEME: Theme = Theme { palette: Palette::Full, ascii: false };
@@ -178,47 +177,28 @@ fn the_editors_steppers_stand_in_rows_or_side_by_side() {
     driver.keys("e").shows("Rows - 15 + Cols < 15 > k [ 5 ]").click(" [ ").shows("k [ 4 ]");
 }
 
+/// A game of classic against the computer, which has won the last one.
+fn view_of(name: &str) -> View {
+    let mut session = new_session("classic");
+    session.run(Command::Seat(names(name))).play("1 5 2 3 4 7").run(Command::NewGame).play("5 1 9");
+    session.view().clone()
+}
+
 #[test]
 fn a_score_is_as_large_as_fits() {
-    let players = [Player::Human(Person::new("Ada".parse().unwrap())), Player::Computer(Level::Hard)];
-    let sides = [(&players[0], 12), (&players[1], 0)].map(|(player, wins)| ScoreRow {
-        player,
-        rank: None,
-        mark: None,
-        is_to_move: false,
-        tally: Tally { wins, ..Tally::default() },
-    });
-    let score = || BigScore { sides: &sides, theme: THEME };
+    let mut view = view_of("Ada");
+    view.series.wins = [12, 0];
+    let (lines, _) = with_state(27, 18, || Scoreboard::new(&view, THEME));
     assert_eq!(
-        lines_of(23, 4, score),
+        Vec::from_iter(lines[1..5].iter().map(|line| line.trim_matches('│')[1..].trim_end())),
         [" ▄█  ▀▀█         █▀█", "  █  █▀▀  ▀▀▀    █ █", " ▀▀▀ ▀▀▀         ▀▀▀", "   Ada        CPU hard"]
     );
 }
 
 #[test]
 fn the_scoreboard_gives_each_player_one_line_and_folds_to_one() {
-    let game = position("classic", "5 1 9");
-    let players =
-        [Player::Human(Person::new("Grandma Wilhelmina".parse().unwrap())), Player::Computer(Level::Hard)];
-    let score_row = |player, mark| ScoreRow {
-        player,
-        rank: None,
-        mark: Some(mark),
-        is_to_move: mark == Mark::X,
-        tally: Tally::default(),
-    };
-    let scoreboard = || Scoreboard {
-        heading: Vec::new(),
-        is_scored: true,
-        players: vec![score_row(&players[0], Mark::O), score_row(&players[1], Mark::X)],
-        note: None,
-        position: &game,
-        latest: vec![PastGame { players: [&players[1], &players[0]], winner: Some(Mark::X) }],
-        settings: Vec::from_iter(
-            Context::Play.binding(Action::Level).map(|key| (key, vec!["hard".to_owned()])),
-        ),
-        theme: THEME,
-    };
+    let view = view_of("Grandma Wilhelmina");
+    let scoreboard = || Scoreboard::new(&view, THEME);
     insta::assert_snapshot!(
         [with_state(32, 18, scoreboard).0, with_state(40, 1, scoreboard).0].concat().join("\n")
     );

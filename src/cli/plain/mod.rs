@@ -269,10 +269,8 @@ impl Plain<'_> {
     fn picture(&self) -> String {
         let game = &self.session.view().game;
         let mut text = draw(&game.position, |_| None);
-        for mark in [game.board().opener(), game.board().opener().other()] {
-            if let Some(numbers) =
-                wording::numbers_taken(&game.position, mark).filter(|numbers| !numbers.is_empty())
-            {
+        for mark in game.board().marks() {
+            if let Some(numbers) = wording::numbers_taken(&game.position, mark) {
                 text += &format!("{} ({mark}): {numbers}\n", game.players[mark]);
             }
         }

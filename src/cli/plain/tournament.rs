@@ -65,8 +65,7 @@ impl Plain<'_> {
     /// Returns false if the players leave.
     fn play_tournament_game(&mut self) -> Result<bool> {
         let (tournament, game) = (self.tournament()?, &self.session.view().game);
-        let opener = game.board().opener();
-        let [first, second] = [opener, opener.other()].map(|mark| format!("{} ({mark})", game.players[mark]));
+        let [first, second] = game.board().marks().map(|mark| format!("{} ({mark})", game.players[mark]));
         self.console.say(format!(
             "Game {} of {}: {first} v {second}",
             tournament.played() + 1,

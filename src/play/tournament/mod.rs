@@ -86,8 +86,7 @@ impl Fixture {
         if let Some(game) = &self.game
             && let Some(outcome) = game.outcome()
         {
-            let opener = game.board().opener();
-            return Some([opener, opener.other()].map(|mark| Points::earned(outcome, mark)));
+            return Some(game.board().marks().map(|mark| Points::earned(outcome, mark)));
         }
         Some(match self.decision? {
             Decision::OpenerWon | Decision::ReplierForfeited => [Points::WIN, Points::LOSS],

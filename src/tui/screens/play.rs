@@ -23,7 +23,7 @@ use crate::store::Session;
 use crate::tui::input::Input;
 use crate::tui::jobs::{Query, Request, Task, Update};
 use crate::tui::keys::{Action, Context};
-use crate::tui::widgets::{BoardView, Notes, Notice, Tone, beside_pane, scoreboard};
+use crate::tui::widgets::{BoardView, Notes, Notice, Scoreboard, Tone, beside_pane};
 use crate::wording::{self, tournament as words};
 
 /// The time for each move when the computer plays itself.
@@ -104,7 +104,7 @@ impl Screen for Play {
 
         page.clicks
             .add(pane, if view.tournament_in_play().is_some() { Action::Tournament } else { Action::Scores });
-        page.draw_clickable(scoreboard(view, theme), pane);
+        page.draw_clickable(Scoreboard::new(view, theme), pane);
     }
 
     fn status(&self, session: &Session) -> Notice {

@@ -259,8 +259,8 @@ impl Screen for Review {
     }
 
     fn render(&mut self, page: &mut Page, _: &Session) {
-        let (game, opener) = (&self.game, self.game.board().opener());
-        let [first, second] = [opener, opener.other()].map(|mark| format!("{mark} {}", game.players[mark]));
+        let game = &self.game;
+        let [first, second] = game.board().marks().map(|mark| format!("{mark} {}", game.players[mark]));
         page.title(&format!("{}: {first} v {second}", tables::board_name(game.board())));
         if self.is_listing {
             return self.render_lists(page);

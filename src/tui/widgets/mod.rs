@@ -9,7 +9,7 @@ mod graph;
 mod list;
 mod painter;
 mod pane;
-pub mod scoreboard;
+mod scoreboard;
 
 pub use board::{BoardView, Notes};
 pub use buttons::Buttons;
@@ -18,4 +18,4 @@ pub use field::{Field, FieldView};
 pub use graph::Graph;
 pub use list::{Rows, Selection, TableView};
 pub use pane::{beside_pane, beside_small_pane, pane, spread_clusters, wrapped};
-pub use scoreboard::scoreboard;
+pub use scoreboard::Scoreboard;
