@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use tictactoe::engine::builtin;
-use tictactoe::play::{Entry, Id, Person, Plan, Player, System, Tournament, swiss};
+use tictactoe::play::{Id, Person, Plan, Player, System, Tournament, swiss};
 
 const FIELD: usize = 64;
 
@@ -42,10 +42,8 @@ fn time_pairing(have_met: impl Fn(usize, usize) -> bool) -> Duration {
 fn longest_tournament() -> Duration {
     let names = (0..FIELD).map(|number| format!("Pupil {number}").parse().unwrap());
     let players: Vec<_> = names.map(Person::new).map(Player::Human).collect();
-    let plan =
-        Plan::new(players.iter().map(Entry::from).collect(), 2, Some(System::Swiss { rounds: FIELD - 1 }))
-            .unwrap();
-    let mut tournament = Tournament::new(Id(1), Arc::new(builtin::CLASSIC.board()), &plan, players);
+    let plan = Plan::new(players, 2, Some(System::Swiss { rounds: FIELD - 1 })).unwrap();
+    let mut tournament = Tournament::new(Id(1), Arc::new(builtin::CLASSIC.board()), plan);
     let (mut rng, mut slowest) = (Rng::with_seed(1), Duration::ZERO);
     while !tournament.is_over() {
         for fixture in tournament.fixtures.iter_mut().filter(|fixture| fixture.is_open()) {

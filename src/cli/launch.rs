@@ -37,12 +37,12 @@ pub fn play(args: PlayArgs, store: &Store) -> Result<()> {
 pub fn tournament(args: &TournamentArgs, store: &Store) -> Result<()> {
     let mut start = None;
     if let (Some(board), Some(names)) = (&args.board, &args.names) {
-        let entries = read_class_list(&names.to_string_lossy())?
+        let players = read_class_list(&names.to_string_lossy())?
             .iter()
             .map(|name| name.parse())
             .collect::<Result<_, TournamentError>>()?;
         let swiss = args.rounds.map(|rounds| System::Swiss { rounds });
-        let plan = Plan::new(entries, args.games, swiss.or(args.round_robin.then_some(System::RoundRobin)))?;
+        let plan = Plan::new(players, args.games, swiss.or(args.round_robin.then_some(System::RoundRobin)))?;
         start = Some((Arc::new(store.find_board(board, args.k)?), plan));
     }
     let mut session = open(&args.interface, store, Scope::Everything);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Advice, Decision, Entry, Game, Id, Names, Person, Plan, PlayOptions, Setup, TournamentError};
+use super::{Advice, Decision, Game, Id, Names, Person, Plan, PlayOptions, Player, Setup, TournamentError};
 use crate::engine::{Board, Mark, MoveError, Name, Position, Square};
 
 #[derive(Clone, Debug)]
@@ -79,7 +79,7 @@ pub enum TournamentChange {
     Postpone(Id),
     Withdraw(usize),
     /// Adds a late entrant, or brings back one who withdrew.
-    Enter(Entry),
+    Enter(Player),
     /// Gives an entrant's place, and their games in this tournament alone, to whoever has this name.
     Replace(usize, Name),
     /// Finishes the tournament after this round.

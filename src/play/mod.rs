@@ -25,7 +25,7 @@ pub use puzzle::{Attempt, Feedback, PuzzleCommand, PuzzleError, PuzzleRun};
 pub use scores::{GameResult, Points, PuzzleTally, Scores, Series, Tally};
 pub use setup::{BoardState, Opponent, PlayOptions, Setup};
 pub use tournament::{
-    Bye, Decision, ENTRANTS, Entrant, Entry, Fixture, GAMES_A_PAIRING, Meeting, Pairing, Plan, Standing,
-    System, Tournament, TournamentError, swiss,
+    Bye, Decision, ENTRANTS, Entrant, Fixture, GAMES_A_PAIRING, Meeting, Pairing, Plan, Standing, System,
+    Tournament, TournamentError, swiss,
 };
 pub use view::View;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::Id;
-use crate::engine::{Name, NameError};
+use crate::engine::{Name, NameError, fold};
 use crate::solver::Level;
 
 const YOU: &str = "You";
@@ -67,6 +67,11 @@ impl Player {
             Player::Human(person) => PlayerId::Human(person.id),
             Player::Computer(level) => PlayerId::Computer(*level),
         }
+    }
+
+    /// What is the same for all the players whose names people would take for this one's.
+    pub fn key(&self) -> String {
+        fold(&self.to_string())
     }
 
     pub fn person(&self) -> Option<&Person> {

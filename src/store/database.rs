@@ -175,6 +175,20 @@ impl Database {
         }
     }
 
+    /// The same for players who meet. In a restored file, one's id may have another's name, which would make
+    /// them one person. They then all go by their names.
+    pub(super) fn update_players<'a>(&self, players: impl IntoIterator<Item = &'a mut Player>) -> Result<()> {
+        let person =
+            |player: &'a mut Player| if let Player::Human(person) = player { Some(person) } else { None };
+        let people: Vec<_> = players.into_iter().filter_map(person).collect();
+        let by_id = people.iter().map(|person| self.current_person(person)).collect::<Result<Vec<_>>>()?;
+        let are_apart = by_id.iter().map(|person| person.id).collect::<HashSet<_>>().len() == people.len();
+        for (person, current) in people.into_iter().zip(by_id) {
+            *person = if are_apart { current } else { self.person_called_or_new(&person.name)? };
+        }
+        Ok(())
+    }
+
     /// The id that a person is on record under. Someone new is added.
     pub(super) fn write_person(&self, person: &Person) -> Result<Id> {
         let Person { id, name } = self.current_person(person)?;
@@ -592,8 +606,7 @@ impl Database {
     fn read_tournament(&self, id: Id, row: &Row) -> Result<Tournament> {
         let sql = "SELECT player, withdrawn, listed_as FROM entrant WHERE tournament = ? ORDER BY number";
         let entrants = self.rows(sql, [id], |row| {
-            let listed_as = row.get::<_, Option<String>>(2)?.and_then(|name| name.parse().ok());
-            Ok(Entrant { player: self.player(row.get(0)?)?, withdrawn: row.get(1)?, listed_as })
+            Ok(Entrant { player: self.player(row.get(0)?)?, withdrawn: row.get(1)?, listed_as: row.get(2)? })
         })?;
         ensure!(ENTRANTS.contains(&entrants.len()), "it has {} entrants", entrants.len());
         let entrant = |number: u8| {
@@ -700,9 +713,8 @@ impl Database {
 
         if stored.is_none_or(|stored| stored.entrants != tournament.entrants) {
             for (number, entrant) in (0..).zip(&tournament.entrants) {
-                let (player, listed_as) = (self.write_player(&entrant.player)?, entrant.listed_as.as_ref());
-                let values =
-                    params![id, number, player, entrant.withdrawn, listed_as.map(ToString::to_string)];
+                let player = self.write_player(&entrant.player)?;
+                let values = params![id, number, player, entrant.withdrawn, entrant.listed_as];
                 self.run("INSERT OR REPLACE INTO entrant VALUES (?, ?, ?, ?, ?)", values)?;
             }
         }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 use super::Database;
-use crate::engine::{Board, Mark, Name, Position, builtin};
+use crate::engine::{Board, Name, Position, builtin};
 use crate::play::{
-    Advice, Command, Entry, Fixture, Game, GameKind, Id, Names, Person, Plan, PlayOptions, Player, PlayerId,
-    PuzzleTally, Refusal, Tournament, TournamentChange, View,
+    Advice, Command, Fixture, Game, GameKind, Id, Names, Person, Plan, PlayOptions, Player, PuzzleTally,
+    Refusal, Tournament, TournamentChange, View,
 };
 
 /// A command, with all else that decides what it does. It can be kept, and carried out on the file later.
@@ -90,7 +90,7 @@ fn reload(database: &Database, view: &mut View) -> Result<bool> {
         view.game.position = Position::replay(position.board().clone(), view.game.position.moves())?;
         view.game.players = players;
     } else {
-        reload_players(database, &mut view.game)?;
+        database.update_players([&mut view.game.players.x, &mut view.game.players.o])?;
         let name = view.board_id.map(|id| database.board_name(id, view.board())).transpose()?.flatten();
         if let Some(name) = name.filter(|name| name != view.board().name()) {
             let renamed = Arc::new(view.board().with_name(name));
@@ -99,44 +99,6 @@ fn reload(database: &Database, view: &mut View) -> Result<bool> {
     }
     view.reseat();
     Ok(has_tournament)
-}
-
-/// Finds the people of a game that the record lacks.
-fn reload_players(database: &Database, game: &mut Game) -> Result<()> {
-    let shown = game.players.clone();
-    for mark in Mark::BOTH {
-        if let Player::Human(person) = &shown[mark] {
-            game.players[mark] = Player::Human(database.current_person(person)?);
-        }
-    }
-    // In a restored file, one player's id may have the other's name. Their names still tell them apart.
-    if game.players.x.id() == game.players.o.id() {
-        for mark in Mark::BOTH {
-            if let Player::Human(person) = &shown[mark] {
-                game.players[mark] = Player::Human(database.person_called_or_new(&person.name)?);
-            }
-        }
-    }
-    Ok(())
-}
-
-/// The same for a tournament: an entrant whose id has another entrant's name in the record goes by their own name.
-fn keep_entrants_apart(database: &Database, tournament: &mut Tournament) -> Result<()> {
-    for entrant in 0..tournament.entrants.len() {
-        let Some(person) = tournament.player(entrant).person().cloned() else { continue };
-        let recorded = Entry::Person(database.current_person(&person)?.name);
-        let Some(other) = tournament.entrant_called(&recorded).filter(|&other| other != entrant) else {
-            continue;
-        };
-        let Some(other) = tournament.player(other).person() else { continue };
-        if database.current_person(other)?.id == person.id {
-            let own = database.person_called_or_new(&person.name)?;
-            if tournament.entrant_of(PlayerId::Human(own.id)).is_none() {
-                tournament.replace(entrant, own)?;
-            }
-        }
-    }
-    Ok(())
 }
 
 /// Reads what is shown beside the game.
@@ -200,7 +162,8 @@ impl Execution<'_> {
     fn load_and_restore(&mut self) -> Result<()> {
         let has_tournament = reload(self.database, &mut self.view)?;
         if let Some(missing) = self.view.tournament.as_mut().filter(|_| !has_tournament) {
-            keep_entrants_apart(self.database, missing)?;
+            self.database.update_players(missing.entrants.iter_mut().map(|entrant| &mut entrant.player))?;
+            missing.credit_games();
             self.database.write_tournament(missing, None)?;
             // This record may know its people by other ids or names.
             reload(self.database, &mut self.view)?;
@@ -441,17 +404,10 @@ impl Execution<'_> {
         self.load_and_restore()
     }
 
-    fn player_for(&self, entry: &Entry) -> Result<Player> {
-        Ok(match entry {
-            Entry::Person(name) => Player::Human(self.database.person_called_or_new(name)?),
-            Entry::Computer(level) => Player::Computer(*level),
-        })
-    }
-
     fn start_tournament(&mut self, board: &Arc<Board>, plan: &Plan, id: Id) -> Result<()> {
-        let plan = &plan.drawn(self.view.seed);
-        let players = plan.entries().iter().map(|entry| self.player_for(entry)).collect::<Result<_>>()?;
-        self.set_tournament(Some(Tournament::new(id, board.clone(), plan, players)))?;
+        let mut tournament = Tournament::new(id, board.clone(), plan.clone().drawn(self.view.seed));
+        self.database.update_players(tournament.entrants.iter_mut().map(|entrant| &mut entrant.player))?;
+        self.set_tournament(Some(tournament))?;
         self.open(board)
     }
 
@@ -491,7 +447,11 @@ impl Execution<'_> {
             }
             TournamentChange::Postpone(id) => tournament.postpone(*id),
             TournamentChange::Withdraw(entrant) => tournament.withdraw(*entrant),
-            TournamentChange::Enter(entry) => tournament.enter(self.player_for(entry)?),
+            TournamentChange::Enter(player) => {
+                let mut player = player.clone();
+                self.database.update_players([&mut player])?;
+                tournament.enter(player)
+            }
             TournamentChange::Replace(entrant, name) => {
                 tournament.replace(*entrant, self.database.person_called_or_new(name)?)
             }

@@ -13,7 +13,7 @@ use serde::Deserialize;
 
 use super::Database;
 use crate::engine::{Board, ByMark, Mark, Name, Numbering, Position, Square, board_file, clip};
-use crate::play::{BoardState, Entry, Game, GameKind, Id, Opponent, Plan, Player, Setup, System, Tournament};
+use crate::play::{BoardState, Game, GameKind, Id, Opponent, Plan, Player, Setup, System, Tournament};
 use crate::solver::Level;
 
 /// The record comes first: the state may hold its last entries, or repeat them.
@@ -296,11 +296,10 @@ impl Import<'_> {
             Some(tournament) => tournament,
             None => {
                 let players = self.players(&old.entrants)?;
-                let entries = players.iter().map(Entry::from).collect();
-                let Ok(plan) = Plan::new(entries, old.games_a_pairing, Some(System::RoundRobin)) else {
+                let Ok(plan) = Plan::new(players, old.games_a_pairing, Some(System::RoundRobin)) else {
                     return Ok(None);
                 };
-                Tournament { started: game.time, ..Tournament::new(id, game.board().clone(), &plan, players) }
+                Tournament { started: game.time, ..Tournament::new(id, game.board().clone(), plan) }
             }
         };
         self.tournaments.push(tournament);

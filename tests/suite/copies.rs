@@ -417,3 +417,22 @@ fn two_players_stay_two_when_a_restored_file_gives_one_the_name_of_the_other() {
         check_view(&window, &file);
     }
 }
+
+#[test]
+fn entrants_stay_apart_when_a_restored_file_has_passed_their_names_along() {
+    let folder = tempdir().unwrap();
+    let (file, backup) = (folder.path().join("games.db"), folder.path().join("backup"));
+    let mut window = launch(&Store::at(folder.path()));
+    window.run(Command::Open(board("4x4"))).run(Command::Seat(names("Ben,Cy")));
+    fs::copy(&file, &backup).unwrap();
+
+    let [ben, cy] = window.view().seats.people.clone();
+    window.run(Command::Rename(ben, Name::shortened("Ada"))).run(Command::Rename(cy, Name::shortened("Ben")));
+    window.run(Command::StartTournament(board("4x4"), plan("Ada Ben Cy", None))).next_fixture().play("1,1");
+    let players = window.players();
+    fs::copy(&backup, &file).unwrap();
+    assert_eq!(window.play("2,2").players(), players);
+    let entrants = window.tournament().entrants.iter().map(|entrant| entrant.player.to_string());
+    assert_eq!(Vec::from_iter(entrants), ["Ada", "Ben", "Cy"]);
+    check_view(&window, &file);
+}

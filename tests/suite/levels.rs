@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use tictactoe::engine::{ByMark, Mark, Outcome, Position, Square, builtin};
-use tictactoe::play::Entry;
+use tictactoe::play::Player;
 use tictactoe::solver::grid::Grid;
 use tictactoe::solver::{Budget, Computer, Level, Value};
 
@@ -241,7 +241,7 @@ fn a_level_reads_back_from_its_number_and_from_its_name() {
         assert_eq!([number.to_string(), level.to_string()].map(|text| text.parse()), [Ok(level); 2]);
         assert_eq!(
             (level.number(), format!("computer ({number})").parse().ok()),
-            (number, Some(Entry::Computer(level)))
+            (number, Some(Player::Computer(level)))
         );
     }
     assert!(["0", "11", "brutal", ""].iter().all(|text| text.parse::<Level>().is_err()));

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use tempfile::tempdir;
 use tictactoe::engine::Mark;
 use tictactoe::play::TournamentChange::{Decide, End, Enter, Postpone, Reopen, Withdraw};
-use tictactoe::play::{Command, Decision, Entry, Plan, Points, System, Tournament, swiss};
+use tictactoe::play::{Command, Decision, Plan, Player, Points, System, Tournament, swiss};
 use tictactoe::store::{Scope, Session, Store};
 
 use crate::playing::{Playing, launch, scores};
@@ -148,7 +148,7 @@ fn check_table(tournament: &Tournament) {
 
 #[test]
 fn every_tournament_ends_with_points_that_add_up_whatever_happens_in_it() {
-    let pupil = |number: usize| format!("Pupil {number}").parse::<Entry>().unwrap();
+    let pupil = |number: usize| format!("Pupil {number}").parse::<Player>().unwrap();
     for seed in 0..cases(63) {
         let (folder, mut rng, entrants) = (tempdir().unwrap(), Rng::with_seed(seed), 2 + seed as usize % 63);
         println!("seed {seed}");

@@ -3,9 +3,7 @@
 use tempfile::tempdir;
 use tictactoe::engine::{Mark, Outcome};
 use tictactoe::play::TournamentChange::{Decide, End, Enter, Reopen, Replace, Withdraw};
-use tictactoe::play::{
-    Command, Entry, GameKind, Id, Plan, Player, Refusal, System, Tournament, TournamentError,
-};
+use tictactoe::play::{Command, GameKind, Id, Plan, Player, Refusal, System, Tournament, TournamentError};
 use tictactoe::solver::Level;
 use tictactoe::store::Session;
 
@@ -93,7 +91,7 @@ fn a_plan_that_cannot_work_is_refused() {
         [const { Some(TournamentError::Rounds { entrants: 4 }) }; 2]
     );
     assert_eq!([refusal(64, 20, Some(63)), refusal(2, 2, Some(1))], [None, None]);
-    let twice: Vec<Entry> = ["a", "b", "A"].map(|name| name.parse().unwrap()).to_vec();
+    let twice: Vec<Player> = ["a", "b", "A"].map(|name| name.parse().unwrap()).to_vec();
     assert_eq!(Plan::new(twice, 2, None), Err(TournamentError::Duplicate("A".to_owned())));
 }
 
@@ -132,7 +130,7 @@ fn a_withdrawal_that_ends_the_tournament_wins_nothing_and_can_be_taken_back() {
         session.apply(Command::Organise(Enter("E".parse().unwrap()))),
         Err(TournamentError::Over.into())
     );
-    let third = Entry::from(session.tournament().player(2));
+    let third = session.tournament().player(2).clone();
     assert_eq!(session.organise(Enter(third)).next_fixture().view().fixture().unwrap().entrants, [2, 3]);
 }
 
@@ -376,9 +374,8 @@ fn a_list_in_another_encoding_is_told_how_to_save_it() {
 fn each_pair_opens_equally_often_and_nobody_waits_long() {
     for (entrants, legs) in (2..=8).flat_map(|entrants| [2, 4, 6, 20].map(|legs| (entrants, legs))) {
         let levels = &Level::ALL[..entrants];
-        let plan = Plan::new(levels.iter().copied().map(Entry::Computer).collect(), legs, None).unwrap();
-        let players = levels.iter().copied().map(Player::Computer).collect();
-        let tournament = Tournament::new(Id(1), board("classic"), &plan, players);
+        let plan = Plan::new(levels.iter().copied().map(Player::Computer).collect(), legs, None).unwrap();
+        let tournament = Tournament::new(Id(1), board("classic"), plan);
         let games: Vec<_> = tournament.fixtures.iter().map(|fixture| fixture.entrants).collect();
         assert_eq!(games.len(), entrants * (entrants - 1) / 2 * legs);
         for a in 0..entrants {

@@ -13,7 +13,7 @@ pub use console::draw;
 
 use super::warn;
 use crate::engine::{Mark, Outcome, Position, Square};
-use crate::play::{Command, Entry, Player, Refusal};
+use crate::play::{Command, Player, Refusal};
 use crate::solver::{self, Budget, Computer, Level};
 use crate::store::Session;
 use crate::wording;
@@ -218,17 +218,14 @@ impl Plain<'_> {
 
     /// The player with this name, or without one the player to move.
     fn resigner(&self, name: &str) -> Result<Mark, Refusal> {
-        let game = &self.session.view().game;
-        let tournament = self.session.view().tournament_in_play();
+        let (game, tournament) = (&self.session.view().game, self.session.view().tournament_in_play());
+        if name.is_empty() {
+            return Ok(game.position.to_move());
+        }
         let entrant =
             tournament.and_then(|open| Some(open.player(tournament::entrant_called(open, name).ok()?)));
-        let Ok(entry) = entrant.map_or_else(|| name.parse(), |player| Ok(Entry::from(player))) else {
-            return if name.is_empty() { Ok(game.position.to_move()) } else { Err(Refusal::NotPlaying) };
-        };
-        Mark::BOTH
-            .into_iter()
-            .find(|&mark| Entry::from(&game.players[mark]).resembles(&entry))
-            .ok_or(Refusal::NotPlaying)
+        let key = entrant.cloned().or_else(|| name.parse().ok()).map(|player| player.key());
+        Mark::BOTH.into_iter().find(|&mark| Some(game.players[mark].key()) == key).ok_or(Refusal::NotPlaying)
     }
 
     fn help(&self) -> String {

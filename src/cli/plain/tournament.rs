@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow, bail};
 
 use super::console::Reply;
 use super::{Plain, TurnEnd};
-use crate::play::{Command, Entry, Fixture, Refusal, Tournament, TournamentChange, TournamentError};
+use crate::play::{Command, Fixture, Player, Refusal, Tournament, TournamentChange, TournamentError};
 use crate::wording::{list, sentence, tables, tournament as words};
 
 pub const WORDS: &str = "table, round, play NAME, result A beat B, result A tied B, reopen A v B, later, withdraw NAME, add NAME, end";
@@ -210,9 +210,9 @@ impl Plain<'_> {
     }
 
     fn add(&mut self, _: &Tournament, name: &str) -> Result<String> {
-        let entry: Entry = name.parse()?;
-        self.change(TournamentChange::Enter(entry.clone()))?;
-        Ok(format!("{entry} is in."))
+        let player: Player = name.parse()?;
+        self.change(TournamentChange::Enter(player.clone()))?;
+        Ok(format!("{player} is in."))
     }
 
     fn end(&mut self, tournament: &Tournament, _: &str) -> Result<String> {
@@ -228,18 +228,15 @@ impl Plain<'_> {
 
 /// The entrant with this name, or else the only one whose name has these words in it, such as a first name.
 pub fn entrant_called(tournament: &Tournament, name: &str) -> Result<usize> {
-    let entry: Entry = name.parse()?;
-    if let Some(entrant) = tournament.entrant_called(&entry) {
-        return Ok(entrant);
-    }
-    let words = |entry: &Entry| format!(" {} ", entry.key().replace(',', ""));
-    let is_meant = |&entrant: &usize| words(&tournament.player(entrant).into()).contains(&words(&entry));
-    match (0..tournament.entrants.len()).filter(is_meant).collect::<Vec<_>>()[..] {
-        [] => bail!("{}: {entry}", TournamentError::NoSuchEntrant),
-        [only] => Ok(only),
-        ref several => {
-            bail!("{entry} could be {}", list(several.iter().map(|&each| tournament.player(each)), "or"))
-        }
+    let asked: Player = name.parse()?;
+    let words = |player: &Player| format!(" {} ", player.key().replace(',', ""));
+    let is_meant = |&entrant: &usize| words(tournament.player(entrant)).contains(&words(&asked));
+    let meant: Vec<_> = (0..tournament.entrants.len()).filter(is_meant).collect();
+    let namesake = meant.iter().find(|&&entrant| tournament.player(entrant).key() == asked.key());
+    match (namesake, &meant[..]) {
+        (Some(&entrant), _) | (_, &[entrant]) => Ok(entrant),
+        (_, []) => bail!("{}: {asked}", TournamentError::NoSuchEntrant),
+        _ => bail!("{asked} could be {}", list(meant.iter().map(|&each| tournament.player(each)), "or")),
     }
 }
 

@@ -10,11 +10,11 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-pub use plan::{ENTRANTS, Entry, GAMES_A_PAIRING, Plan, System, TournamentError};
+pub use plan::{ENTRANTS, GAMES_A_PAIRING, Plan, System, TournamentError};
 pub use standings::{Meeting, Standing};
 
 use super::{Game, GameKind, Id, Person, Player, PlayerId, Points};
-use crate::engine::{Board, Mark};
+use crate::engine::{Board, fold};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tournament {
@@ -37,7 +37,7 @@ pub struct Entrant {
     pub player: Player,
     pub withdrawn: bool,
     /// Their name on the list that started the tournament. A late entrant has none.
-    pub listed_as: Option<Entry>,
+    pub listed_as: Option<String>,
 }
 
 /// One game of a tournament, played or not.
@@ -188,25 +188,21 @@ impl<'a> Pairing<'a> {
 }
 
 impl Tournament {
-    /// `players` are those that the plan's entries stand for.
-    pub fn new(id: Id, board: Arc<Board>, plan: &Plan, players: Vec<Player>) -> Tournament {
-        let entrant = |(player, entry): (Player, &Entry)| Entrant {
-            player,
-            withdrawn: false,
-            listed_as: Some(entry.clone()),
-        };
+    pub fn new(id: Id, board: Arc<Board>, plan: Plan) -> Tournament {
+        let entrant =
+            |player: Player| Entrant { listed_as: Some(player.to_string()), player, withdrawn: false };
         let mut tournament = Tournament {
             id,
             started: Timestamp::now(),
             board,
-            system: plan.system(),
-            games_a_pairing: plan.games_a_pairing(),
-            entrants: players.into_iter().zip(plan.entries()).map(entrant).collect(),
+            system: plan.system,
+            games_a_pairing: plan.games_a_pairing,
+            entrants: plan.players.into_iter().map(entrant).collect(),
             fixtures: Vec::new(),
             byes: Vec::new(),
             was_ended: false,
         };
-        match plan.system() {
+        match plan.system {
             System::RoundRobin => tournament.pair_everyone(),
             System::Swiss { .. } => tournament.pair_next_round(),
         }
@@ -307,11 +303,6 @@ impl Tournament {
         self.entrants.iter().position(|entrant| entrant.player.id() == player)
     }
 
-    /// The entrant who goes by a name, in any case or form.
-    pub fn entrant_called(&self, entry: &Entry) -> Option<usize> {
-        self.entrants.iter().position(|entrant| Entry::from(&entrant.player).resembles(entry))
-    }
-
     /// A fixture's game as far as it has been played.
     pub fn game(&self, fixture: &Fixture) -> Game {
         let players = self.players(fixture).map(Player::clone);
@@ -325,25 +316,24 @@ impl Tournament {
     /// Whether this is the tournament that a plan asks for. Its list may be the one that started the tournament, or
     /// have caught up with any of the corrected names and late entrants since.
     pub fn has_plan(&self, plan: &Plan) -> bool {
-        let keys: Vec<_> = plan.entries().iter().map(Entry::key).collect();
+        let keys: Vec<_> = plan.players.iter().map(Player::key).collect();
         let is_listed = |entrant: &&Entrant| {
-            let mut names = entrant.listed_as.clone().into_iter().chain([Entry::from(&entrant.player)]);
-            names.any(|name| keys.contains(&name.key()))
+            keys.contains(&entrant.player.key())
+                || entrant.listed_as.as_ref().is_some_and(|name| keys.contains(&fold(name)))
         };
         let (listed, unlisted): (Vec<_>, Vec<_>) = self.entrants.iter().partition(is_listed);
-        (self.system, self.games_a_pairing, listed.len())
-            == (plan.system(), plan.games_a_pairing(), keys.len())
+        (self.system, self.games_a_pairing, listed.len()) == (plan.system, plan.games_a_pairing, keys.len())
             && unlisted.iter().all(|entrant| entrant.listed_as.is_none())
     }
 
     /// The same again, without those who withdrew.
     pub fn rematch(&self) -> Result<Plan, TournamentError> {
-        let entries: Vec<_> = self.active().map(|entrant| Entry::from(self.player(entrant))).collect();
+        let players: Vec<_> = self.active().map(|entrant| self.player(entrant).clone()).collect();
         let system = match self.system {
             System::RoundRobin => System::RoundRobin,
-            System::Swiss { rounds } => System::Swiss { rounds: rounds.min(entries.len().saturating_sub(1)) },
+            System::Swiss { rounds } => System::Swiss { rounds: rounds.min(players.len().saturating_sub(1)) },
         };
-        Plan::new(entries, self.games_a_pairing, Some(system))
+        Plan::new(players, self.games_a_pairing, Some(system))
     }
 
     /// Takes in one of its games as it now stands.
@@ -448,14 +438,19 @@ impl Tournament {
         if self.entrant_of(PlayerId::Human(person.id)).is_some() {
             return Err(TournamentError::Duplicate(person.name.to_string()));
         }
-        let place = &mut self.entrants.get_mut(entrant).ok_or(TournamentError::NoSuchEntrant)?.player;
-        let replaced = std::mem::replace(place, Player::Human(person.clone()));
-        for game in self.fixtures.iter_mut().filter_map(|fixture| fixture.game.as_mut()) {
-            if let Some(mark) = Mark::BOTH.into_iter().find(|&mark| game.players[mark] == replaced) {
-                Arc::make_mut(game).players[mark] = Player::Human(person.clone());
+        self.entrants.get_mut(entrant).ok_or(TournamentError::NoSuchEntrant)?.player = Player::Human(person);
+        self.credit_games();
+        Ok(())
+    }
+
+    /// Gives each game to whoever now has its entrants' places.
+    pub fn credit_games(&mut self) {
+        for fixture in &mut self.fixtures {
+            let Some(game) = &mut fixture.game else { continue };
+            for (mark, entrant) in self.board.marks().into_iter().zip(fixture.entrants) {
+                Arc::make_mut(game).players[mark] = self.entrants[entrant].player.clone();
             }
         }
-        Ok(())
     }
 
     /// Drops every later round, and any game of an earlier one that is still open.
@@ -477,7 +472,7 @@ impl Tournament {
     /// `leg` tells apart the games that the same two play in one round.
     fn new_fixture(&self, round: usize, leg: usize, entrants: [usize; 2]) -> Fixture {
         // With the names in it, a record that is restored from a backup cannot give an id to other players.
-        let names = entrants.map(|entrant| Entry::from(self.player(entrant)).key()).join(" ");
+        let names = entrants.map(|entrant| self.player(entrant).key()).join(" ");
         let id =
             self.id.derive([round, leg, entrants[0], entrants[1]]).derive(names.bytes().map(usize::from));
         let mut fixture = Fixture { id, round, entrants, decision: None, game: None };

@@ -1,12 +1,10 @@
 //! What a tournament is asked to be, checked before anything is started.
 
-use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use crate::engine::{Name, NameError, clean, clip, fold};
-use crate::play::Player;
-use crate::solver::Level;
+use crate::engine::{Name, NameError, clean, clip};
+use crate::play::{Person, Player};
 
 pub const ENTRANTS: RangeInclusive<usize> = 2..=64;
 /// Even numbers only, because the opener has the advantage.
@@ -64,110 +62,59 @@ pub enum TournamentError {
     Over,
 }
 
-/// A name on the list of entrants. `Computer (easy)` and its like stand for the computer.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Entry {
-    Person(Name),
-    Computer(Level),
-}
-
-impl Entry {
-    pub fn name(&self) -> Option<&Name> {
-        match self {
-            Entry::Person(name) => Some(name),
-            Entry::Computer(_) => None,
-        }
-    }
-
-    /// Whether people would take the two for the same entrant.
-    pub fn resembles(&self, other: &Entry) -> bool {
-        self.key() == other.key()
-    }
-
-    /// What is the same for all the entries that resemble this one.
-    pub fn key(&self) -> String {
-        fold(&self.to_string())
-    }
-}
-
-impl From<&Player> for Entry {
-    fn from(player: &Player) -> Entry {
-        match player {
-            Player::Human(person) => Entry::Person(person.name.clone()),
-            Player::Computer(level) => Entry::Computer(*level),
-        }
-    }
-}
-
-impl FromStr for Entry {
+impl FromStr for Player {
     type Err = TournamentError;
 
-    fn from_str(text: &str) -> Result<Entry, TournamentError> {
+    /// Reads a name on a list of entrants. `Computer (easy)` and its like stand for the computer. Anyone else is
+    /// a new person, whom the record takes for whoever has that name.
+    fn from_str(text: &str) -> Result<Player, TournamentError> {
         let bad_name = |error| match error {
             NameError::Empty => TournamentError::NoName,
             NameError::TooLong => TournamentError::LongName(clip(&clean(text), Name::MAX_WIDTH).to_owned()),
         };
         let name = text.parse().map_err(bad_name)?;
-        Ok(Player::level_named(&name).map_or(Entry::Person(name), Entry::Computer))
-    }
-}
-
-impl fmt::Display for Entry {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Entry::Person(name) => name.fmt(f),
-            Entry::Computer(level) => Player::Computer(*level).fmt(f),
-        }
+        Ok(Player::level_named(&name).map_or(Player::Human(Person::new(name)), Player::Computer))
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Plan {
-    entries: Vec<Entry>,
-    games_a_pairing: usize,
-    system: System,
+    pub(super) players: Vec<Player>,
+    pub(super) games_a_pairing: usize,
+    pub(super) system: System,
 }
 
 impl Plan {
     /// Without a `system`, the size of the field chooses one.
     pub fn new(
-        entries: Vec<Entry>,
+        players: Vec<Player>,
         games_a_pairing: usize,
         system: Option<System>,
     ) -> Result<Plan, TournamentError> {
-        let entrants = entries.len();
+        let entrants = players.len();
         if !ENTRANTS.contains(&entrants) {
             return Err(TournamentError::Entrants);
         }
         if !GAMES_A_PAIRING.contains(&games_a_pairing) || !games_a_pairing.is_multiple_of(2) {
             return Err(TournamentError::Games);
         }
-        let folded: Vec<_> = entries.iter().map(Entry::key).collect();
+        let folded: Vec<_> = players.iter().map(Player::key).collect();
         if let Some(repeat) = (0..entrants).find(|&at| folded[..at].contains(&folded[at])) {
-            return Err(TournamentError::Duplicate(entries[repeat].to_string()));
+            return Err(TournamentError::Duplicate(players[repeat].to_string()));
         }
         let system = system.unwrap_or(System::usual_for(entrants));
         if matches!(system, System::Swiss { rounds } if !(1..entrants).contains(&rounds)) {
             return Err(TournamentError::Rounds { entrants });
         }
-        Ok(Plan { entries, games_a_pairing, system })
+        Ok(Plan { players, games_a_pairing, system })
     }
 
     /// A Swiss pairs equals in the order of entry, so for a Swiss that order is drawn by lot.
-    pub fn drawn(&self, seed: u64) -> Plan {
-        let mut plan = self.clone();
-        if plan.system != System::RoundRobin {
-            fastrand::Rng::with_seed(seed).shuffle(&mut plan.entries);
+    pub fn drawn(mut self, seed: u64) -> Plan {
+        if self.system != System::RoundRobin {
+            fastrand::Rng::with_seed(seed).shuffle(&mut self.players);
         }
-        plan
-    }
-
-    pub fn entries(&self) -> &[Entry] {
-        &self.entries
-    }
-
-    pub fn games_a_pairing(&self) -> usize {
-        self.games_a_pairing
+        self
     }
 
     pub fn system(&self) -> System {
@@ -175,7 +122,7 @@ impl Plan {
     }
 
     pub fn game_count(&self) -> usize {
-        let entrants = self.entries.len();
+        let entrants = self.players.len();
         let pairings = match self.system {
             System::RoundRobin => entrants * (entrants - 1) / 2,
             System::Swiss { rounds } => entrants / 2 * rounds,

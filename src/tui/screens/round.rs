@@ -9,7 +9,7 @@ use super::tournament_form::Form;
 use super::{Effect, Page, Screen};
 use crate::engine::Direction;
 use crate::play::{
-    Command, Entry, Fixture, Id, Pairing, Person, Refusal, System, Tournament, TournamentChange,
+    Command, Fixture, Id, Pairing, Person, Player, Refusal, System, Tournament, TournamentChange,
     TournamentError, View,
 };
 use crate::store::Session;
@@ -357,16 +357,16 @@ fn correct_name(entrant: usize, session: &Session, tournament: &Tournament) -> (
 fn toggle_withdrawal(entrant: usize, tournament: &Tournament) -> (String, Vec<Effect>) {
     let player = tournament.player(entrant);
     if tournament.entrants[entrant].withdrawn {
-        return (format!("Bring {player} back"), enter(Entry::from(player)).into());
+        return (format!("Bring {player} back"), enter(player.clone()).into());
     }
     let withdraw =
         [organise(TournamentChange::Withdraw(entrant)), Effect::tell(format!("{player} has withdrawn."))];
     (format!("Withdraw {player}"), vec![Effect::ask(format!("Withdraw {player}? (y/n)"), withdraw)])
 }
 
-fn enter(entry: Entry) -> [Effect; 2] {
-    let notice = Effect::tell(format!("{entry} is in."));
-    [organise(TournamentChange::Enter(entry)), notice]
+fn enter(player: Player) -> [Effect; 2] {
+    let notice = Effect::tell(format!("{player} is in."));
+    [organise(TournamentChange::Enter(player)), notice]
 }
 
 /// Draws the trophy with the champions' names beside it.

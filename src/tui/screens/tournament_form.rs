@@ -1,5 +1,6 @@
 //! Setting up a tournament.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use ratatui::layout::{Constraint, Layout, Rect};
@@ -10,7 +11,7 @@ use tui_input::InputRequest;
 use super::{Effect, Page, Screen, Typing, picker};
 use crate::engine::{Board, Direction};
 use crate::play::{
-    Command, ENTRANTS, Entry, GAMES_A_PAIRING, Plan, System, TournamentError, read_class_list,
+    Command, ENTRANTS, GAMES_A_PAIRING, Plan, Player, System, TournamentError, read_class_list,
 };
 use crate::solver::Level;
 use crate::store::{Database, ListedBoard, Session};
@@ -18,8 +19,11 @@ use crate::tui::geometry::centred;
 use crate::tui::input::Input;
 use crate::tui::keys::{Action, Context};
 use crate::tui::theme::{FAINT, SELECTED};
-use crate::tui::widgets::{Field, Notice, Selection};
+use crate::tui::widgets::{Buttons, Field, Notice, Selection};
 use crate::wording::{count, sentence, tables};
+
+/// Room for a list that is too long to be seen whole and cut down.
+const MOST_NAMES: usize = 2 * *ENTRANTS.end();
 
 pub struct Form {
     boards: Vec<Arc<Board>>,
@@ -27,7 +31,9 @@ pub struct Form {
     games_a_pairing: usize,
     /// `None` leaves the system to the size of the field.
     system: Option<System>,
-    entries: Entries,
+    /// The last of these is blank, to type the next name into.
+    names: Vec<Field>,
+    suggested: Vec<String>,
     selected: FormRow,
     /// Carries out the command that starts the tournament, and shows it.
     start: fn(Command) -> Vec<Effect>,
@@ -66,13 +72,14 @@ impl Form {
             games_a_pairing: last.map_or(*GAMES_A_PAIRING.start(), |last| last.games_a_pairing),
             system: None,
             start,
-            entries: Entries::suggesting(names),
+            names: names.iter().map(Field::suggesting).chain([Field::default()]).collect(),
+            suggested: names,
         }
     }
 
     fn rows(&self) -> Vec<FormRow> {
         let mut rows = vec![FormRow::Board, FormRow::Games, FormRow::System];
-        rows.extend((0..self.entries.fields().len()).map(FormRow::Name));
+        rows.extend((0..self.names.len()).map(FormRow::Name));
         rows.extend([FormRow::Start, FormRow::AddComputer, FormRow::Clear]);
         rows
     }
@@ -83,22 +90,38 @@ impl Form {
     }
 
     fn blank_row(&self) -> usize {
-        self.entries.fields().len() - 1
+        self.names.len() - 1
+    }
+
+    fn count(&self) -> usize {
+        self.names.iter().filter(|name| !name.text().trim().is_empty()).count()
+    }
+
+    /// Who is in each row, or what is wrong with it. `None` for a blank one.
+    fn readings(&self) -> Vec<Option<Result<Player, TournamentError>>> {
+        let mut seen = HashSet::new();
+        let mut read = |text: &str| match text.parse::<Player>()? {
+            player if seen.insert(player.key()) => Ok(player),
+            player => Err(TournamentError::Duplicate(player.to_string())),
+        };
+        self.names.iter().map(|name| (!name.text().trim().is_empty()).then(|| read(name.text()))).collect()
     }
 
     /// The plan, or else what is wrong and the row to put it right in.
     fn plan(&self) -> Result<Plan, (FormRow, TournamentError)> {
-        let entries = self.entries.all().map_err(|(row, error)| (FormRow::Name(row), error))?;
-        Plan::new(entries, self.games_a_pairing, Some(self.system())).map_err(|error| match error {
+        let mut players = Vec::new();
+        for (row, reading) in self.readings().into_iter().enumerate() {
+            players.extend(reading.transpose().map_err(|error| (FormRow::Name(row), error))?);
+        }
+        Plan::new(players, self.games_a_pairing, Some(self.system())).map_err(|error| match error {
             TournamentError::Rounds { .. } => (FormRow::System, error),
             _ => (FormRow::Name(self.blank_row()), error),
         })
     }
 
-    fn level_in(&self, row: FormRow) -> Option<(usize, Level)> {
+    fn level_in(&self, row: FormRow) -> Option<Level> {
         let FormRow::Name(row) = row else { return None };
-        let Some(Ok(Entry::Computer(level))) = self.entries.reading(row) else { return None };
-        Some((row, *level))
+        self.names[row].text().parse::<Player>().ok()?.level()
     }
 
     fn act(&mut self, action: Action) -> Vec<Effect> {
@@ -109,21 +132,25 @@ impl Form {
             (Action::Back, _) => return vec![Effect::Close],
             (Action::Move(Direction { right: step, .. }), _) => self.change(step.into()),
             (Action::Remove, FormRow::Name(row)) => {
-                self.entries.remove(row);
+                self.names.remove(row);
+                self.add_blank_row();
                 self.selected = FormRow::Name(row.min(self.blank_row()));
             }
             (Action::Select, FormRow::Start) | (Action::Play, _) => return self.start(),
-            (Action::Select, FormRow::AddComputer) if !self.entries.add_computer() => {
-                return vec![Effect::refuse("every level is entered already")];
+            (Action::Select, FormRow::AddComputer) => {
+                let entered: Vec<_> = self.rows().into_iter().filter_map(|row| self.level_in(row)).collect();
+                let Some(weakest) = Level::ALL.into_iter().find(|level| !entered.contains(level)) else {
+                    return vec![Effect::refuse("every level is entered already")];
+                };
+                let row = self.blank_row();
+                (self.names[row], self.selected) =
+                    (Field::suggesting(Player::Computer(weakest)), FormRow::Name(row));
             }
-            (Action::Select, FormRow::AddComputer) => self.selected = FormRow::Name(self.blank_row() - 1),
-            (Action::Select, FormRow::Clear) => {
-                self.entries.clear();
-                self.selected = FormRow::Name(0);
-            }
+            (Action::Select, FormRow::Clear) => (self.names, self.selected) = (Vec::new(), FormRow::Name(0)),
             (Action::Select, _) => self.selected = self.rows()[self.selection().row + 1],
             _ => {}
         }
+        self.add_blank_row();
         Vec::new()
     }
 
@@ -140,21 +167,19 @@ impl Form {
                     System::RoundRobin => 0,
                     System::Swiss { rounds } => rounds,
                 };
-                let rounds = rounds.saturating_add_signed(step).min(self.entries.count().saturating_sub(1));
+                let rounds = rounds.saturating_add_signed(step).min(self.count().saturating_sub(1));
                 self.system = Some(if rounds == 0 { System::RoundRobin } else { System::Swiss { rounds } });
             }
-            (_, Some((row, level))) => {
-                self.entries.set(
-                    row,
-                    &Entry::Computer(Level::ALL[turned(usize::from(level.number() - 1), Level::ALL.len())]),
-                );
+            (FormRow::Name(row), Some(level)) => {
+                let level = Level::ALL[turned(usize::from(level.number() - 1), Level::ALL.len())];
+                self.names[row] = Field::suggesting(Player::Computer(level));
             }
             _ => {}
         }
     }
 
     fn system(&self) -> System {
-        self.system.unwrap_or(System::usual_for(self.entries.count()))
+        self.system.unwrap_or(System::usual_for(self.count()))
     }
 
     fn start(&mut self) -> Vec<Effect> {
@@ -167,14 +192,27 @@ impl Form {
         }
     }
 
-    /// Takes in a list of names, or a part of one name.
+    fn add_blank_row(&mut self) {
+        if self.names.last().is_none_or(|last| !last.text().is_empty()) && self.names.len() <= MOST_NAMES {
+            self.names.push(Field::default());
+        }
+    }
+
+    /// Takes in a part of one name, or a list. A list replaces the suggested names, and is added to any others.
     fn paste(&mut self, text: &str) -> anyhow::Result<()> {
         let names = read_class_list(text)?;
         if names.len() <= 1 {
             self.write(&Input::Paste(names.concat()));
             return Ok(());
         }
-        self.entries.paste(names)?;
+        let is_edited = self.has_unsaved_work();
+        anyhow::ensure!(
+            names.len() + if is_edited { self.count() } else { 0 } <= MOST_NAMES,
+            TournamentError::Entrants
+        );
+        self.names.retain(|name| is_edited && !name.text().is_empty());
+        self.names.extend(names.into_iter().map(Field::holding));
+        self.add_blank_row();
         self.selected = self.plan().map_or_else(|(row, _)| row, |_| FormRow::Start);
         Ok(())
     }
@@ -182,11 +220,13 @@ impl Form {
     /// Text goes to the selected name, or from any other row to the blank one.
     fn write(&mut self, input: &Input) {
         let row = if let FormRow::Name(row) = self.selected { row } else { self.blank_row() };
-        self.entries.edit(row, input);
+        self.names[row].handle(input);
+        self.add_blank_row();
         self.selected = FormRow::Name(row);
     }
 
-    fn render_row(&self, page: &mut Page, index: usize, row: FormRow, area: Rect) {
+    /// `fault` is what is wrong with the row, in a word or two.
+    fn render_row(&self, page: &mut Page, index: usize, row: FormRow, fault: &str, area: Rect) {
         let style = if row == self.selected { SELECTED } else { Style::new() };
         let (label, value) = match row {
             FormRow::Board => ("Board".to_owned(), tables::board_name(&self.boards[self.board])),
@@ -202,31 +242,27 @@ impl Form {
             return page.draw(Span::styled(format!("[ {value} ]"), style), area);
         }
 
-        let turn = [(" <", Action::Move(Direction::LEFT)), (" >", Action::Move(Direction::RIGHT))];
         let is_name = matches!(row, FormRow::Name(_));
-        let mut buttons = if is_name && self.level_in(row).is_none() { Vec::new() } else { turn.to_vec() };
-        buttons.extend((is_name && row != FormRow::Name(self.blank_row())).then_some((" x", Action::Remove)));
-        let fault = match row {
-            FormRow::Name(row) => self.entries.reading(row).and_then(|reading| reading.as_ref().err()),
-            _ => None,
+        let mut buttons = Buttons::default();
+        buttons.text(Span::styled(fault, page.theme.warning()));
+        let mut add = |text, action| {
+            buttons.button(Span::styled(text, page.theme.highlight()), Input::OnRow(index, action))
         };
-        let fault = fault.map_or("", |fault| {
-            if matches!(fault, TournamentError::Duplicate(_)) { " twice" } else { " too long" }
-        });
-
-        let fixed = [fault.len(), 2 * buttons.len()].map(|width| Constraint::Length(width as u16));
-        let [label_area, value_area, fault_area, buttons_area] =
-            Layout::horizontal([Constraint::Length(7), Constraint::Fill(1), fixed[0], fixed[1]]).areas(area);
-        page.draw(Span::styled(label, FAINT), label_area);
-        page.draw(Span::styled(fault, page.theme.warning()), fault_area);
-        match row {
-            FormRow::Name(name) => page.field(value_area, &self.entries.fields()[name], row == self.selected),
-            _ => page.draw(Span::styled(value, style), value_area),
+        if !is_name || self.level_in(row).is_some() {
+            add(" <", Action::Move(Direction::LEFT));
+            add(" >", Action::Move(Direction::RIGHT));
         }
-        for ((text, action), x) in buttons.into_iter().zip((buttons_area.x..).step_by(2)) {
-            let button = Rect { x, width: 2, ..buttons_area }.intersection(buttons_area);
-            page.draw(Span::styled(text, page.theme.highlight()), button);
-            page.clicks.add(button, Input::OnRow(index, action));
+        if is_name && row != FormRow::Name(self.blank_row()) {
+            add(" x", Action::Remove);
+        }
+
+        let widths = [Constraint::Length(7), Constraint::Fill(1), Constraint::Length(buttons.width())];
+        let [label_area, value_area, buttons_area] = Layout::horizontal(widths).areas(area);
+        page.draw(Span::styled(label, FAINT), label_area);
+        page.draw_clickable(buttons, buttons_area);
+        match row {
+            FormRow::Name(name) => page.field(value_area, &self.names[name], row == self.selected),
+            _ => page.draw(Span::styled(value, style), value_area),
         }
     }
 }
@@ -245,7 +281,7 @@ impl Screen for Form {
     }
 
     fn has_unsaved_work(&self) -> bool {
-        self.entries.is_edited()
+        !self.names.iter().map(Field::text).filter(|text| !text.is_empty()).eq(&self.suggested)
     }
 
     fn handle(&mut self, input: Input, _: &Session) -> Vec<Effect> {
@@ -278,18 +314,24 @@ impl Screen for Form {
         // It grows downwards only, so that rows stay under the mouse as entrants are added.
         let largest = centred(page.body, 52, 36);
         let area = Rect { height: largest.height.min(rows.len() as u16 + 2), ..largest };
-        let inside = page.pane(area, &count(self.entries.count() as u64, "entrant"));
+        let inside = page.pane(area, &count(self.count() as u64, "entrant"));
         page.rows(inside, selection, |_| Line::default());
+        let readings = self.readings();
         for (index, area) in selection.areas(inside) {
-            self.render_row(page, index, rows[index], area);
+            let reading = if let FormRow::Name(row) = rows[index] { &readings[row] } else { &None };
+            let fault = match reading {
+                Some(Err(TournamentError::Duplicate(_))) => " twice",
+                Some(Err(_)) => " too long",
+                _ => "",
+            };
+            self.render_row(page, index, rows[index], fault, area);
         }
     }
 
     fn status(&self, _: &Session) -> Notice {
         match (self.selected, self.plan()) {
             (selected, Err((row, error)))
-                if self.entries.count() > 1
-                    && (row == selected || row != FormRow::Name(self.blank_row())) =>
+                if self.count() > 1 && (row == selected || row != FormRow::Name(self.blank_row())) =>
             {
                 Notice::warning(sentence(error))
             }
@@ -306,111 +348,5 @@ impl Screen for Form {
             || self.level_in(self.selected).is_some();
         let change = has_choices.then_some(Action::Move(Direction::RIGHT));
         [Action::Select].into_iter().chain(change).chain([Action::Play, Action::Back]).collect()
-    }
-}
-
-/// Room for a list that is too long to be seen whole and cut down.
-const MOST_ROWS: usize = 2 * *ENTRANTS.end();
-
-/// The names on the form. There is always a blank row at the end, to type the next one into.
-struct Entries {
-    fields: Vec<Field>,
-    /// What each row says, or what is wrong with it. `None` for a blank one.
-    readings: Vec<Option<Result<Entry, TournamentError>>>,
-    suggested: Vec<String>,
-}
-
-impl Entries {
-    fn suggesting(names: Vec<String>) -> Entries {
-        let fields = names.iter().map(Field::suggesting).collect();
-        let mut entries = Entries { fields, readings: Vec::new(), suggested: names };
-        entries.read();
-        entries
-    }
-
-    fn fields(&self) -> &[Field] {
-        &self.fields
-    }
-
-    fn reading(&self, row: usize) -> Option<&Result<Entry, TournamentError>> {
-        self.readings.get(row)?.as_ref()
-    }
-
-    fn count(&self) -> usize {
-        self.readings.iter().flatten().count()
-    }
-
-    /// Every entry, or the first row that is wrong.
-    fn all(&self) -> Result<Vec<Entry>, (usize, TournamentError)> {
-        let rows = self.readings.iter().cloned().enumerate();
-        rows.filter_map(|(row, reading)| Some(reading?.map_err(|error| (row, error)))).collect()
-    }
-
-    fn is_edited(&self) -> bool {
-        !self.fields.iter().map(Field::text).filter(|text| !text.is_empty()).eq(&self.suggested)
-    }
-
-    fn edit(&mut self, row: usize, input: &Input) {
-        self.fields[row].handle(input);
-        self.read();
-    }
-
-    /// Takes in a list of names. It replaces the suggested ones, and is added to any others.
-    fn paste(&mut self, names: Vec<String>) -> Result<(), TournamentError> {
-        let kept = if self.is_edited() { self.count() } else { 0 };
-        if kept + names.len() > MOST_ROWS {
-            return Err(TournamentError::Entrants);
-        }
-        let is_edited = self.is_edited();
-        self.fields.retain(|field| is_edited && !field.text().is_empty());
-        self.fields.extend(names.into_iter().map(Field::holding));
-        self.read();
-        Ok(())
-    }
-
-    /// Enters the weakest level that is not yet entered. Returns false if there is none.
-    fn add_computer(&mut self) -> bool {
-        let is_entered = |entry: &Entry| self.readings.contains(&Some(Ok(entry.clone())));
-        let Some(entry) = Level::ALL.into_iter().map(Entry::Computer).find(|entry| !is_entered(entry)) else {
-            return false;
-        };
-        self.set(self.fields.len() - 1, &entry);
-        true
-    }
-
-    fn set(&mut self, row: usize, entry: &Entry) {
-        self.fields[row] = Field::suggesting(entry);
-        self.read();
-    }
-
-    fn remove(&mut self, row: usize) {
-        self.fields.remove(row);
-        self.read();
-    }
-
-    fn clear(&mut self) {
-        self.fields.clear();
-        self.read();
-    }
-
-    fn read(&mut self) {
-        if self.fields.last().is_none_or(|last| !last.text().is_empty()) && self.fields.len() <= MOST_ROWS {
-            self.fields.push(Field::default());
-        }
-        let mut seen = std::collections::HashSet::new();
-        let mut read = |text: &str| {
-            let entry: Entry = text.parse()?;
-            if seen.insert(entry.key()) {
-                Ok(entry)
-            } else {
-                Err(TournamentError::Duplicate(entry.to_string()))
-            }
-        };
-        self.readings = self
-            .fields
-            .iter()
-            .map(Field::text)
-            .map(|text| (!text.trim().is_empty()).then(|| read(text)))
-            .collect();
     }
 }
