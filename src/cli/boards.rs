@@ -2,9 +2,8 @@
 
 use std::io::{self, Write};
 
-use serde::Serialize;
+use serde_json::{Value, json};
 
-use super::write_json;
 use crate::engine::{board_file, clean};
 use crate::store::{ListedBoard, Store};
 use crate::wording::{self, Column, TextTable};
@@ -12,7 +11,7 @@ use crate::wording::{self, Column, TextTable};
 pub fn run(json: bool, store: &Store, out: &mut impl Write) -> io::Result<()> {
     let boards = store.boards();
     if json {
-        return write_json(out, &boards.iter().map(BoardJson::from).collect::<Vec<_>>());
+        return writeln!(out, "{}", Value::from_iter(boards.iter().map(board_json)));
     }
     let row = |ListedBoard { name, about, start, file }| match start {
         Ok(start) => {
@@ -27,36 +26,19 @@ pub fn run(json: bool, store: &Store, out: &mut impl Write) -> io::Result<()> {
 }
 
 /// A board whose file cannot be read has only its name, its file and the error.
-#[derive(Serialize)]
-struct BoardJson<'a> {
-    name: &'a str,
-    rows: Option<u8>,
-    cols: Option<u8>,
-    k: Option<u8>,
-    picture: Option<Vec<String>>,
-    about: &'a str,
-    builtin: bool,
-    file: Option<String>,
-    error: Option<String>,
-}
-
-impl<'a> From<&'a ListedBoard> for BoardJson<'a> {
-    fn from(listed: &'a ListedBoard) -> BoardJson<'a> {
-        let board = listed.start.as_ref().ok().map(|start| start.board());
-        BoardJson {
-            name: &listed.name,
-            rows: board.map(|board| board.shape().rows()),
-            cols: board.map(|board| board.shape().cols()),
-            k: board.map(|board| board.k()),
-            picture: board.map(|board| board_file::rows(board.shape())),
-            about: &listed.about,
-            builtin: listed.file.is_none(),
-            // JSON escapes only some of the characters that a terminal obeys.
-            file: listed
-                .file
-                .as_ref()
-                .map(|file| file.to_string_lossy().replace(char::is_control, "\u{fffd}")),
-            error: listed.start.as_ref().err().map(|error| clean(&format!("{error:#}"))),
-        }
-    }
+fn board_json(listed: &ListedBoard) -> Value {
+    let board = listed.start.as_ref().ok().map(|start| start.board());
+    // JSON escapes only some of the characters that a terminal obeys.
+    let file = listed.file.as_ref().map(|file| file.to_string_lossy().replace(char::is_control, "\u{fffd}"));
+    json!({
+        "name": listed.name,
+        "rows": board.map(|board| board.shape().rows()),
+        "cols": board.map(|board| board.shape().cols()),
+        "k": board.map(|board| board.k()),
+        "picture": board.map(|board| board_file::rows(board.shape())),
+        "about": listed.about,
+        "builtin": file.is_none(),
+        "file": file,
+        "error": listed.start.as_ref().err().map(|error| clean(&format!("{error:#}"))),
+    })
 }

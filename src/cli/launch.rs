@@ -5,12 +5,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
-use serde::Serialize;
+use serde_json::json;
 
 use super::args::{InterfaceArgs, PlayArgs, PuzzleArgs, TournamentArgs};
 use super::plain::Plain;
-use super::{is_dumb_terminal, warn, write_json};
-use crate::engine::{Mark, Position, Square};
+use super::{is_dumb_terminal, warn};
+use crate::engine::{Position, Square};
 use crate::play::{
     Command, Plan, PlayOptions, PuzzleRun, PuzzleTally, System, TournamentError, read_class_list,
 };
@@ -168,25 +168,15 @@ fn set_up(session: &mut Session, start: Option<Position>, args: &PlayArgs) -> Re
     Ok(has_options)
 }
 
-#[derive(Serialize)]
-struct PuzzleJson<'a> {
-    board: &'a str,
-    k: u8,
-    moves: String,
-    to_move: Mark,
-    answer: String,
-    wins_in: u16,
-}
-
 fn print_puzzle(mut run: PuzzleRun, out: &mut impl Write) -> Result<()> {
     let puzzle = run.next_puzzle(&Budget::new(Budget::COACH_TIME))?;
-    let json = PuzzleJson {
-        board: run.board().name().as_str(),
-        k: run.board().k(),
-        moves: Square::list(puzzle.position.moves()),
-        to_move: puzzle.position.to_move(),
-        answer: puzzle.answer.to_string(),
-        wins_in: puzzle.wins_in,
-    };
-    Ok(write_json(out, &json)?)
+    let json = json!({
+        "board": run.board().name().as_str(),
+        "k": run.board().k(),
+        "moves": Square::list(puzzle.position.moves()),
+        "to_move": puzzle.position.to_move(),
+        "answer": puzzle.answer.to_string(),
+        "wins_in": puzzle.wins_in,
+    });
+    Ok(writeln!(out, "{json}")?)
 }

@@ -72,11 +72,6 @@ fn warn(message: &str) {
     let _ = writeln!(io::stderr(), "tictactoe: {}", clean(message));
 }
 
-fn write_json(out: &mut impl Write, value: &impl serde::Serialize) -> io::Result<()> {
-    serde_json::to_writer(&mut *out, value)?;
-    writeln!(out)
-}
-
 fn is_dumb_terminal() -> bool {
     std::env::var_os("TERM").is_some_and(|term| term == "dumb")
 }

@@ -1,14 +1,16 @@
 //! The `scores` command. It reads a copy of the record, so that a slow reader of its output holds no lock.
 
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use jiff::Timestamp;
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::warn;
-use crate::engine::{Board, ByMark, Mark, Outcome, Square};
-use crate::play::{Game, GameKind, Player, Scores, System, Tally, Tournament};
+use crate::engine::{Board, ByMark, Mark, Square};
+use crate::play::{Game, GameKind, Player, Standing, System, Tally, Tournament};
 use crate::store::{Database, RecordFile, Store};
 use crate::wording::tables::{self, Clock};
 use crate::wording::{self, TextTable, tournament as words};
@@ -31,7 +33,7 @@ pub fn run(json: bool, only_tournament: bool, store: &Store, out: &mut impl Writ
 fn write_latest_tournament(out: &mut impl Write, database: &Database, json: bool) -> Result<()> {
     let tournament = database.latest_tournament()?.context("no tournament has been played yet")?;
     if json {
-        return Ok(super::write_json(out, &TournamentJson::from(&tournament))?);
+        return Ok(writeln!(out, "{}", tournament_json(&tournament))?);
     }
     let progress = format!("{} of {} games played", tournament.played(), tournament.scheduled());
     let state = words::champions(&tournament).unwrap_or(progress);
@@ -100,72 +102,26 @@ fn write_json(out: &mut impl Write, database: &Database) -> Result<()> {
     comma = "";
     database.each_unfinished_game(|game| write_item(out, &mut comma, &game))?;
     let scores = database.scores()?;
-    let standings = serde_json::to_string(&StandingsJson::new(&scores, &tournaments))?;
+    let standings = json!({
+        "players": Value::from_iter(scores.by_player.iter().map(|(player, tally)| player_json(player, tally))),
+        "boards": Value::from_iter(scores.by_board.iter().map(board_row_json)),
+        "tournaments": Value::from_iter(tournaments.iter().map(tournament_json)),
+    });
     Ok(writeln!(out, r#"],"games":{},"standings":{standings}}}"#, scores.games)?)
 }
 
 fn write_item(out: &mut impl Write, comma: &mut &str, game: &Game) -> Result<()> {
     out.write_all(std::mem::replace(comma, ",").as_bytes())?;
-    Ok(serde_json::to_writer(out, &GameJson::from(game)).map_err(io::Error::from)?)
+    Ok(serde_json::to_writer(out, &game_json(game)).map_err(io::Error::from)?)
 }
 
-#[derive(Serialize)]
-struct StandingsJson<'a> {
-    players: Vec<PlayerJson<'a>>,
-    boards: Vec<PlayerJson<'a>>,
-    tournaments: Vec<TournamentJson<'a>>,
-}
-
-#[derive(Serialize)]
-struct BoardName<'a> {
-    board: &'a str,
-    k: u8,
-}
-
-#[derive(Serialize)]
-struct PlayerJson<'a> {
-    #[serde(flatten)]
-    board: Option<BoardName<'a>>,
-    #[serde(flatten)]
-    standing: Option<Placing>,
-    player: String,
-    computer: bool,
-    wins: u32,
-    losses: u32,
-    ties: u32,
-    points: f64,
-    streak: u32,
-    best_streak: u32,
-}
-
-#[derive(Serialize)]
-struct Placing {
-    place: usize,
-    tiebreak: f64,
-    byes: usize,
-    withdrawn: bool,
-}
-
-#[derive(Serialize)]
-struct TournamentJson<'a> {
-    id: String,
-    #[serde(flatten)]
-    board: BoardName<'a>,
-    time: Timestamp,
-    system: &'static str,
-    rounds: usize,
-    played: usize,
-    scheduled: usize,
-    champions: Vec<String>,
-    table: Vec<PlayerJson<'a>>,
-}
-
+/// There may be a million games, and this is quicker to write than a [`Value`].
 #[derive(Serialize)]
 struct GameJson<'a> {
     id: String,
     tournament: Option<String>,
-    #[serde(flatten)]
-    board: BoardName<'a>,
+    board: &'a str,
+    k: u8,
     time: Timestamp,
     players: ByMark<String>,
     moves: String,
@@ -181,86 +137,64 @@ enum GameState {
     Unfinished { practice: bool },
 }
 
-impl<'a> StandingsJson<'a> {
-    fn new(scores: &'a Scores, tournaments: &'a [Tournament]) -> StandingsJson<'a> {
-        let boards = scores.by_board.iter().map(|(board, player, tally)| PlayerJson {
-            board: Some((&**board).into()),
-            ..PlayerJson::new(player, *tally)
-        });
-        StandingsJson {
-            players: scores.by_player.iter().map(|(player, tally)| PlayerJson::new(player, *tally)).collect(),
-            boards: boards.collect(),
-            tournaments: tournaments.iter().map(Into::into).collect(),
-        }
+fn game_json(game: &Game) -> GameJson<'_> {
+    let (resigned, reopened) = (game.resigned.is_some(), matches!(game.kind, GameKind::Reopened(_)));
+    GameJson {
+        id: game.id.to_string(),
+        tournament: game.kind.tournament().map(|id| id.to_string()),
+        board: game.board().name().as_str(),
+        k: game.board().k(),
+        time: game.time,
+        players: ByMark::from_fn(|mark| game.players[mark].to_string()),
+        moves: Square::list(game.position.moves()),
+        assisted: game.assisted,
+        state: match game.outcome() {
+            Some(outcome) => GameState::Finished { winner: outcome.winner(), resigned, reopened },
+            None => GameState::Unfinished { practice: game.kind == GameKind::Practice },
+        },
     }
 }
 
-impl<'a> From<&'a Board> for BoardName<'a> {
-    fn from(board: &'a Board) -> Self {
-        BoardName { board: board.name().as_str(), k: board.k() }
-    }
+fn player_json(player: &Player, tally: &Tally) -> Value {
+    json!({
+        "player": player.to_string(),
+        "computer": !player.is_human(),
+        "wins": tally.wins,
+        "losses": tally.losses,
+        "ties": tally.ties,
+        "points": tally.points.as_f64(),
+        "streak": tally.streak,
+        "best_streak": tally.best_streak,
+    })
 }
 
-impl PlayerJson<'_> {
-    fn new(player: &Player, Tally { wins, losses, ties, points, streak, best_streak }: Tally) -> Self {
-        let (computer, player, points) = (!player.is_human(), player.to_string(), points.as_f64());
-        PlayerJson {
-            board: None,
-            standing: None,
-            player,
-            computer,
-            wins,
-            losses,
-            ties,
-            points,
-            streak,
-            best_streak,
-        }
-    }
+fn board_row_json((board, player, tally): &(Arc<Board>, Player, Tally)) -> Value {
+    let mut json = player_json(player, tally);
+    json["board"] = json!(board.name().as_str());
+    json["k"] = json!(board.k());
+    json
 }
 
-impl<'a> From<&'a Tournament> for TournamentJson<'a> {
-    fn from(tournament: &'a Tournament) -> Self {
-        let table = tournament.standings().into_iter().map(|row| PlayerJson {
-            standing: Some(Placing {
-                place: row.rank,
-                tiebreak: row.tiebreak.as_f64(),
-                byes: row.byes,
-                withdrawn: row.withdrawn,
-            }),
-            ..PlayerJson::new(row.player, row.tally)
-        });
-        TournamentJson {
-            id: tournament.id.to_string(),
-            board: (&*tournament.board).into(),
-            time: tournament.time(),
-            system: if tournament.system == System::RoundRobin { "round-robin" } else { "swiss" },
-            rounds: tournament.rounds(),
-            played: tournament.played(),
-            scheduled: tournament.scheduled(),
-            champions: tournament.champions().iter().map(ToString::to_string).collect(),
-            table: table.collect(),
-        }
-    }
+fn standing_json(row: &Standing) -> Value {
+    let mut json = player_json(row.player, &row.tally);
+    json["place"] = json!(row.rank);
+    json["tiebreak"] = json!(row.tiebreak.as_f64());
+    json["byes"] = json!(row.byes);
+    json["withdrawn"] = json!(row.withdrawn);
+    json
 }
 
-impl<'a> From<&'a Game> for GameJson<'a> {
-    fn from(game: &'a Game) -> Self {
-        let finished = |outcome: Outcome| GameState::Finished {
-            winner: outcome.winner(),
-            resigned: game.resigned.is_some(),
-            reopened: matches!(game.kind, GameKind::Reopened(_)),
-        };
-        let unfinished = GameState::Unfinished { practice: game.kind == GameKind::Practice };
-        GameJson {
-            id: game.id.to_string(),
-            tournament: game.kind.tournament().map(|id| id.to_string()),
-            board: (&**game.board()).into(),
-            time: game.time,
-            players: ByMark::from_fn(|mark| game.players[mark].to_string()),
-            moves: Square::list(game.position.moves()),
-            assisted: game.assisted,
-            state: game.outcome().map_or(unfinished, finished),
-        }
-    }
+fn tournament_json(tournament: &Tournament) -> Value {
+    json!({
+        "id": tournament.id.to_string(),
+        "board": tournament.board.name().as_str(),
+        "k": tournament.board.k(),
+        "time": tournament.time(),
+        "system": if tournament.system == System::RoundRobin { "round-robin" } else { "swiss" },
+        "rounds": tournament.rounds(),
+        "played": tournament.played(),
+        "scheduled": tournament.scheduled(),
+        "champions": Value::from_iter(tournament.champions().iter().map(ToString::to_string)),
+        "table": Value::from_iter(tournament.standings().iter().map(standing_json)),
+    })
 }

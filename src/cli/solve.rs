@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use indicatif::{HumanCount, ProgressBar};
-use serde::{Serialize, Serializer};
+use serde_json::json;
 
 use super::args::SolveArgs;
-use super::{plain, write_json};
-use crate::engine::{Mark, Outcome, Position, Square};
+use super::plain;
+use crate::engine::{Outcome, Position, Square};
 use crate::solver::{Budget, Evaluation, Score, Solution, Solver, Value};
 use crate::store::Store;
 use crate::wording::{self, Column, TextTable};
@@ -82,32 +82,31 @@ pub fn run(args: &SolveArgs, store: &Store, out: &mut impl Write) -> Result<()> 
     std::mem::forget(solver);
 
     let board = position.board();
-    if args.json {
-        let (solution, estimate) = (report.evaluation.proven(), report.estimate());
-        let SolveReport { line, moves, .. } = report;
-        let score = JsonScore::from(solution.map(|solution| solution.score));
-        write_json(
-            out,
-            &SolveJson {
-                title: board.name().to_string(),
-                size: board.shape().size(),
-                k: board.k(),
-                to_move: position.to_move(),
-                value: score.value,
-                best: solution.and_then(|solution| solution.best).map(|square| square.to_string()),
-                plies: score.plies,
-                line: (!line.is_empty()).then(|| line.iter().map(Square::to_string).collect()),
-                estimate: estimate.map(|square| square.to_string()),
-                nodes,
-                seconds,
-                moves: args.all.then_some(JsonMoves(moves)),
-            },
-        )?;
-    } else {
+    if !args.json {
         write_text(out, &position, &report)?;
         writeln!(out, "Board: {} ({}, k = {}).", board.name(), board.shape().size(), board.k())?;
-        writeln!(out, "Searched {} positions in {seconds:.3} s.", HumanCount(nodes))?;
+        return Ok(writeln!(out, "Searched {} positions in {seconds:.3} s.", HumanCount(nodes))?);
     }
+    let solution = report.evaluation.proven();
+    let score = score_json(solution.map(|solution| solution.score));
+    let mut json = json!({
+        "title": board.name().as_str(),
+        "size": board.shape().size(),
+        "k": board.k(),
+        "to_move": position.to_move(),
+        "value": score["value"],
+        "best": solution.and_then(|solution| solution.best).map(|square| square.to_string()),
+        "plies": score["plies"],
+        "line": (!report.line.is_empty()).then(|| Vec::from_iter(report.line.iter().map(Square::to_string))),
+        "estimate": report.estimate().map(|square| square.to_string()),
+        "nodes": nodes,
+        "seconds": seconds,
+    });
+    if args.all {
+        json["moves"] =
+            report.moves.iter().map(|&(square, score)| (square.to_string(), score_json(score))).collect();
+    }
+    writeln!(out, "{json}")?;
     Ok(())
 }
 
@@ -172,47 +171,12 @@ fn write_text(out: &mut impl Write, position: &Position, report: &SolveReport) -
     Ok(())
 }
 
-#[derive(Serialize)]
-struct SolveJson {
-    title: String,
-    size: String,
-    k: u8,
-    to_move: Mark,
-    value: &'static str,
-    best: Option<String>,
-    plies: Option<u16>,
-    line: Option<Vec<String>>,
-    estimate: Option<String>,
-    nodes: u64,
-    seconds: f64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    moves: Option<JsonMoves>,
-}
-
-#[derive(Serialize)]
-struct JsonScore {
-    value: &'static str,
-    plies: Option<u16>,
-}
-
-impl From<Option<Score>> for JsonScore {
-    fn from(score: Option<Score>) -> JsonScore {
-        let value = match score.map(|score| score.value) {
-            Some(Value::Win) => "win",
-            Some(Value::Draw) => "draw",
-            Some(Value::Loss) => "loss",
-            None => "unknown",
-        };
-        JsonScore { value, plies: score.and_then(|score| score.plies) }
-    }
-}
-
-/// An object whose keys stay in reading order.
-struct JsonMoves(Vec<(Square, Option<Score>)>);
-
-impl Serialize for JsonMoves {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer
-            .collect_map(self.0.iter().map(|&(square, score)| (square.to_string(), JsonScore::from(score))))
-    }
+fn score_json(score: Option<Score>) -> serde_json::Value {
+    let value = match score.map(|score| score.value) {
+        Some(Value::Win) => "win",
+        Some(Value::Draw) => "draw",
+        Some(Value::Loss) => "loss",
+        None => "unknown",
+    };
+    json!({ "value": value, "plies": score.and_then(|score| score.plies) })
 }
