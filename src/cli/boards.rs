@@ -21,7 +21,7 @@ pub fn run(json: bool, store: &Store, out: &mut impl Write) -> io::Result<()> {
         }
         Err(error) => vec![name, String::new(), String::new(), clean(&format!("unreadable: {error:#}"))],
     };
-    let lines = TextTable::new([""; 4].map(Column::text), boards.into_iter().map(row)).lines(usize::MAX);
+    let lines = TextTable::new([""; 4].map(Column::text), boards.into_iter().map(row)).lines();
     lines[1..].iter().try_for_each(|line| writeln!(out, "{line}"))
 }
 

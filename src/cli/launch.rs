@@ -138,7 +138,7 @@ fn print_unsaved(unsaved: &Unsaved) -> anyhow::Error {
         ));
     }
     if let Some(tournament) = &unsaved.tournament {
-        let _ = writeln!(io::stderr(), "{}", words::results(tournament).lines(usize::MAX).join("\n"));
+        let _ = writeln!(io::stderr(), "{}", words::results(tournament).lines().join("\n"));
     }
     anyhow!("not saved: {}", unsaved.reason)
 }

@@ -12,8 +12,7 @@ use super::warn;
 use crate::engine::{Board, ByMark, Mark, Square};
 use crate::play::{Game, GameKind, Player, Standing, System, Tally, Tournament};
 use crate::store::{Database, RecordFile, Store};
-use crate::wording::tables::{self, Clock};
-use crate::wording::{self, TextTable, tournament as words};
+use crate::wording::{self, TextTable, tables, tournament as words};
 
 /// Prints everything that can be read. Anything that cannot is named, and makes it an error.
 pub fn run(json: bool, only_tournament: bool, store: &Store, out: &mut impl Write) -> Result<()> {
@@ -37,7 +36,7 @@ fn write_latest_tournament(out: &mut impl Write, database: &Database, json: bool
     }
     let progress = format!("{} of {} games played", tournament.played(), tournament.scheduled());
     let state = words::champions(&tournament).unwrap_or(progress);
-    let (title, time) = (tables::tournament_title(&tournament), Clock::local().show(tournament.time()));
+    let (title, time) = (tables::tournament_title(&tournament), tables::local_time(tournament.time()));
     writeln!(out, "{title}\n{time}. {state}.\n")?;
     writeln!(out, "{}\n", words::printed_table(&tournament).join("\n"))?;
     write_section(out, "To play", &words::open_pairings(&tournament))?;
@@ -51,17 +50,16 @@ fn tournaments(database: &Database) -> Result<Vec<Tournament>> {
 
 /// The long lists come first, so that the totals are what stays on the screen.
 fn write_text(out: &mut impl Write, database: &Database) -> Result<()> {
-    let clock = Clock::local();
-    write_past_games(out, database, &clock)?;
-    let mut unfinished = tables::games([], &clock);
+    write_past_games(out, database)?;
+    let mut unfinished = tables::games([]);
     database.each_unfinished_game(|game| {
-        unfinished.extend([tables::game_row(&game, &clock)]);
+        unfinished.push(tables::game_row(&game));
         Ok(())
     })?;
     write_section(out, "Unfinished games", &unfinished)?;
 
     let (scores, tournaments) = (database.scores()?, tournaments(database)?);
-    write_section(out, "Tournaments", &tables::tournaments(tournaments.iter().map(Some), &clock))?;
+    write_section(out, "Tournaments", &tables::tournaments(tournaments.iter().map(Some)))?;
     if let Some(latest) = tournaments.last() {
         write_section(out, "Latest tournament", &words::cross_table(latest, 0..latest.entrants.len(), 0))?;
     }
@@ -71,25 +69,24 @@ fn write_text(out: &mut impl Write, database: &Database) -> Result<()> {
 }
 
 /// Reads the games twice: for the widths of the columns, and then to write them.
-fn write_past_games(out: &mut impl Write, database: &Database, clock: &Clock) -> Result<()> {
-    let (mut table, mut has_games) = (tables::games([], clock), false);
+fn write_past_games(out: &mut impl Write, database: &Database) -> Result<()> {
+    let (mut table, mut has_games) = (tables::games([]), false);
     database.each_past_game(|game| {
-        table.make_room_for(&tables::game_row(&game, clock));
+        table.make_room_for(&tables::game_row(&game));
         has_games = true;
         Ok(())
     })?;
     if has_games {
-        let fit = table.fit(usize::MAX);
-        writeln!(out, "Past games\n{}", fit.line(table.headings()))?;
+        writeln!(out, "Past games\n{}", table.line(None))?;
         database
-            .each_past_game(|game| Ok(writeln!(out, "{}", fit.line(&tables::game_row(&game, clock)))?))?;
+            .each_past_game(|game| Ok(writeln!(out, "{}", table.line(Some(&tables::game_row(&game))))?))?;
         writeln!(out)?;
     }
     Ok(())
 }
 
 fn write_section(out: &mut impl Write, title: &str, table: &TextTable) -> io::Result<()> {
-    if table.is_empty() { Ok(()) } else { writeln!(out, "{title}\n{}\n", table.lines(usize::MAX).join("\n")) }
+    if table.rows.is_empty() { Ok(()) } else { writeln!(out, "{title}\n{}\n", table.lines().join("\n")) }
 }
 
 /// The games come first, so that any that cannot be read are known, and left out of the totals.

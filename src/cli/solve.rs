@@ -165,8 +165,8 @@ fn write_text(out: &mut impl Write, position: &Position, report: &SolveReport) -
         ]
     };
     let moves = TextTable::new(["Move", "Result"].map(Column::text), report.moves.iter().map(row));
-    if !moves.is_empty() {
-        writeln!(out, "{}\n", moves.lines(usize::MAX).join("\n"))?;
+    if !moves.rows.is_empty() {
+        writeln!(out, "{}\n", moves.lines().join("\n"))?;
     }
     Ok(())
 }

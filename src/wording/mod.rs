@@ -6,7 +6,7 @@ mod text_table;
 pub mod tournament;
 
 pub use coach::*;
-pub use text_table::{Column, FittedColumns, TextTable, fit, shorten};
+pub use text_table::{Column, TextTable, fit, shorten};
 
 use crate::engine::{Board, ByMark, Mark, Numbering, Outcome, Position, clean};
 use crate::play::{GameKind, Player};

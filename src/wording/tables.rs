@@ -9,41 +9,41 @@ use super::{Column, TextTable, count, past_result, tournament};
 use crate::engine::{Board, DEFAULT_K};
 use crate::play::{Game, GameKind, Player, System, Tally, Tournament};
 
-/// Writes times as the player's own clock shows them.
-pub struct Clock(TimeZone);
-
-impl Clock {
-    pub fn local() -> Clock {
-        Clock(TimeZone::system())
-    }
-
-    pub fn show(&self, time: Timestamp) -> String {
-        self.0.to_datetime(time).strftime("%Y-%m-%d %H:%M").to_string()
-    }
+/// A time as the player's own clock shows it.
+pub fn local_time(time: Timestamp) -> String {
+    TimeZone::system().to_datetime(time).strftime("%Y-%m-%d %H:%M").to_string()
 }
 
 pub fn players(rows: &[(Player, Tally)]) -> TextTable {
-    let row = |(player, tally): &(Player, Tally)| {
-        [player.to_string()].into_iter().chain(tally_cells(tally)).collect()
-    };
-    TextTable::new([Column::text("Player")].into_iter().chain(tally_columns()), rows.iter().map(row))
+    let rows = rows.iter().map(|(player, tally)| tally_row(vec![player.to_string()], tally));
+    TextTable::new(tally_columns(&["Player"]), rows)
 }
 
 pub fn boards(rows: &[(Arc<Board>, Player, Tally)]) -> TextTable {
-    let row = |(board, player, tally): &(Arc<Board>, Player, Tally)| {
-        [board_name(board), player.to_string()].into_iter().chain(tally_cells(tally)).collect()
-    };
-    TextTable::new(
-        ["Board", "Player"].map(Column::text).into_iter().chain(tally_columns()),
-        rows.iter().map(row),
-    )
+    let rows = rows
+        .iter()
+        .map(|(board, player, tally)| tally_row(vec![board_name(board), player.to_string()], tally));
+    TextTable::new(tally_columns(&["Board", "Player"]), rows)
+}
+
+fn tally_columns(first: &[&str]) -> Vec<Column> {
+    let mut columns: Vec<_> = first.iter().map(Column::text).collect();
+    columns.extend(["W", "L", "T", "Pts"].map(Column::number));
+    columns.extend(["Streak", "Best"].map(Column::number).map(Column::extra));
+    columns
+}
+
+fn tally_row(mut cells: Vec<String>, tally: &Tally) -> Vec<String> {
+    let Tally { wins, losses, ties, points, streak, best_streak } = tally;
+    cells.extend([wins as &dyn ToString, losses, ties, points, streak, best_streak].map(ToString::to_string));
+    cells
 }
 
 /// `None` stands for one that cannot be read.
-pub fn tournaments<'a>(rows: impl IntoIterator<Item = Option<&'a Tournament>>, clock: &Clock) -> TextTable {
+pub fn tournaments<'a>(rows: impl IntoIterator<Item = Option<&'a Tournament>>) -> TextTable {
     let row = |tournament: &Tournament| {
         vec![
-            clock.show(tournament.time()),
+            local_time(tournament.time()),
             board_name(&tournament.board),
             tournament.entrants.len().to_string(),
             format!("{}/{}", tournament.played(), tournament.scheduled()),
@@ -61,17 +61,14 @@ pub fn tournaments<'a>(rows: impl IntoIterator<Item = Option<&'a Tournament>>, c
 }
 
 /// `None` stands for one that cannot be read.
-pub fn games<'a>(rows: impl IntoIterator<Item = Option<&'a Game>>, clock: &Clock) -> TextTable {
+pub fn games<'a>(rows: impl IntoIterator<Item = Option<&'a Game>>) -> TextTable {
     let [when, board, first, second, result] =
         ["When", "Board", "First", "Second", "Result"].map(Column::text);
     let columns = [when.extra(), board, first.extra(), second.extra(), result];
-    TextTable::new(
-        columns,
-        rows.into_iter().map(|game| game.map_or_else(unreadable_row, |game| game_row(game, clock))),
-    )
+    TextTable::new(columns, rows.into_iter().map(|game| game.map_or_else(unreadable_row, game_row)))
 }
 
-pub fn game_row(game: &Game, clock: &Clock) -> Vec<String> {
+pub fn game_row(game: &Game) -> Vec<String> {
     let mut result = match game.outcome() {
         Some(outcome) => past_result(&game.players, game.kind, outcome),
         None => format!("Unfinished, {}", count(game.position.moves().len() as u64, "move")),
@@ -86,7 +83,7 @@ pub fn game_row(game: &Game, clock: &Clock) -> Vec<String> {
         _ => "",
     };
     vec![
-        clock.show(game.time),
+        local_time(game.time),
         board_name(game.board()),
         game.opener().to_string(),
         game.replier().to_string(),
@@ -119,15 +116,4 @@ pub fn tournament_title(tournament: &Tournament) -> String {
 pub fn board_name(board: &Board) -> String {
     let (name, k) = (board.name(), board.k());
     if k == DEFAULT_K { name.to_string() } else { format!("{name} k={k}") }
-}
-
-fn tally_columns() -> [Column; 6] {
-    let [wins, losses, ties, points, streak, best] =
-        ["W", "L", "T", "Pts", "Streak", "Best"].map(Column::number);
-    [wins, losses, ties, points, streak.extra(), best.extra()]
-}
-
-fn tally_cells(tally: &Tally) -> [String; 6] {
-    let Tally { wins, losses, ties, points, streak, best_streak, .. } = tally;
-    [wins as &dyn ToString, losses, ties, points, streak, best_streak].map(ToString::to_string)
 }

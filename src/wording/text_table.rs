@@ -4,19 +4,16 @@ use std::ops::Range;
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::engine;
-use crate::engine::clip;
+use crate::engine::{self, clip};
 
 /// Text is cut no shorter than this while there is still a column that can be left out.
 const READABLE: usize = 12;
 
 /// Text padded or cut to exactly `width` columns.
 pub fn fit(text: &str, width: usize) -> String {
-    pad(&shorten(text, width, []), width)
-}
-
-fn pad(text: &str, width: usize) -> String {
-    text.to_owned() + &" ".repeat(width.saturating_sub(engine::width(text)))
+    let text = shorten(text, width, []);
+    let padding = " ".repeat(width.saturating_sub(engine::width(&text)));
+    text + &padding
 }
 
 /// A name in at most `width` columns, with `~` for what is cut. It keeps its start. Only if some of the `others`
@@ -50,16 +47,20 @@ pub fn shorten<'a>(name: &str, width: usize, others: impl IntoIterator<Item = &'
 
 #[derive(Clone, Debug)]
 pub struct Column {
-    heading: String,
+    pub heading: String,
+    /// Which cell of a row it shows.
+    pub cell: usize,
+    pub width: usize,
     /// Numbers keep to the right and are never cut.
-    is_number: bool,
+    pub is_number: bool,
     /// Whether it may be left out for lack of room.
     is_extra: bool,
 }
 
 impl Column {
     pub fn text(heading: impl ToString) -> Column {
-        Column { heading: heading.to_string(), is_number: false, is_extra: false }
+        let heading = heading.to_string();
+        Column { width: engine::width(&heading), heading, cell: 0, is_number: false, is_extra: false }
     }
 
     pub fn number(heading: impl ToString) -> Column {
@@ -69,27 +70,17 @@ impl Column {
     pub fn extra(self) -> Column {
         Column { is_extra: true, ..self }
     }
+
+    fn width_within(&self, cap: usize) -> usize {
+        if self.is_number { self.width } else { self.width.min(cap) }
+    }
 }
 
 pub struct TextTable {
-    columns: Vec<Column>,
-    headings: Vec<String>,
-    rows: Vec<Vec<String>>,
-    /// The width of the widest cell in each column.
-    widths: Vec<usize>,
-}
-
-/// The columns of a table that show in some width.
-pub struct FittedColumns {
-    pub columns: Vec<FittedColumn>,
+    pub columns: Vec<Column>,
+    pub rows: Vec<Vec<String>>,
+    /// The spaces between two columns.
     pub gap: usize,
-}
-
-#[derive(Clone, Copy)]
-pub struct FittedColumn {
-    pub column: usize,
-    pub width: usize,
-    pub is_number: bool,
 }
 
 impl TextTable {
@@ -97,25 +88,22 @@ impl TextTable {
         columns: impl IntoIterator<Item = Column>,
         rows: impl IntoIterator<Item = Vec<String>>,
     ) -> TextTable {
-        let columns: Vec<_> = columns.into_iter().collect();
-        let headings: Vec<_> = columns.iter().map(|column| column.heading.clone()).collect();
-        let widths = headings.iter().map(|heading| engine::width(heading)).collect();
-        let mut table = TextTable { columns, headings, rows: Vec::new(), widths };
-        table.extend(rows);
+        let columns =
+            columns.into_iter().enumerate().map(|(cell, column)| Column { cell, ..column }).collect();
+        let mut table = TextTable { columns, rows: Vec::new(), gap: 2 };
+        rows.into_iter().for_each(|row| table.push(row));
         table
     }
 
-    pub fn extend(&mut self, rows: impl IntoIterator<Item = Vec<String>>) {
-        for row in rows {
-            self.make_room_for(&row);
-            self.rows.push(row);
-        }
+    pub fn push(&mut self, row: Vec<String>) {
+        self.make_room_for(&row);
+        self.rows.push(row);
     }
 
     /// Widens the columns for a row that is not kept.
     pub fn make_room_for(&mut self, row: &[String]) {
-        for (width, cell) in self.widths.iter_mut().zip(row) {
-            *width = engine::width(cell).max(*width);
+        for column in &mut self.columns {
+            column.width = engine::width(&row[column.cell]).max(column.width);
         }
     }
 
@@ -125,84 +113,50 @@ impl TextTable {
         self
     }
 
-    pub fn headings(&self) -> &[String] {
-        &self.headings
+    pub fn width(&self) -> usize {
+        self.width_with(self.gap, usize::MAX)
     }
 
-    pub fn rows(&self) -> &[Vec<String>] {
-        &self.rows
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.rows.is_empty()
-    }
-
-    /// The headings, then each row.
-    pub fn lines(&self, room: usize) -> Vec<String> {
-        let fit = self.fit(room);
-        let cells = |row: &Vec<String>| {
-            let mut cells = row.clone();
-            fit.columns
-                .iter()
-                .for_each(|fitted| cells[fitted.column] = self.cut(&row[fitted.column], fitted));
-            cells
-        };
-        [&self.headings].into_iter().chain(&self.rows).map(|row| fit.line(&cells(row))).collect()
-    }
-
-    /// A cell in no more than the width of its fitted.
-    pub fn cut(&self, cell: &str, fitted: &FittedColumn) -> String {
-        shorten(cell, fitted.width, self.rows.iter().map(|row| row[fitted.column].as_str()))
+    pub fn loses_columns_in(&self, room: usize) -> bool {
+        self.width_with(1, READABLE) > room && self.columns.iter().any(|column| column.is_extra)
     }
 
     /// To fit `room`, gaps close up, text is cut, and extra columns go.
-    pub fn fit(&self, room: usize) -> FittedColumns {
-        let fitted = |(column, &width): (usize, _)| FittedColumn {
-            column,
-            width,
-            is_number: self.columns[column].is_number,
-        };
-        let mut columns: Vec<_> = self.widths.iter().enumerate().map(fitted).collect();
-        let total = |columns: &[FittedColumn], gap: usize, cap: usize| {
-            columns.iter().map(|fitted| fitted.capped(cap).width).sum::<usize>()
-                + gap * columns.len().saturating_sub(1)
-        };
-        while total(&columns, 1, READABLE) > room
-            && let Some(extra) = columns.iter().rposition(|fitted| self.columns[fitted.column].is_extra)
+    pub fn fitted(mut self, room: usize) -> TextTable {
+        while self.loses_columns_in(room)
+            && let Some(extra) = self.columns.iter().rposition(|column| column.is_extra)
         {
-            columns.remove(extra);
+            self.columns.remove(extra);
         }
-        let gap = if total(&columns, 2, usize::MAX) <= room { 2 } else { 1 };
-        let longest = columns.iter().map(|fitted| fitted.width).max().unwrap_or(0);
-        let cap = (1..=longest).rfind(|&cap| total(&columns, gap, cap) <= room).unwrap_or(1);
-        FittedColumns { columns: columns.into_iter().map(|fitted| fitted.capped(cap)).collect(), gap }
-    }
-}
-
-impl FittedColumn {
-    fn capped(self, cap: usize) -> FittedColumn {
-        FittedColumn { width: if self.is_number { self.width } else { self.width.min(cap) }, ..self }
-    }
-}
-
-impl FittedColumns {
-    pub fn width(&self) -> usize {
-        self.columns.iter().map(|fitted| fitted.width + self.gap).sum::<usize>().saturating_sub(self.gap)
+        self.gap = if self.width() <= room { 2 } else { 1 };
+        let longest = self.columns.iter().map(|column| column.width).max().unwrap_or(0);
+        let cap = (1..=longest).rfind(|&cap| self.width_with(self.gap, cap) <= room).unwrap_or(1);
+        self.columns.iter_mut().for_each(|column| column.width = column.width_within(cap));
+        self
     }
 
-    /// The cells of a row that show, each exactly as wide as its fitted.
-    fn cells(&self, row: &[String]) -> impl Iterator<Item = String> {
-        self.columns.iter().map(|&FittedColumn { column, width, is_number }| {
-            let cell = &row[column];
-            if is_number {
-                " ".repeat(width.saturating_sub(engine::width(cell))) + cell
-            } else {
-                pad(cell, width)
-            }
-        })
+    /// What a row shows in a column, or with `None` the heading. It is no wider than the column.
+    pub fn text(&self, row: Option<&[String]>, column: &Column) -> String {
+        let others = self.rows.iter().map(|other| other[column.cell].as_str());
+        shorten(row.map_or(&column.heading, |row| &row[column.cell]), column.width, others)
     }
 
-    pub fn line(&self, row: &[String]) -> String {
-        self.cells(row).collect::<Vec<_>>().join(&" ".repeat(self.gap)).trim_end().to_owned()
+    /// A row, or with `None` the headings.
+    pub fn line(&self, row: Option<&[String]>) -> String {
+        let cell = |column: &Column| {
+            let text = self.text(row, column);
+            let padding = " ".repeat(column.width.saturating_sub(engine::width(&text)));
+            if column.is_number { padding + &text } else { text + &padding }
+        };
+        self.columns.iter().map(cell).collect::<Vec<_>>().join(&" ".repeat(self.gap)).trim_end().to_owned()
+    }
+
+    /// The headings, then each row.
+    pub fn lines(&self) -> Vec<String> {
+        [self.line(None)].into_iter().chain(self.rows.iter().map(|row| self.line(Some(row)))).collect()
+    }
+
+    fn width_with(&self, gap: usize, cap: usize) -> usize {
+        self.columns.iter().map(|column| column.width_within(cap) + gap).sum::<usize>().saturating_sub(gap)
     }
 }

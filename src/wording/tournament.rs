@@ -187,7 +187,7 @@ fn by_round(tournament: &Tournament, is_wanted: impl Fn(&Pairing) -> bool, has_b
             .filter(|pairing| is_wanted(pairing))
             .map(|pairing| pairing_row(tournament, pairing, |_| false));
         let rows = rows.chain(bye_rows(tournament, round).filter(|_| has_byes));
-        table.extend(rows.map(|cells| [vec![round.to_string()], cells].concat()));
+        rows.for_each(|cells| table.push([vec![round.to_string()], cells].concat()));
     }
     table
 }
@@ -230,15 +230,15 @@ fn bye_rows(tournament: &Tournament, round: usize) -> impl Iterator<Item = Vec<S
 pub fn printed_round(tournament: &Tournament, is_played_elsewhere: impl Fn(&Fixture) -> bool) -> Vec<String> {
     let round = tournament.current_round();
     let heading = format!("Round {round} of {}", tournament.rounds());
-    [vec![heading], round_table(tournament, round, is_played_elsewhere).lines(PAGE_WIDTH)].concat()
+    [vec![heading], round_table(tournament, round, is_played_elsewhere).fitted(PAGE_WIDTH).lines()].concat()
 }
 
 /// The table, with as much as fits on a printed page.
 pub fn printed_table(tournament: &Tournament) -> Vec<String> {
     let table = |skipped| cross_table(tournament, 0..tournament.entrants.len(), skipped);
     let whole = table(0);
-    let table = if whole.fit(usize::MAX).width() <= PAGE_WIDTH { whole } else { table(usize::MAX) };
-    let mut lines = table.lines(PAGE_WIDTH);
+    let table = if whole.width() <= PAGE_WIDTH { whole } else { table(usize::MAX) };
+    let mut lines = table.fitted(PAGE_WIDTH).lines();
     if tournament.system != System::RoundRobin {
         lines.push("Opp: the opponents' points, which break ties.".to_owned());
     }

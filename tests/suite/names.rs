@@ -99,7 +99,7 @@ fn a_name_keeps_its_start_and_whatever_tells_it_from_the_others() {
 #[test]
 fn extra_columns_go_before_names_become_unreadable() {
     let columns = [Column::text("Name"), Column::number("Pts"), Column::number("Streak").extra()];
-    let table = TextTable::new(columns, [["Ada Lovelace", "1.5", "2"].map(String::from).to_vec()]);
-    let line = |room| table.lines(room).remove(1);
+    let table = || TextTable::new(columns.clone(), [["Ada Lovelace", "1.5", "2"].map(String::from).to_vec()]);
+    let line = |room| table().fitted(room).lines().remove(1);
     assert_eq!([80, 20, 12].map(line), ["Ada Lovelace  1.5       2", "Ada Lovelace  1.5", "Ada Lov~ 1.5"]);
 }

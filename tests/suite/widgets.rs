@@ -143,12 +143,9 @@ fn a_long_list_shows_one_page_and_a_scrollbar() {
 #[test]
 fn a_grid_lines_up_under_its_headings() {
     let rows = [["Ada", "1.5"], ["Ben", "10"]].map(|row| row.map(String::from).to_vec());
-    let text_table = TextTable::new([Column::text("Player"), Column::number("Pts")], rows);
-    let (lines, clicks) = with_state(16, 3, || TableView {
-        text_table: &text_table,
-        selection: Selection::new(1, 2),
-        theme: THEME,
-    });
+    let table = || TextTable::new([Column::text("Player"), Column::number("Pts")], rows.clone());
+    let (lines, clicks) =
+        with_state(16, 3, || TableView { table: table(), selection: Selection::new(1, 2), theme: THEME });
     assert_eq!(lines, ["  Player  Pts", "  Ada     1.5", "> Ben      10"]);
     assert_eq!(clicks.at((3, 1).into()), Input::Row(0));
 }

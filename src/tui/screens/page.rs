@@ -76,17 +76,18 @@ impl Page<'_> {
         self.draw_clickable(Rows { selection, lines, theme: self.theme }, area);
     }
 
-    /// A table in a pane. `table` is asked only for the rows in view.
+    /// A table in a pane. `table` is asked only for the rows in view, and is told the width for them.
     pub fn table(
         &mut self,
         area: Rect,
         title: &str,
         selection: Selection,
-        table: impl FnOnce(Range<usize>) -> TextTable,
+        table: impl FnOnce(Range<usize>, usize) -> TextTable,
     ) {
         let inside = self.pane_if_room(area, title);
-        let text_table = &table(selection.visible(below_top_row(inside)));
-        self.draw_clickable(TableView { text_table, selection, theme: self.theme }, inside);
+        let rows = below_top_row(inside);
+        let table = table(selection.visible(rows), selection.text_area(rows).width.into());
+        self.draw_clickable(TableView { table, selection, theme: self.theme }, inside);
     }
 
     pub fn field(&mut self, area: Rect, field: &Field, has_focus: bool) {

@@ -13,11 +13,11 @@ use crate::play::{
     TournamentError, View,
 };
 use crate::store::Session;
-use crate::tui::geometry::{below_top_row, centred};
+use crate::tui::geometry::centred;
 use crate::tui::input::Input;
 use crate::tui::keys::{Action, Context};
 use crate::tui::theme::{FAINT, STRONG};
-use crate::tui::widgets::{Notice, Selection, TableView, wrapped};
+use crate::tui::widgets::{Notice, Selection, wrapped};
 use crate::wording::{self, count, tables, tournament as words};
 
 /// The table stands beside the pairings in a window this wide.
@@ -269,32 +269,34 @@ impl RoundScreen {
         let mut area = area;
         if area.width >= WIDE {
             let standings = words::short_table(tournament);
-            let side_width = (standings.fit(usize::MAX).width() as u16 + 4).min(area.width / 3);
+            let side_width = (standings.width() as u16 + 4).min(area.width / 3);
             [area, side] =
                 Layout::horizontal([Constraint::Fill(1), Constraint::Length(side_width)]).areas(area);
             let inside = page.pane(side, "Table");
-            let mut lines = standings.lines(inside.width.into()).into_iter().map(Line::from);
+            let mut lines = standings.fitted(inside.width.into()).lines().into_iter().map(Line::from);
             let headings = lines.next().map(|headings| headings.style(FAINT));
             page.draw(Text::from_iter(headings.into_iter().chain(lines)), inside);
         }
         page.clicks.add(side, Input::Tab(RoundTab::Table as usize));
-        page.table(area, "Pairings", selection, |rows| pairings.slice(rows));
+        page.table(area, "Pairings", selection, |rows, _| pairings.slice(rows));
     }
 
     fn render_table(&mut self, page: &mut Page, area: Rect, tournament: &Tournament) {
-        let (selection, theme) = (self.selection(tournament), page.theme);
-        let inside = page.pane_if_room(area, "Table");
-        let rows = selection.visible(below_top_row(inside));
-        let table = |scrolled| words::cross_table(tournament, rows.clone(), scrolled);
-        let is_cut = |text_table: &_| TableView { text_table, selection, theme }.is_cut(inside);
-        let scrolled = *self.scrolled.get_or_insert_with(|| {
-            // A Swiss opens on its latest rounds.
-            let is_swiss = tournament.system != System::RoundRobin;
-            if is_swiss && is_cut(&table(0)) { tournament.rounds_paired().saturating_sub(2) } else { 0 }
+        page.table(area, "Table", self.selection(tournament), |rows, width| {
+            let table = |scrolled| words::cross_table(tournament, rows.clone(), scrolled);
+            let scrolled = *self.scrolled.get_or_insert_with(|| {
+                // A Swiss opens on its latest rounds.
+                let is_swiss = tournament.system != System::RoundRobin;
+                if is_swiss && table(0).loses_columns_in(width) {
+                    tournament.rounds_paired().saturating_sub(2)
+                } else {
+                    0
+                }
+            });
+            let table = table(scrolled);
+            self.has_more_columns = table.loses_columns_in(width);
+            table
         });
-        let text_table = &table(scrolled);
-        self.has_more_columns = is_cut(text_table);
-        page.draw_clickable(TableView { text_table, selection, theme }, inside);
     }
 }
 

@@ -14,8 +14,7 @@ use crate::store::{Database, Session};
 use crate::tui::input::Input;
 use crate::tui::keys::{Action, Context};
 use crate::tui::widgets::{Notice, Selection};
-use crate::wording::tables::{self, Clock};
-use crate::wording::{TextTable, count};
+use crate::wording::{TextTable, count, tables};
 
 /// The most rows that show at once. Past games and tournaments are read this far on each side of the highlight.
 const MOST_ROWS: usize = 64;
@@ -53,7 +52,6 @@ impl<T> Excerpt<T> {
 pub struct ScoreTables {
     tab: ScoresTab,
     selected: usize,
-    clock: Clock,
     scores: Scores,
     tournaments: Excerpt<Tournament>,
     games: Excerpt<Game>,
@@ -65,7 +63,6 @@ impl ScoreTables {
         ScoreTables {
             tab: ScoresTab::Players,
             selected: 0,
-            clock: Clock::local(),
             scores: Scores::default(),
             tournaments: Excerpt::EMPTY,
             games: Excerpt::EMPTY,
@@ -111,10 +108,8 @@ impl ScoreTables {
         match self.tab {
             ScoresTab::Players => tables::players(&self.scores.by_player[rows]),
             ScoresTab::Boards => tables::boards(&self.scores.by_board[rows]),
-            ScoresTab::Tournaments => {
-                tables::tournaments(rows.map(|row| self.tournaments.get(row)), &self.clock)
-            }
-            ScoresTab::Games => tables::games(rows.map(|row| self.games.get(row)), &self.clock),
+            ScoresTab::Tournaments => tables::tournaments(rows.map(|row| self.tournaments.get(row))),
+            ScoresTab::Games => tables::games(rows.map(|row| self.games.get(row))),
         }
     }
 
@@ -197,7 +192,7 @@ impl Screen for ScoreTables {
 
         let selection = self.selection();
         let area = page.content(selection.length.min(MOST_ROWS) as u16 + 3);
-        page.table(area, ScoresTab::NAMES[self.tab as usize], selection, |rows| self.text_table(rows));
+        page.table(area, ScoresTab::NAMES[self.tab as usize], selection, |rows, _| self.text_table(rows));
     }
 
     fn status(&self, _: &Session) -> Notice {

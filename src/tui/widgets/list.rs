@@ -12,13 +12,12 @@ use ratatui::widgets::{
     Table, TableState,
 };
 
-use crate::engine;
 use crate::engine::Direction;
 use crate::tui::geometry::below_top_row;
 use crate::tui::input::{Clicks, Input};
 use crate::tui::keys::Action;
 use crate::tui::theme::{FAINT, SELECTED, Theme};
-use crate::wording::{FittedColumns, TextTable};
+use crate::wording::TextTable;
 
 /// One row of a list of some length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,51 +117,36 @@ impl StatefulWidget for Rows<'_> {
     }
 }
 
-pub struct TableView<'a> {
+pub struct TableView {
     /// It holds only the rows in view, and the room for any others.
-    pub text_table: &'a TextTable,
+    pub table: TextTable,
     pub selection: Selection,
     pub theme: Theme,
 }
 
-impl TableView<'_> {
-    /// Whether some columns have no room.
-    pub fn is_cut(&self, area: Rect) -> bool {
-        self.fit(area).columns.len() < self.text_table.headings().len()
-    }
-
-    fn fit(&self, area: Rect) -> FittedColumns {
-        self.text_table.fit(self.selection.text_area(below_top_row(area)).width.into())
-    }
-}
-
-impl StatefulWidget for TableView<'_> {
+impl StatefulWidget for TableView {
     type State = Clicks;
 
     fn render(self, area: Rect, buffer: &mut Buffer, clicks: &mut Clicks) {
-        let (fit, rows_area) = (self.fit(area), below_top_row(area));
-        let widths = fit.columns.iter().map(|fitted| Constraint::Length(fitted.width as u16));
-        let table = Table::new(
-            self.text_table.rows().iter().map(|row| table_row(self.text_table, &fit, row)),
-            widths,
-        )
-        .header(table_row(self.text_table, &fit, self.text_table.headings()).style(FAINT))
-        .column_spacing(fit.gap as u16)
-        .highlight_symbol("> ")
-        .highlight_spacing(HighlightSpacing::Always)
-        .row_highlight_style(SELECTED);
+        let rows_area = below_top_row(area);
+        let table = self.table.fitted(self.selection.text_area(rows_area).width.into());
+        // Padding costs as much to draw as text, so it is left to ratatui's table.
+        let row = |cells: Option<&[String]>| {
+            Row::new(table.columns.iter().map(|column| {
+                let text = Line::from(table.text(cells, column));
+                if column.is_number { text.right_aligned() } else { text }
+            }))
+        };
+        let widths = table.columns.iter().map(|column| Constraint::Length(column.width as u16));
+        let widget = Table::new(table.rows.iter().map(|cells| row(Some(cells))), widths)
+            .header(row(None).style(FAINT))
+            .column_spacing(table.gap as u16)
+            .highlight_symbol("> ")
+            .highlight_spacing(HighlightSpacing::Always)
+            .row_highlight_style(SELECTED);
         let selected = self.selection.row - self.selection.visible(rows_area).start;
-        let width = area.width.min(Selection::INDENT + fit.width() as u16);
-        table.render(Rect { width, ..area }, buffer, &mut TableState::new().with_selected(selected));
+        let width = area.width.min(Selection::INDENT + table.width() as u16);
+        widget.render(Rect { width, ..area }, buffer, &mut TableState::new().with_selected(selected));
         self.selection.finish(rows_area, self.theme, buffer, clicks);
     }
-}
-
-/// Padding costs as much to draw as text, so it is left to the table.
-fn table_row<'a>(text_table: &TextTable, fit: &FittedColumns, row: &'a [String]) -> Row<'a> {
-    Row::new(fit.columns.iter().map(|fitted| match &row[fitted.column] {
-        number if fitted.is_number => Line::from(number.as_str()).right_aligned(),
-        text if engine::width(text) <= fitted.width => Line::from(text.as_str()),
-        text => Line::from(text_table.cut(text, fitted)),
-    }))
 }
