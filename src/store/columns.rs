@@ -63,31 +63,31 @@ impl FromSql for Name {
 
 /// Stores each value of an enum as a word.
 macro_rules! as_words {
-    ($type:ident { $($value:ident => $word:literal),+ }) => {
+    ($type:ty, $words:expr) => {
         impl ToSql for $type {
             fn to_sql(&self, column: Assign) -> rusqlite::Result<()> {
-                match self { $($type::$value => $word.to_sql(column)),+ }
+                $words.into_iter().find(|(value, _)| value == self).map(|(_, word)| word).to_sql(column)
             }
         }
 
         impl FromSql for $type {
-            fn column_result(value: ValueRef) -> FromSqlResult<$type> {
-                match value.as_str()? {
-                    $($word => Ok($type::$value),)+
-                    _ => Err(FromSqlError::InvalidType),
-                }
+            fn column_result(column: ValueRef) -> FromSqlResult<$type> {
+                let found = $words.into_iter().find(|&(_, word)| column == ValueRef::from(word));
+                found.map(|(value, _)| value).ok_or(FromSqlError::InvalidType)
             }
         }
     };
 }
 
-as_words!(Mark { X => "X", O => "O" });
-as_words!(Numbering { Reading => "reading", Magic => "magic" });
-as_words!(Decision {
-    OpenerWon => "opener won",
-    ReplierWon => "replier won",
-    Tied => "tied",
-    OpenerForfeited => "opener forfeited",
-    ReplierForfeited => "replier forfeited",
-    BothForfeited => "both forfeited"
-});
+const DECISIONS: [(Decision, &str); 6] = [
+    (Decision::OpenerWon, "opener won"),
+    (Decision::ReplierWon, "replier won"),
+    (Decision::Tied, "tied"),
+    (Decision::Forfeited([true, false]), "opener forfeited"),
+    (Decision::Forfeited([false, true]), "replier forfeited"),
+    (Decision::Forfeited([true, true]), "both forfeited"),
+];
+
+as_words!(Decision, DECISIONS);
+as_words!(Mark, [(Mark::X, "X"), (Mark::O, "O")]);
+as_words!(Numbering, [(Numbering::Reading, "reading"), (Numbering::Magic, "magic")]);

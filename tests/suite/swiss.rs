@@ -109,7 +109,7 @@ fn check_round(tournament: &Tournament) {
 
 fn check_table(tournament: &Tournament) {
     let standings = tournament.standings();
-    let is_claimed = |decision| decision != Some(Decision::BothForfeited);
+    let is_claimed = |decision| decision != Some(Decision::Forfeited([true; 2]));
     let forfeits =
         tournament.fixtures.iter().filter(|game| game.is_forfeit() && is_claimed(game.decision)).count();
     let total = Points::for_ties(

@@ -60,9 +60,8 @@ pub enum Decision {
     OpenerWon,
     ReplierWon,
     Tied,
-    OpenerForfeited,
-    ReplierForfeited,
-    BothForfeited,
+    /// Whether the opener has forfeited, and whether the other has. At least one has.
+    Forfeited([bool; 2]),
 }
 
 /// A Swiss round that an entrant sits out.
@@ -89,10 +88,12 @@ impl Fixture {
             return Some(game.board().marks().map(|mark| Points::earned(outcome, mark)));
         }
         Some(match self.decision? {
-            Decision::OpenerWon | Decision::ReplierForfeited => [Points::WIN, Points::LOSS],
-            Decision::ReplierWon | Decision::OpenerForfeited => [Points::LOSS, Points::WIN],
+            Decision::OpenerWon => [Points::WIN, Points::LOSS],
+            Decision::ReplierWon => [Points::LOSS, Points::WIN],
             Decision::Tied => [Points::TIE; 2],
-            Decision::BothForfeited => [Points::LOSS; 2],
+            Decision::Forfeited(forfeits) => {
+                forfeits.map(|has_lost| if has_lost { Points::LOSS } else { Points::WIN })
+            }
         })
     }
 
@@ -149,14 +150,8 @@ impl Fixture {
         self.entrants.iter().position(|&each| each == entrant)
     }
 
-    /// Whether the opener has forfeited it, and whether the other has.
     fn forfeits(&self) -> [bool; 2] {
-        match self.decision {
-            Some(Decision::OpenerForfeited) => [true, false],
-            Some(Decision::ReplierForfeited) => [false, true],
-            Some(Decision::BothForfeited) => [true, true],
-            _ => [false, false],
-        }
+        if let Some(Decision::Forfeited(forfeits)) = self.decision { forfeits } else { [false; 2] }
     }
 
     /// Does nothing to a game that has been played, or that is not this entrant's.
@@ -164,12 +159,7 @@ impl Fixture {
         let Some(side) = self.side_of(entrant).filter(|_| !self.is_played()) else { return };
         let mut forfeits = self.forfeits();
         forfeits[side] = is_forfeited;
-        self.decision = match forfeits {
-            [true, false] => Some(Decision::OpenerForfeited),
-            [false, true] => Some(Decision::ReplierForfeited),
-            [true, true] => Some(Decision::BothForfeited),
-            [false, false] => None,
-        };
+        self.decision = forfeits.contains(&true).then_some(Decision::Forfeited(forfeits));
     }
 }
 
