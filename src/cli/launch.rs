@@ -15,7 +15,7 @@ use crate::play::{
     Command, Plan, PlayOptions, PuzzleRun, PuzzleTally, System, TournamentError, read_class_list,
 };
 use crate::solver::Budget;
-use crate::store::{Scope, Session, Store, Unsaved, WrongBoard};
+use crate::store::{Backlog, Scope, Session, Store, WrongBoard};
 use crate::tui::{self, FirstScreen};
 use crate::wording::{tables, tournament as words};
 
@@ -128,7 +128,7 @@ fn run(mut session: Session, interface: &InterfaceArgs, first: FirstScreen) -> R
 }
 
 /// Prints each game as a list that `--moves` takes, and any tournament's results. Returns the error to end with.
-fn print_unsaved(unsaved: &Unsaved) -> anyhow::Error {
+fn print_unsaved(unsaved: &Backlog) -> anyhow::Error {
     for game in &unsaved.games {
         let (board, moves) = (tables::board_name(game.board()), Square::list(game.position.moves()));
         warn(&format!(

@@ -12,7 +12,7 @@ use crate::play::{
 };
 
 /// A command, with all else that decides what it does. It can be kept, and carried out on the file later.
-#[derive(Clone)]
+#[derive(Debug)]
 pub struct IssuedCommand {
     pub command: Command,
     /// What was on show when it was given.

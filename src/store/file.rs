@@ -38,12 +38,6 @@ pub struct RecordFile {
     is_locked: Cell<bool>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Access {
-    Read,
-    Write,
-}
-
 impl RecordFile {
     pub fn new(store: &Store) -> RecordFile {
         RecordFile { store: store.clone(), is_locked: Cell::new(false) }
@@ -71,12 +65,13 @@ impl RecordFile {
 
     /// Reads from one state of the record. Where nothing has been saved, it reads an empty one and creates nothing.
     pub(super) fn read<T>(&self, read: impl FnOnce(&Database) -> Result<T>) -> Result<T> {
-        if self.is_absent() { read(&Database::empty()?) } else { read(&self.begin(Access::Read)?) }
+        if self.is_absent() { read(&Database::empty()?) } else { read(&self.begin("BEGIN")?) }
     }
 
     /// Writes all or nothing.
     pub(super) fn write<T>(&self, write: impl FnOnce(&Database) -> Result<T>) -> Result<T> {
-        self.begin(Access::Write)?.commit_after(write)
+        // A writer takes the whole lock at once, so that its commit cannot be kept waiting.
+        self.begin("BEGIN EXCLUSIVE")?.commit_after(write)
     }
 
     /// Searches a small file for damage, so that it is found before anything is written into it.
@@ -102,7 +97,7 @@ impl RecordFile {
             }
             copied => copied,
         };
-        let database = database.map_err(|error| self.explain(error, "read"))?;
+        let database = database.map_err(|error| anyhow!(self.explain(&error, "read")))?;
         let problems = version_1::problems(&database)?;
         // No games at all is not the truth about a record of which nothing could be read.
         ensure!(problems.is_empty() || database.game_count()? > 0, problems.join("; "));
@@ -131,8 +126,8 @@ impl RecordFile {
         Ok(database)
     }
 
-    /// Opens the file, brings it up to this version if it must, and begins a transaction.
-    fn begin(&self, access: Access) -> Result<Database> {
+    /// Opens the file, brings it up to this version if it must, and begins a transaction with this statement.
+    fn begin(&self, begin: &str) -> Result<Database> {
         let folder = self.store.folder()?;
         self.wait_for_lock(|| {
             create_folder(folder).with_context(|| format!("cannot write {}", folder.display()))?;
@@ -140,8 +135,6 @@ impl RecordFile {
             let connection = &database.connection;
             connection.busy_timeout(Duration::ZERO)?;
             connection.execute_batch(SET_PAGE_SIZE)?;
-            // A writer takes the whole lock now, so that its commit cannot be kept waiting.
-            let begin = if access == Access::Write { "BEGIN EXCLUSIVE" } else { "BEGIN" };
             connection.execute_batch(begin)?;
             if self.version(connection)? != VERSION || version_1::is_due(folder, &database)? {
                 check(connection)?;
@@ -231,18 +224,18 @@ impl RecordFile {
         ))
     }
 
-    /// Puts SQLite's errors in a player's words. Errors from elsewhere pass through.
-    pub(super) fn explain(&self, error: anyhow::Error, verb: &str) -> anyhow::Error {
-        let reason = match code(&error) {
+    /// Puts SQLite's errors in a player's words. Other errors keep their own.
+    pub(super) fn explain(&self, error: &anyhow::Error, verb: &str) -> String {
+        let reason = match code(error) {
             Some(ErrorCode::DatabaseBusy) => "it is locked by another program or window".to_owned(),
             Some(ErrorCode::DiskFull) => "the disk is full".to_owned(),
             Some(ErrorCode::ReadOnly) => "it is read-only".to_owned(),
             Some(ErrorCode::CannotOpen) => "it cannot be opened".to_owned(),
             Some(ErrorCode::SystemIoFailure) => "the disk refused".to_owned(),
             _ if error.is::<rusqlite::Error>() => error.to_string(),
-            _ => return error,
+            _ => return format!("{error:#}"),
         };
-        anyhow!("cannot {verb} {}: {reason}", self.path().unwrap_or_default().display())
+        format!("cannot {verb} {}: {reason}", self.path().unwrap_or_default().display())
     }
 }
 

@@ -29,7 +29,7 @@ use anyhow::{Context, Result};
 pub use boards::{COMMANDS, ListedBoard, WrongBoard, board_of_size};
 pub use database::{Database, RecentBoard};
 pub use file::RecordFile;
-pub use session::{Scope, Session, Unsaved};
+pub use session::{Backlog, Scope, Session};
 
 /// The data folder. Nothing is created in it until there is something to save.
 #[derive(Clone, Debug)]

@@ -6,7 +6,7 @@
 use std::cell::RefCell;
 use std::collections::HashSet;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use super::claims::{self, Claim};
 use super::execute::{self, IssuedCommand};
@@ -29,7 +29,6 @@ pub struct Session {
     file: RecordFile,
     /// Stands in for the file, if nothing is to be saved or nothing can be.
     memory: Option<Database>,
-    /// Why the file cannot be used, and what is waiting for it.
     backlog: Option<Backlog>,
     claim: Option<Claim>,
     /// The file's stamps at the last two refreshes.
@@ -37,14 +36,16 @@ pub struct Session {
     warnings: RefCell<Warnings>,
 }
 
-#[derive(Default)]
-struct Backlog {
-    reason: String,
+/// What is waiting for the file.
+#[derive(Debug, Default)]
+pub struct Backlog {
+    /// Why the file cannot be used.
+    pub reason: String,
     commands: Vec<IssuedCommand>,
     /// The games that those have changed, as they now stand.
-    games: Vec<Game>,
+    pub games: Vec<Game>,
     /// The last tournament that they have changed.
-    tournament: Option<Tournament>,
+    pub tournament: Option<Tournament>,
 }
 
 /// What the player has yet to be told, and has been told already.
@@ -52,14 +53,6 @@ struct Backlog {
 struct Warnings {
     untold: Vec<String>,
     told: HashSet<String>,
-}
-
-/// What could not be saved by the end.
-#[derive(Debug)]
-pub struct Unsaved {
-    pub reason: String,
-    pub games: Vec<Game>,
-    pub tournament: Option<Tournament>,
 }
 
 impl Session {
@@ -111,7 +104,7 @@ impl Session {
 
     /// Asks the record a question.
     pub fn read<T>(&self, question: impl FnOnce(&Database) -> Result<T>) -> Result<T> {
-        self.read_raw(question).map_err(|error| self.file.explain(error, "read"))
+        self.read_raw(question).map_err(|error| anyhow!(self.file.explain(&error, "read")))
     }
 
     /// The game on show, if there is something to see in it and that is allowed, or else the last one that was
@@ -162,8 +155,8 @@ impl Session {
         false
     }
 
-    /// Saves whatever is on show and not in the file, and any backlog.
-    pub fn close(mut self) -> Result<(), Box<Unsaved>> {
+    /// Saves whatever is on show and not in the file, and any backlog. What it cannot save is the error.
+    pub fn close(mut self) -> Result<(), Box<Backlog>> {
         let (game, tournament) = (&self.view.game, &self.view.tournament);
         let is_missing = |database: &Database| {
             let lacks_tournament = match tournament {
@@ -177,13 +170,7 @@ impl Session {
             let _ = self.apply(Command::Save);
         }
         self.save_backlog();
-        match self.backlog {
-            Some(backlog) if backlog.is_a_loss() => {
-                let Backlog { reason, games, tournament, .. } = backlog;
-                Err(Box::new(Unsaved { reason, games, tournament }))
-            }
-            _ => Ok(()),
-        }
+        self.backlog.filter(Backlog::is_a_loss).map_or(Ok(()), |backlog| Err(Box::new(backlog)))
     }
 
     fn read_raw<T>(&self, question: impl FnOnce(&Database) -> Result<T>) -> Result<T> {
@@ -263,18 +250,11 @@ impl Session {
     /// empty record in memory.
     fn with_fallbacks(&mut self, mut work: impl FnMut(&mut Session) -> Result<()>) -> Result<()> {
         let has_failed = |outcome: &Result<()>| outcome.as_ref().is_err_and(|error| !error.is::<Refusal>());
-        let mut outcome = work(self);
-        if self.memory.is_none() && outcome.as_ref().is_err_and(is_damage) {
-            outcome = self.file.set_aside().and_then(|warning| {
-                self.warnings.get_mut().untold.push(warning);
-                work(self)
-            });
-        }
-        if self.memory.is_none() && has_failed(&outcome) {
-            let reason = outcome
-                .err()
-                .map(|error| format!("{:#}", self.file.explain(error, "write")))
-                .unwrap_or_default();
+        let mut outcome = if self.memory.is_none() { self.with_repair(&mut work) } else { work(self) };
+        if let (None, Err(error)) = (&self.memory, &outcome)
+            && has_failed(&outcome)
+        {
+            let reason = self.file.explain(error, "write");
             self.warnings.get_mut().untold.push(format!("not saving: {reason}"));
             self.backlog = Some(Backlog { reason, ..Backlog::default() });
             self.memory = Some(self.file.copy().or_else(|_| Database::empty())?);
@@ -287,25 +267,32 @@ impl Session {
         outcome
     }
 
+    /// Does some work on the file. If that turns out to be damaged, it sets it aside and tries once more.
+    fn with_repair<T>(&mut self, mut work: impl FnMut(&mut Session) -> Result<T>) -> Result<T> {
+        match work(self) {
+            Err(error) if is_damage(&error) => {
+                let warning = self.file.set_aside()?;
+                self.warnings.get_mut().untold.push(warning);
+                work(self)
+            }
+            outcome => outcome,
+        }
+    }
+
     /// Tries the file again. Returns whether there was a backlog that is now saved.
     fn save_backlog(&mut self) -> bool {
-        let Some(backlog) = &self.backlog else { return false };
-        let save = || self.file.write(|database| backlog.replay(database, self.scope == Scope::Everything));
-        let saved = match save() {
-            Err(error) if is_damage(&error) => self.file.set_aside().and_then(|warning| {
-                self.warnings.borrow_mut().untold.push(warning);
-                save()
-            }),
-            saved => saved,
+        let Some(backlog) = self.backlog.take() else { return false };
+        let saves_window_state = self.scope == Scope::Everything;
+        let save = |session: &mut Session| {
+            session.file.write(|database| backlog.replay(database, saves_window_state))
         };
-        match saved {
-            Ok(conflicts) => {
-                (self.memory, self.backlog) = (None, None);
-                self.warnings.get_mut().untold.extend(conflicts);
-                true
-            }
-            Err(_) => false,
-        }
+        let Ok(conflicts) = self.with_repair(save) else {
+            self.backlog = Some(backlog);
+            return false;
+        };
+        self.memory = None;
+        self.warnings.get_mut().untold.extend(conflicts);
+        true
     }
 }
 
