@@ -227,7 +227,7 @@ impl App {
     /// The status line, and the keys of the footer.
     fn status(&self) -> (Notice, Vec<Action>) {
         if let Some((question, _)) = &self.question {
-            return (Notice::warning(question), vec![Action::Select, Action::Back]);
+            return (Notice::warning(format!("{question} (y/n)")), vec![Action::Select, Action::Back]);
         }
         let notice = self.alert.clone().map(Notice::warning).or_else(|| self.notice.clone());
         (notice.unwrap_or_else(|| self.screen().status(&self.session)), self.screen().footer(&self.session))

@@ -1,6 +1,6 @@
 //! Runs the one search that the screen is waiting for, off the main thread.
 
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{self, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -46,8 +46,8 @@ pub enum Update {
 /// A question about one position whose answer improves as the search goes on, and that answer so far.
 pub struct Query<Report> {
     request: Request,
-    report: Report,
-    is_done: bool,
+    pub report: Report,
+    pub is_done: bool,
     /// Picks the report out of an update.
     read: fn(&Update) -> Option<&Report>,
 }
@@ -88,14 +88,6 @@ impl<Report: Clone + Default> Query<Report> {
         &self.request.position
     }
 
-    pub fn report(&self) -> &Report {
-        &self.report
-    }
-
-    pub fn is_done(&self) -> bool {
-        self.is_done
-    }
-
     /// Starts again if the position is another one, so that an old report is never shown on it.
     pub fn follow(&mut self, position: &Position) {
         if position != self.position() {
@@ -115,33 +107,22 @@ impl<Report: Clone + Default> Query<Report> {
     }
 }
 
+/// How often a paced move looks whether it has been cancelled.
+const PACE_STEP: Duration = Duration::from_millis(10);
+
 pub struct Jobs {
     queue: Sender<Job>,
-    /// The id of the latest job. Updates from any other are stale.
-    id: u64,
-    running: Option<RunningJob>,
+    /// How many jobs have been started.
+    count: u64,
+    running: Option<Job>,
 }
 
-/// A job as the search thread has it.
+#[derive(Clone)]
 struct Job {
     id: u64,
     request: Request,
+    /// Stopping this cancels the job.
     budget: Budget,
-    /// Nothing is sent on this. It disconnects when the job is cancelled, which ends any wait on it.
-    cancellation: Receiver<()>,
-}
-
-/// A job as the main thread has it. Dropping it cancels the job.
-struct RunningJob {
-    request: Request,
-    budget: Budget,
-    _cancellation: Sender<()>,
-}
-
-impl Drop for RunningJob {
-    fn drop(&mut self) {
-        self.budget.stop();
-    }
 }
 
 impl Jobs {
@@ -159,28 +140,34 @@ impl Jobs {
                 job.run(think, &mut computer, |update| send(job.id, update));
             }
         });
-        Jobs { queue, id: 0, running: None }
+        Jobs { queue, count: 0, running: None }
     }
 
     /// Cancels the job unless it is for this request.
     pub fn keep_only(&mut self, wanted: Option<&Request>) {
-        self.running.take_if(|running| Some(&running.request) != wanted);
+        if let Some(job) = self.running.take_if(|job| Some(&job.request) != wanted) {
+            job.budget.stop();
+        }
     }
 
+    /// Updates from any other job are stale.
     pub fn is_current(&self, id: u64) -> bool {
-        self.running.is_some() && id == self.id
+        self.running.as_ref().is_some_and(|job| job.id == id)
     }
 
     /// Does nothing if a job is running already.
     pub fn start(&mut self, request: Request) {
-        if self.running.is_some() {
-            return;
+        if self.running.is_none() {
+            self.count += 1;
+            let job = self.running.insert(Job { id: self.count, request, budget: Budget::unlimited() });
+            let _ = self.queue.send(job.clone());
         }
-        self.id += 1;
-        let (budget, (sender, cancellation)) = (Budget::unlimited(), mpsc::channel());
-        self.running =
-            Some(RunningJob { request: request.clone(), budget: budget.clone(), _cancellation: sender });
-        let _ = self.queue.send(Job { id: self.id, request, budget, cancellation });
+    }
+}
+
+impl Drop for Jobs {
+    fn drop(&mut self) {
+        self.keep_only(None);
     }
 }
 
@@ -190,31 +177,27 @@ impl Job {
         let Request { position, task } = &self.request;
         let time = if matches!(task, Task::Reply { .. } | Task::Hint) { think } else { Budget::COACH_TIME };
         let (budget, started) = (&self.budget.clone().with_time(time), Instant::now());
-        let last = match *task {
+        match task.clone() {
             Task::Reply { level, seed, pace } => {
                 let square = computer.choose(level, position, budget, seed);
-                let _ = self.cancellation.recv_timeout(pace.saturating_sub(started.elapsed()));
-                square.map(Update::Reply)
+                while started.elapsed() < pace && !self.budget.is_spent() {
+                    thread::sleep(PACE_STEP);
+                }
+                return square.map(Update::Reply).into_iter().for_each(send);
             }
-            Task::Hint => solver::hint(position, budget).map(Update::Hint),
-            Task::Puzzle(ref run, command) => {
-                let mut run = run.clone();
+            Task::Hint => return solver::hint(position, budget).map(Update::Hint).into_iter().for_each(send),
+            Task::Puzzle(mut run, command) => {
                 let result = run.apply(command, budget);
-                Some(Update::Puzzle(run, result))
+                return send(Update::Puzzle(run, result));
             }
             Task::Review => {
-                solver::review(position, budget, |review| send(Update::Review(review.clone())));
-                Some(Update::Done)
+                _ = solver::review(position, budget, |review| send(Update::Review(review.clone())))
             }
             Task::Analysis => {
-                solver::analyse(position, budget, |analysis| send(Update::Analysis(analysis.clone())));
-                Some(Update::Done)
+                _ = solver::analyse(position, budget, |found| send(Update::Analysis(found.clone())))
             }
-            Task::Verdict => {
-                solver::verdict(position, budget, |verdict| send(Update::Verdict(verdict)));
-                Some(Update::Done)
-            }
-        };
-        last.into_iter().for_each(send);
+            Task::Verdict => _ = solver::verdict(position, budget, |verdict| send(Update::Verdict(verdict))),
+        }
+        send(Update::Done);
     }
 }

@@ -61,7 +61,7 @@ impl Adviser {
             return self.board.receive(update);
         }
         self.others.last_mut().into_iter().for_each(|other| other.receive(update));
-        self.others.pop_if(|other| value(other).map_or(other.is_done(), |value| value != Value::Draw));
+        self.others.pop_if(|other| value(other).map_or(other.is_done, |value| value != Value::Draw));
     }
 
     /// `None` until there is something to say.
@@ -83,5 +83,5 @@ impl Adviser {
 
 /// The proven value of a board for its opener.
 fn value(query: &Query<Verdict>) -> Option<Value> {
-    query.report().score.map(|score| score.value)
+    query.report.score.map(|score| score.value)
 }

@@ -141,7 +141,7 @@ impl Editor {
                 return self.board().map_or_else(|error| refuse(&error), |board| self.play(board));
             }
             Action::Back if self.has_unsaved_work() => {
-                return vec![Effect::ask("Discard your edits? (y/n)", [Effect::Close])];
+                return vec![Effect::ask("Discard your edits?", [Effect::Close])];
             }
             Action::Back => return vec![Effect::Close],
             _ => {}
@@ -224,7 +224,7 @@ impl Screen for Editor {
     fn status(&self, _: &Session) -> Notice {
         match &self.verdict {
             Some(query) => {
-                Notice::result(wording::fairness(query.position().to_move(), query.report(), query.is_done()))
+                Notice::result(wording::fairness(query.position().to_move(), &query.report, query.is_done))
             }
             None => Notice::warning("No line fits"),
         }

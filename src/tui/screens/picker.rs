@@ -13,7 +13,7 @@ use super::{Effect, Page, Screen, Typing};
 use crate::engine::{Board, BoardError, Position, Square, builtin, clean, plain_text};
 use crate::play::Command;
 use crate::solver::Verdict;
-use crate::store::{ListedBoard, Session, board_of_size};
+use crate::store::{ListedBoard, RecentBoard, Session, board_of_size};
 use crate::tui::geometry::{Geometry, centred};
 use crate::tui::input::Input;
 use crate::tui::jobs::{Query, Request, Update};
@@ -28,8 +28,7 @@ const SIZE_HELP: &str = "type rows x columns, then k: 6x7 4";
 
 pub struct Picker {
     boards: Vec<ListedBoard>,
-    /// The boards on which a game is waiting to be finished.
-    in_use: Vec<Arc<Board>>,
+    recent: Vec<RecentBoard>,
     /// The row after the boards takes a size.
     selected: usize,
     size: Field,
@@ -37,10 +36,13 @@ pub struct Picker {
     preview: Result<Query<Verdict>, String>,
 }
 
+fn recent_boards(session: &Session) -> Vec<RecentBoard> {
+    session.read(|database| database.recent_boards(RECENT)).unwrap_or_default()
+}
+
 /// The boards that have names, then any others that are open.
 pub fn choices(session: &Session) -> Vec<ListedBoard> {
-    let mut boards = session.store().boards();
-    let recent = session.read(|database| database.recent_boards(RECENT)).unwrap_or_default();
+    let (mut boards, recent) = (session.store().boards(), recent_boards(session));
     for board in session.view().variants.iter().chain(recent.iter().map(|recent| &recent.board)) {
         // A board that has been saved over lives on in its games, but not in this list.
         let replaces_it = |listed: &ListedBoard| {
@@ -61,22 +63,11 @@ pub fn choices(session: &Session) -> Vec<ListedBoard> {
 
 impl Picker {
     pub fn new(session: &Session) -> Picker {
-        let board = session.view().board();
-        let is_listed = choices(session).iter().any(|listed| listed.is(board));
-        Picker::on(
-            session,
-            |listed| if is_listed { listed.is(board) } else { board.name().resembles(&listed.name) },
-        )
-    }
-
-    fn on(session: &Session, is_selected: impl Fn(&ListedBoard) -> bool) -> Picker {
-        let boards = choices(session);
-        let selected = boards.iter().position(is_selected).unwrap_or(0);
-        let recent = session.read(|database| database.recent_boards(RECENT)).unwrap_or_default();
-        let in_use =
-            recent.into_iter().filter(|recent| recent.is_in_use).map(|recent| recent.board).collect();
-        let mut picker =
-            Picker { boards, in_use, selected, size: Field::default(), preview: Err(String::new()) };
+        let (boards, board) = (choices(session), session.view().board());
+        let namesake = || boards.iter().position(|listed| board.name().resembles(&listed.name));
+        let selected = boards.iter().position(|listed| listed.is(board)).or_else(namesake).unwrap_or(0);
+        let (recent, preview) = (recent_boards(session), Err(String::new()));
+        let mut picker = Picker { boards, recent, selected, size: Field::default(), preview };
         picker.preview_selected();
         picker
     }
@@ -111,13 +102,13 @@ impl Picker {
         };
         let is_meant =
             |board: &Board| listed.is(board) || listed.file.is_some() && board.name().resembles(&listed.name);
-        let recent = session.read(|database| database.recent_boards(RECENT)).unwrap_or_default();
-        let boards = recent.into_iter().map(|recent| recent.board).filter(|board| is_meant(board)).collect();
+        let boards =
+            self.recent.iter().map(|recent| recent.board.clone()).filter(|board| is_meant(board)).collect();
         let view = session.view();
         let leave = is_meant(view.board()).then(|| Effect::Do(Command::Open(view.variants[0].clone())));
         let delete = listed.file.clone().map(Effect::DeleteBoard);
         let effects = delete.into_iter().chain(leave).chain([Effect::Do(Command::ForgetBoards(boards))]);
-        Effect::ask(format!("Delete {}? Its games are kept. (y/n)", listed.name), Vec::from_iter(effects))
+        Effect::ask(format!("Delete {}? Its games are kept.", listed.name), Vec::from_iter(effects))
     }
 
     fn with_start(&self, effects: impl FnOnce(&Position) -> Vec<Effect>) -> Vec<Effect> {
@@ -197,7 +188,7 @@ impl Screen for Picker {
         let inside = page.pane(centred(names, names.width, selection.length as u16 + 2), "Choose");
         page.rows(inside, selection, |row| {
             let Some(listed) = self.boards.get(row) else { return Line::default() };
-            let is_in_use = listed.board().is_some_and(|board| self.in_use.contains(board));
+            let is_in_use = self.recent.iter().any(|recent| recent.is_in_use && listed.is(&recent.board));
             Line::from(format!("{}{}", listed.name, if is_in_use { " (playing)" } else { "" }))
         });
         if let Some((_, row)) = selection.areas(inside).find(|&(row, _)| row == self.boards.len()) {
@@ -234,20 +225,19 @@ impl Screen for Picker {
 
     fn status(&self, _: &Session) -> Notice {
         let Ok(query) = &self.preview else { return Notice::plain("") };
-        Notice::result(wording::fairness(query.position().to_move(), query.report(), query.is_done()))
+        Notice::result(wording::fairness(query.position().to_move(), &query.report, query.is_done))
     }
 
     fn footer(&self, _: &Session) -> Vec<Action> {
-        match self.saved() {
-            _ if self.is_on_size() => vec![Action::Select, Action::Back],
-            Some(_) => {
-                vec![Action::Select, Action::Edit, Action::Rename, Action::Remove, Action::Help, Action::Back]
-            }
-            None if self.is_removable() => {
-                vec![Action::Select, Action::Edit, Action::Remove, Action::Help, Action::Back]
-            }
-            None => vec![Action::Select, Action::Edit, Action::Help, Action::Back],
+        if self.is_on_size() {
+            return vec![Action::Select, Action::Back];
         }
+        let own = [self.saved().map(|_| Action::Rename), self.is_removable().then_some(Action::Remove)];
+        [Action::Select, Action::Edit]
+            .into_iter()
+            .chain(own.into_iter().flatten())
+            .chain([Action::Help, Action::Back])
+            .collect()
     }
 
     fn aim(&self, session: &Session) -> String {
@@ -259,13 +249,16 @@ impl Screen for Picker {
     fn refresh(&mut self, session: &Session) -> bool {
         let key = |listed: &ListedBoard| (listed.name.clone(), listed.file.clone());
         let before: Vec<_> = self.boards.iter().map(key).collect();
-        if choices(session).iter().map(key).eq(before.iter().cloned()) {
+        let boards = choices(session);
+        self.recent = recent_boards(session);
+        if boards.iter().map(key).eq(before.iter().cloned()) {
             return false;
         }
         // A board that has just been renamed is selected under its new name.
-        let selected = before.get(self.selected);
-        *self =
-            Picker::on(session, |listed| Some(&key(listed)) == selected || !before.contains(&key(listed)));
+        let is_selected = |key| Some(&key) == before.get(self.selected) || !before.contains(&key);
+        self.selected = boards.iter().map(key).position(is_selected).unwrap_or(0);
+        self.boards = boards;
+        self.preview_selected();
         true
     }
 

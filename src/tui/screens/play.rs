@@ -98,7 +98,8 @@ impl Screen for Play {
         let is_stepping = self.hint.as_ref().is_some_and(Lesson::is_stepping);
         let (position, notes) = self.hint.as_ref().map(Lesson::shown).unzip();
         let position = position.unwrap_or(&game.position);
-        let analysis = self.analysis.as_ref().filter(|_| may_help(view) && !is_stepping).map(Query::report);
+        let analysis =
+            self.analysis.as_ref().filter(|_| may_help(view) && !is_stepping).map(|query| &query.report);
         let board_view = BoardView { notes, analysis, ..BoardView::of(position, theme) };
         self.cursor.render(page, board, position, board_view, is_persons_game(view) && !is_stepping);
 
@@ -131,7 +132,7 @@ impl Screen for Play {
             (Player::Computer(_), ..) if game.humans() == 0 => format!("{turn}. Enter skips ahead."),
             (Player::Computer(_), ..) => "Thinking...".to_owned(),
             _ if self.wants_hint.is_some() => "Looking for a hint...".to_owned(),
-            (_, Some(query), _) => wording::analysis(&game.position, query.report(), query.is_done()),
+            (_, Some(query), _) => wording::analysis(&game.position, &query.report, query.is_done),
             (.., Some(&square)) => format!("I chose {}. {turn}.", game.board().label(square)),
             (.., None) => format!("{turn}."),
         })
@@ -233,7 +234,7 @@ impl Play {
         let effect = match action {
             Action::NewGame | Action::NextGame | Action::ToRound => return self.new_game(view),
             Action::Undo if view.tournament_in_play().is_some() => match game.check_undo() {
-                Ok(_) => Effect::ask("Do both agree to take it back? (y/n)", [Effect::Do(Command::TakeBack)]),
+                Ok(_) => Effect::ask("Do both agree to take it back?", [Effect::Do(Command::TakeBack)]),
                 Err(refusal) => Effect::refuse(refusal),
             },
             Action::Undo => Effect::Do(Command::Undo),
@@ -303,7 +304,7 @@ impl Play {
 /// Once a tournament game is over, the next one for the same two, if they can go straight on to it.
 fn next_game_of_pair(view: &View) -> Option<&Fixture> {
     let last = view.fixture().filter(|fixture| !fixture.is_open())?;
-    let is_theirs = |next: &&Fixture| last.entrants.iter().all(|&entrant| next.has_entrant(entrant));
+    let is_theirs = |next: &&Fixture| next.is_between(last.entrants);
     view.free_fixtures()
         .find(|next| next.is_same_pairing(last))
         .or(view.free_fixtures().next().filter(is_theirs))

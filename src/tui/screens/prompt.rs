@@ -75,7 +75,7 @@ impl Prompt {
             if session.read(|database| database.have_met(person.id, into.id))? {
                 return Err(Refusal::TwoPeople(person.name, into.name).into());
             }
-            let question = format!("Merge {} into {}, for good? (y/n)", person.name, into.name);
+            let question = format!("Merge {} into {}, for good?", person.name, into.name);
             Ok(vec![Effect::ask(question, [Effect::Do(Command::Merge { person, into }), Effect::Close])])
         };
         let advice = "Every past game follows the new name.";
@@ -87,7 +87,7 @@ impl Prompt {
         Prompt::new("Save the board", "Type a name for the board.", suggestion, move |text, session| {
             let name = session.store().name_for_board(text)?;
             let is_taken = session.store().has_saved_board(&name);
-            let question = format!("Overwrite {name}? (y/n)");
+            let question = format!("Overwrite {name}?");
             // A board that is saved over keeps its opener, and so its score. A new one is opened by X.
             let board =
                 Board::new(name, shape.clone(), k)?.opened_by(if is_taken { opener } else { Mark::X });

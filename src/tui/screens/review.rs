@@ -62,7 +62,7 @@ impl Review {
     }
 
     fn mistake(&self) -> Option<&Mistake> {
-        self.review.report().mistake_at(self.ply())
+        self.review.report.mistake_at(self.ply())
     }
 
     fn is_stepping(&self) -> bool {
@@ -88,7 +88,7 @@ impl Review {
 
     /// Goes to the nearest mistake after or before the move on show, and round again from the other end.
     fn jump(&mut self, is_forward: bool) -> Vec<Effect> {
-        let plies = || self.review.report().mistakes.iter().map(|mistake| mistake.ply + 1);
+        let plies = || self.review.report.mistakes.iter().map(|mistake| mistake.ply + 1);
         let target = match is_forward {
             true => plies().find(|&ply| ply > self.ply()).or(plies().next()),
             false => plies().rfind(|&ply| ply < self.ply()).or(plies().next_back()),
@@ -111,7 +111,7 @@ impl Review {
     }
 
     fn summary(&self) -> String {
-        match self.review.report() {
+        match &self.review.report {
             review if review.outlooks.is_empty() => "Looking for mistakes...".to_owned(),
             review => wording::review_summary(&self.game.position, self.game.resigned, review),
         }
@@ -142,7 +142,7 @@ impl Review {
             position.mover_at(before),
             position.board().label(position.moves()[before])
         );
-        match self.review.report().mistake_at(ply) {
+        match self.review.report.mistake_at(ply) {
             Some(mistake) if mistake.is_proven => Span::styled(text + "  mistake", warning).into(),
             Some(_) => Span::styled(text + "  mistake?", warning).into(),
             None => text.into(),
@@ -156,7 +156,7 @@ impl Review {
             self.is_cramped = true;
             return page.draw(Line::styled(self.progress(), FAINT).centered(), pane);
         }
-        let (review, warning) = (self.review.report(), page.theme.warning());
+        let (review, warning) = (&self.review.report, page.theme.warning());
         let width = widgets::pane("", pane, page.theme).inner(pane).width;
         let about = |mistake: &Mistake| {
             let heading = format!("{}, move {}:", self.mover_of(mistake.ply + 1), mistake.ply + 1);
@@ -267,10 +267,10 @@ impl Screen for Review {
         }
 
         let [board, pane] = beside_pane(game.board().shape(), page.body);
-        let analysis = self.analysis().map(Query::report);
+        let analysis = self.analysis().map(|query| &query.report);
         // Someone who resigned too soon is shown the move that they had.
         let is_resigner_to_move = game.resigned == Some(self.shown.to_move()) && self.shown == game.position;
-        let review = self.review.report();
+        let review = &self.review.report;
         let missed =
             review.best_next.filter(|_| is_resigner_to_move && !review.is_lost_for(self.shown.to_move()));
         let resignation = Notes { better: Vec::from_iter(missed), lines: Lines::default() };
@@ -284,9 +284,7 @@ impl Screen for Review {
         match (&self.lesson, self.analysis()) {
             _ if self.is_listing => Notice::plain("Hold Shift to select it and copy."),
             (Some(lesson), _) if lesson.is_stepping() => Notice::result(lesson.caption()),
-            (_, Some(query)) => {
-                Notice::plain(wording::analysis(&self.shown, query.report(), query.is_done()))
-            }
+            (_, Some(query)) => Notice::plain(wording::analysis(&self.shown, &query.report, query.is_done)),
             (Some(lesson), _) if self.is_cramped => Notice::plain(lesson.caption()),
             _ if self.is_cramped && (self.is_following || self.shown == self.game.position) => {
                 Notice::plain(self.summary())
@@ -303,7 +301,7 @@ impl Screen for Review {
         if self.is_stepping() {
             return vec![earlier, later, Action::Back];
         }
-        let jump = (!self.review.report().mistakes.is_empty()).then_some(Action::NextMistake);
+        let jump = (!self.review.report.mistakes.is_empty()).then_some(Action::NextMistake);
         let step = self.lesson.as_ref().is_some_and(Lesson::has_line).then_some(Action::Step);
         let always = [Action::Play, Action::List, earlier, later, Action::Help, Action::Back];
         jump.into_iter().chain(step).chain(always).collect()
@@ -323,7 +321,7 @@ impl Screen for Review {
             return Vec::new();
         }
         self.review.receive(&update);
-        let review = self.review.report();
+        let review = &self.review.report;
         let last_mistake = review.mistakes.last().map(|mistake| mistake.ply + 1);
         let forced_from = review.forced_win().map(|(_, ply)| ply).filter(|&ply| ply > 0);
         if self.is_following {

@@ -176,7 +176,7 @@ impl RoundScreen {
             (Action::EndTournament, _) => {
                 tournament.check_unfinished()?;
                 let round = tournament.last_complete_round()?;
-                let question = format!("{} (y/n)", words::end_question(tournament, round));
+                let question = words::end_question(tournament, round);
                 vec![Effect::ask(question, [organise(TournamentChange::End(round))])]
             }
             (Action::Play, _) if !tournament.is_over() => {
@@ -225,7 +225,7 @@ impl RoundScreen {
         self.last_player = None;
         if fixture.is_under_way() || view.is_played_elsewhere(fixture) {
             return Ok(vec![Effect::ask(
-                format!("That game has been started. Enter that {result}? (y/n)"),
+                format!("That game has been started. Enter that {result}?"),
                 effects,
             )]);
         }
@@ -313,7 +313,7 @@ fn play(fixture: &Fixture, view: &View, tournament: &Tournament) -> Vec<Effect> 
     if !view.is_played_elsewhere(fixture) || view.claimed == Some(fixture.id) {
         return play(false);
     }
-    vec![Effect::ask(format!("{} (y/n)", words::elsewhere_question(tournament, fixture)), play(true))]
+    vec![Effect::ask(words::elsewhere_question(tournament, fixture), play(true))]
 }
 
 fn reopen_menu(pairing: &Pairing, tournament: &Tournament) -> Result<Vec<Effect>, TournamentError> {
@@ -363,7 +363,7 @@ fn toggle_withdrawal(entrant: usize, tournament: &Tournament) -> (String, Vec<Ef
     }
     let withdraw =
         [organise(TournamentChange::Withdraw(entrant)), Effect::tell(format!("{player} has withdrawn."))];
-    (format!("Withdraw {player}"), vec![Effect::ask(format!("Withdraw {player}? (y/n)"), withdraw)])
+    (format!("Withdraw {player}"), vec![Effect::ask(format!("Withdraw {player}?"), withdraw)])
 }
 
 fn enter(player: Player) -> [Effect; 2] {

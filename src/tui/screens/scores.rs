@@ -163,7 +163,7 @@ impl Screen for ScoreTables {
                     Effect::CloseAll,
                     Effect::tell("The score starts afresh; past games are kept."),
                 ];
-                return vec![Effect::ask("Start the score afresh? (y/n)", afresh)];
+                return vec![Effect::ask("Start the score afresh?", afresh)];
             }
             Input::Action(Action::Review) if self.tab != ScoresTab::Games => {
                 self.show(ScoresTab::Games as usize)

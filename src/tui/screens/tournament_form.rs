@@ -127,7 +127,7 @@ impl Form {
     fn act(&mut self, action: Action) -> Vec<Effect> {
         match (action, self.selected) {
             (Action::Back, _) if self.has_unsaved_work() => {
-                return vec![Effect::ask("Discard these entrants? (y/n)", [Effect::Close])];
+                return vec![Effect::ask("Discard these entrants?", [Effect::Close])];
             }
             (Action::Back, _) => return vec![Effect::Close],
             (Action::Move(Direction { right: step, .. }), _) => self.change(step.into()),
