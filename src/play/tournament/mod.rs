@@ -1,6 +1,5 @@
 //! A tournament as data: who has entered, who meets whom in each round, and how each game went.
 
-mod matching;
 mod plan;
 mod round_robin;
 mod standings;

@@ -1,6 +1,8 @@
 //! The Swiss system: each round pairs entrants who have done about as well, and have not met.
 
-use super::matching::Matching;
+use petgraph::algo::maximum_matching;
+use petgraph::graph::UnGraph;
+
 use super::{Bye, Tournament};
 use crate::play::Points;
 
@@ -45,19 +47,45 @@ pub fn pair(unearned: &[usize], rounds: usize, have_met: impl Fn(usize, usize) -
         return Round { pairs: pairs.into_iter().filter(|pair| pair[1] != field).collect(), bye };
     }
 
-    let mut matching = Matching::new(&edges);
-    let bye = if field % 2 == 1 { (0..field).rfind(|&entrant| matching.take(field, entrant)) } else { None };
+    let bye = if field % 2 == 1 { take_partner(&mut edges, field, (0..field).rev()) } else { None };
     let mut pairs = Vec::new();
     for higher in 0..field {
-        if matching.is_left(higher)
-            && let Some(lower) = (higher + 1..field).find(|&lower| matching.take(higher, lower))
-        {
-            pairs.push([higher, lower]);
-        }
+        pairs.extend(take_partner(&mut edges, higher, higher + 1..field).map(|lower| [higher, lower]));
     }
-    let must_repeat: Vec<_> = (0..field).filter(|&entrant| matching.is_left(entrant)).collect();
+    let placed = pairs.concat();
+    let must_repeat: Vec<_> =
+        (0..field).filter(|&each| !placed.contains(&each) && Some(each) != bye).collect();
     pairs.extend(must_repeat.as_chunks().0);
     Round { pairs, bye }
+}
+
+/// Pairs a vertex with the first of some candidates that costs no other pair, and takes both out of the graph.
+/// `edges` has, for each vertex, a bit for each that it may be paired with.
+fn take_partner(edges: &mut [u64], vertex: usize, candidates: impl Iterator<Item = usize>) -> Option<usize> {
+    let candidates: Vec<_> = candidates.filter(|&other| edges[vertex] >> other & 1 == 1).collect();
+    let first = *candidates.first()?;
+    let most_pairs = matching_size(edges, vertex, &candidates);
+    // More candidates never make fewer pairs, so a binary search finds the first that is needed.
+    let counts: Vec<_> = (1..=candidates.len()).collect();
+    let partner = match matching_size(edges, vertex, &[first]) == most_pairs {
+        true => first,
+        false => {
+            candidates[counts
+                .partition_point(|&count| matching_size(edges, vertex, &candidates[..count]) < most_pairs)]
+        }
+    };
+    (edges[vertex], edges[partner]) = (0, 0);
+    edges.iter_mut().for_each(|edges| *edges &= !(1 << vertex | 1 << partner));
+    Some(partner)
+}
+
+/// The most pairs that can be made at once, if one vertex may have only these partners.
+fn matching_size(edges: &[u64], vertex: usize, partners: &[usize]) -> usize {
+    let others = || (0..edges.len()).filter(|&other| other != vertex);
+    let among_others = others()
+        .flat_map(|a| others().filter(move |&b| a < b && edges[a] >> b & 1 == 1).map(move |b| (a, b)));
+    let all = among_others.chain(partners.iter().map(|&partner| (vertex, partner)));
+    maximum_matching(&UnGraph::<(), (), usize>::from_edges(all)).len()
 }
 
 /// Pairs a round so that the rounds after it can be paired too. That is a hard problem in general, so the search
