@@ -12,7 +12,9 @@ use clap::{Args, Parser, ValueHint};
 use crate::engine::{BoardError, K_RANGE, plain_text};
 use crate::play::{Names, Opponent};
 use crate::solver::Level;
-use crate::store::COMMANDS;
+
+/// The words that are taken for commands, where a board's name would go.
+pub const COMMANDS: [&str; 7] = ["tournament", "puzzle", "solve", "scores", "boards", "completions", "help"];
 
 const EXAMPLES: &str = "\
 Examples:

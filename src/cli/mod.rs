@@ -16,6 +16,7 @@ use clap::{CommandFactory, Parser};
 use crate::engine::{ListError, clean};
 use crate::play::{ClassListError, TournamentError};
 use crate::store::{Store, WrongBoard};
+pub use args::COMMANDS;
 use args::{Cli, Subcommand, WrongCall};
 
 pub fn main() -> ExitCode {
@@ -48,7 +49,7 @@ fn run(words: &[String]) -> Result<()> {
     // A write past `ulimit -f` must fail like any other, and not kill the game.
     #[cfg(unix)]
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default())?;
-    let store = Store::for_user();
+    let store = Store::for_user().reserving(&COMMANDS);
     let Some(subcommand) = cli.command else { return launch::play(cli.play, &store) };
     let mut out = BufWriter::new(io::stdout());
     match subcommand {

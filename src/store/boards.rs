@@ -15,9 +15,6 @@ use crate::engine::{
 
 const BOARDS: &str = "boards";
 
-/// The words that the command line takes for commands, where a board's name would go.
-pub const COMMANDS: [&str; 7] = ["tournament", "puzzle", "solve", "scores", "boards", "completions", "help"];
-
 /// A board that has a name.
 pub struct ListedBoard {
     /// What to ask for it by.
@@ -116,18 +113,18 @@ impl Store {
 
     /// The name to save a board under. That of a saved board keeps its spelling, and so its games.
     pub fn name_for_board(&self, text: &str) -> Result<Name> {
-        let name = check_name(text)?;
+        let name = self.check_name(text)?;
         Ok(self.saved_board(name.as_str()).map_or(name, |(saved, _)| Name::shortened(&saved)))
     }
 
     /// Renames a saved board's file. Returns the board's old name and its new one, for its games to follow.
     pub fn rename_board(&self, file: &Path, text: &str) -> Result<[Name; 2]> {
-        let name = check_name(text)?;
+        let name = self.check_name(text)?;
         let other = self.saved_board(name.as_str()).filter(|(_, other)| other != file);
         ensure!(other.is_none(), "there is a board called {name} already");
         let renamed = fs::rename(file, file.with_file_name(format!("{name}.txt")));
         renamed.with_context(|| format!("cannot rename {}", file.display()))?;
-        Ok([Name::shortened(&saved_name(file)), name])
+        Ok([Name::shortened(&self.saved_name(file)), name])
     }
 
     pub fn delete_board(&self, file: &Path) -> Result<()> {
@@ -136,7 +133,7 @@ impl Store {
 
     /// Writes an ordinary board file, in place of any of the same name.
     pub fn save_board(&self, board: &Board) -> Result<()> {
-        let name = check_name(board.name().as_str())?;
+        let name = self.check_name(board.name().as_str())?;
         let path = match self.saved_board(name.as_str()) {
             Some((_, path)) => path,
             None => self.folder()?.join(BOARDS).join(format!("{name}.txt")),
@@ -155,17 +152,37 @@ impl Store {
         let paths = entries.into_iter().flatten().flatten().map(|entry| entry.path());
         let is_board =
             |path: &PathBuf| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("txt"));
-        let mut boards: Vec<_> = paths.filter(is_board).map(|path| (saved_name(&path), path)).collect();
+        let mut boards: Vec<_> = paths.filter(is_board).map(|path| (self.saved_name(&path), path)).collect();
         boards.retain(|(name, _)| !name.is_empty() && !name.starts_with('.'));
         boards.sort();
         boards
     }
-}
 
-/// A saved board whose name would mean something else goes by the whole name of its file.
-fn saved_name(path: &Path) -> String {
-    let name = stem(path);
-    if is_reserved(&name) { name + ".txt" } else { name }
+    /// A saved board whose name would mean something else goes by the whole name of its file.
+    fn saved_name(&self, path: &Path) -> String {
+        let name = stem(path);
+        if self.is_reserved(&name) { name + ".txt" } else { name }
+    }
+
+    /// Whether asking for a board of this name would get something else.
+    fn is_reserved(&self, name: &str) -> bool {
+        let name = &plain_text(name);
+        let is_command = self.reserved.iter().any(|command| command.eq_ignore_ascii_case(name));
+        is_command || builtin::find(name).is_some() || Shape::from_size(name).is_some()
+    }
+
+    fn check_name(&self, text: &str) -> Result<Name> {
+        let name: Name = text.parse()?;
+        let text = name.as_str();
+        ensure!(!self.is_reserved(text), "{name} is the name of a built-in board or a command");
+        ensure!(!is_device(text), "Windows keeps the name {name} for a device");
+        ensure!(!text.starts_with(['.', '-']), "a board's name cannot start with . or -");
+        ensure!(!text.to_ascii_lowercase().ends_with(".txt"), "leave the .txt out; it is added for you");
+        if let Some(symbol) = text.chars().find(|&letter| r#"/\:*?"<>|"#.contains(letter)) {
+            bail!("a board's name cannot have {symbol} in it");
+        }
+        Ok(name)
+    }
 }
 
 fn stem(path: &Path) -> String {
@@ -200,13 +217,6 @@ fn read_text(path: &Path) -> Result<String> {
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
-/// Whether asking for a board of this name would get something else.
-fn is_reserved(name: &str) -> bool {
-    let name = &plain_text(name);
-    let is_command = COMMANDS.iter().any(|command| command.eq_ignore_ascii_case(name));
-    is_command || builtin::find(name).is_some() || Shape::from_size(name).is_some()
-}
-
 /// Whether Windows takes a file of this name for a device. Boards move between systems, so none may have one.
 fn is_device(name: &str) -> bool {
     let start = name.split('.').next().unwrap_or_default().trim_end().to_ascii_lowercase();
@@ -214,19 +224,6 @@ fn is_device(name: &str) -> bool {
     let is_port =
         port.is_some_and(|number| number.chars().count() == 1 && number.chars().all(char::is_numeric));
     is_port || ["con", "prn", "aux", "nul", "conin$", "conout$"].contains(&start.as_str())
-}
-
-fn check_name(text: &str) -> Result<Name> {
-    let name: Name = text.parse()?;
-    let text = name.as_str();
-    ensure!(!is_reserved(text), "{name} is the name of a built-in board or a command");
-    ensure!(!is_device(text), "Windows keeps the name {name} for a device");
-    ensure!(!text.starts_with(['.', '-']), "a board's name cannot start with . or -");
-    ensure!(!text.to_ascii_lowercase().ends_with(".txt"), "leave the .txt out; it is added for you");
-    if let Some(symbol) = text.chars().find(|&letter| r#"/\:*?"<>|"#.contains(letter)) {
-        bail!("a board's name cannot have {symbol} in it");
-    }
-    Ok(name)
 }
 
 /// Writes beside a file and then takes its place, so that a full disk or a kill cannot leave half a board.

@@ -26,7 +26,7 @@ use std::{env, fs, io};
 
 use anyhow::{Context, Result};
 
-pub use boards::{COMMANDS, ListedBoard, WrongBoard, board_of_size};
+pub use boards::{ListedBoard, WrongBoard, board_of_size};
 pub use database::{Database, RecentBoard};
 pub use file::RecordFile;
 pub use session::{Backlog, Scope, Session};
@@ -35,11 +35,17 @@ pub use session::{Backlog, Scope, Session};
 #[derive(Clone, Debug)]
 pub struct Store {
     folder: Option<PathBuf>,
+    /// The words that mean something else where a board's name would go, so that no saved board can have them.
+    reserved: &'static [&'static str],
 }
 
 impl Store {
     pub fn at(folder: impl Into<PathBuf>) -> Store {
-        Store { folder: Some(folder.into()) }
+        Store { folder: Some(folder.into()), reserved: &[] }
+    }
+
+    pub fn reserving(self, reserved: &'static [&'static str]) -> Store {
+        Store { reserved, ..self }
     }
 
     pub fn for_user() -> Store {
@@ -47,7 +53,7 @@ impl Store {
         let named = env::var_os(Store::VARIABLE).map(PathBuf::from).filter(|path| path.is_absolute());
         let usual = if cfg!(windows) { "AppData/Roaming" } else { ".local/share" };
         let base = named.or_else(|| Some(env::home_dir()?.join(usual)));
-        Store { folder: base.map(|base| base.join("tictactoe")) }
+        Store { folder: base.map(|base| base.join("tictactoe")), reserved: &[] }
     }
 
     /// The environment variable that says where programs keep their data.

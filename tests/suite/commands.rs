@@ -3,6 +3,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 use tempfile::tempdir;
+use tictactoe::cli::COMMANDS;
 use tictactoe::store::Store;
 
 use crate::playing::{Playing, launch, store_in};
@@ -218,7 +219,7 @@ fn the_variable_alone_says_where_the_data_is() {
 
 #[test]
 fn no_board_can_be_saved_under_the_name_of_a_command() {
-    let (help, store) = (run(&["--help"]), Store::at(tempdir().unwrap().path()));
+    let (help, store) = (run(&["--help"]), Store::at(tempdir().unwrap().path()).reserving(&COMMANDS));
     let commands = help.split("Commands:\n").nth(1).unwrap().lines();
     let commands: Vec<_> = commands.map_while(|line| line.split_whitespace().next()).collect();
     assert!(commands.contains(&"solve"));

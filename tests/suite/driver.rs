@@ -11,6 +11,7 @@ use ratatui::buffer::{Buffer, CellWidth};
 use ratatui::layout::Rect;
 use ratatui::style::Modifier;
 use tempfile::TempDir;
+use tictactoe::cli::COMMANDS;
 use tictactoe::engine::{Board, Square, width};
 use tictactoe::play::{Command, Game};
 use tictactoe::store::{Scope, Session, Store};
@@ -38,7 +39,7 @@ impl Driver {
 
     pub fn with(board: Arc<Board>, width: u16, height: u16, options: Options) -> Driver {
         let data = Arc::new(tempfile::tempdir().unwrap());
-        let mut session = Session::open(&Store::at(data.path()), Scope::Everything, 1);
+        let mut session = Session::open(&Store::at(data.path()).reserving(&COMMANDS), Scope::Everything, 1);
         session.apply(Command::Open(board)).unwrap();
         Driver::on(session, data, Rect::new(0, 0, width, height), options)
     }
