@@ -12,6 +12,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use ParseErrorKind::*;
+
 use super::{
     Board, BoardError, ByMark, DEFAULT_K, K_RANGE, MAX_SIDE, Mark, Shape, SizeError, Square, clean, plain,
     plain_text,
@@ -53,7 +55,7 @@ impl FromStr for BoardFile {
         for (number, text) in (1..).zip(text.split(['\n', '\r'])) {
             let line = FileLine { number, text: text.trim_end() };
             match k_line(&line) {
-                Some(_) if stated_k.is_some() => return Err(line.error(line.indent(), Cause::RepeatedK)),
+                Some(_) if stated_k.is_some() => return Err(line.error(line.indent(), RepeatedK)),
                 Some(value) => stated_k = Some((number, value?)),
                 None if line.text.is_empty() => {}
                 None => lines.push(line),
@@ -68,14 +70,14 @@ impl FromStr for BoardFile {
         let (title, rows) = match lines.as_slice() {
             [first, row, ..] if is_title(first, gap(first, row), row)? => (Some(first), &lines[1..]),
             // Words alone are a title with no picture.
-            [only] if only.ink().all(|(_, c)| c.is_alphanumeric()) && parse_quick(&lines).is_err() => {
+            [only] if only.visible().all(|(_, c)| c.is_alphanumeric()) && parse_quick(&lines).is_err() => {
                 (Some(only), &[][..])
             }
             all => (None, all),
         };
-        let Picture { shape, marks } = read_picture(rows).map_err(|error| match error.cause {
-            Cause::Stray { found, .. } if found.is_alphabetic() && error.line == lines[0].number => {
-                ParseError { cause: Cause::RowOrTitle(found), ..error }
+        let Picture { shape, marks } = read_picture(rows).map_err(|error| match error.kind {
+            Stray { found, .. } if found.is_alphabetic() && error.line == lines[0].number => {
+                ParseError { kind: RowOrTitle(found), ..error }
             }
             _ => error,
         })?;
@@ -92,10 +94,10 @@ impl FromStr for BoardFile {
 fn read_picture(rows: &[FileLine]) -> Result<Picture, ParseError> {
     // Walls outvote dots, so that one wrong character is reported against the form that was meant.
     let count =
-        |symbols: &str| rows.iter().flat_map(FileLine::ink).filter(|&(_, c)| symbols.contains(c)).count();
+        |symbols: &str| rows.iter().flat_map(FileLine::visible).filter(|&(_, c)| symbols.contains(c)).count();
     let picture = if count("+-|") > count(".#XxOo") { parse_drawing(rows) } else { parse_quick(rows) }?;
     match rows.windows(2).find(|pair| pair[1].number != pair[0].number + 1) {
-        Some(pair) => Err(ParseError { line: pair[0].number + 1, column: 1, cause: Cause::SplitPicture }),
+        Some(pair) => Err(ParseError { line: pair[0].number + 1, column: 1, kind: SplitPicture }),
         None => Ok(picture),
     }
 }
@@ -112,15 +114,15 @@ impl fmt::Display for BoardFile {
 
 /// A mistake in a board file. Lines and columns count from 1.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}, column {column}: {cause}")]
+#[error("line {line}, column {column}: {kind}")]
 pub struct ParseError {
     pub line: usize,
     pub column: usize,
-    pub cause: Cause,
+    pub kind: ParseErrorKind,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Cause {
+pub enum ParseErrorKind {
     #[error("there is no picture of a board; draw one with '.' for a square and '#' for a hole")]
     NoPicture,
     #[error("stray character {found:?}; expected {expected}")]
@@ -192,16 +194,16 @@ impl FileLine<'_> {
     }
 
     /// Each character but the spaces, with its offset.
-    fn ink(&self) -> impl Iterator<Item = (usize, char)> {
+    fn visible(&self) -> impl Iterator<Item = (usize, char)> {
         self.chars().enumerate().filter(|(_, c)| !c.is_whitespace())
     }
 
     fn indent(&self) -> usize {
-        self.ink().next().map_or(0, |(offset, _)| offset)
+        self.visible().next().map_or(0, |(offset, _)| offset)
     }
 
-    fn error(&self, offset: usize, cause: impl Into<Cause>) -> ParseError {
-        ParseError { line: self.number, column: offset + 1, cause: cause.into() }
+    fn error(&self, offset: usize, kind: impl Into<ParseErrorKind>) -> ParseError {
+        ParseError { line: self.number, column: offset + 1, kind: kind.into() }
     }
 }
 
@@ -216,23 +218,25 @@ enum Gap {
 /// Taking a row for a title would silently change the board, so a doubtful line counts as a row and gets an
 /// error.
 fn is_title(first: &FileLine, gap: Gap, row: &FileLine) -> Result<bool, ParseError> {
-    let ink: Vec<char> = first.ink().map(|(_, c)| c).collect();
-    let width = row.ink().count();
-    let picture_symbols = ink.iter().filter(|&&c| ".#+-|…".contains(c)).count();
-    if 2 * picture_symbols > ink.len() {
+    let visible: Vec<char> = first.visible().map(|(_, c)| c).collect();
+    let width = row.visible().count();
+    let picture_symbols = visible.iter().filter(|&&c| ".#+-|…".contains(c)).count();
+    if 2 * picture_symbols > visible.len() {
         return Ok(false);
     }
-    let is_row_sized = ink.len().abs_diff(width) <= 1;
-    let has_words = ink.iter().any(|&c| c.is_alphanumeric() && mark_of(c).is_none() && c != '0');
-    let is_all_row_symbols = ink.iter().all(|&c| is_row_symbol(c));
-    let error = |cause| Err(first.error(first.indent(), cause));
+    let is_row_sized = visible.len().abs_diff(width) <= 1;
+    let has_words = visible.iter().any(|&c| c.is_alphanumeric() && mark_of(c).is_none() && c != '0');
+    let is_all_row_symbols = visible.iter().all(|&c| is_row_symbol(c));
+    let error = |kind| Err(first.error(first.indent(), kind));
     match gap {
         Gap::KLine if is_all_row_symbols => Ok(true),
         _ if is_all_row_symbols && picture_symbols > 0 => Ok(false),
-        Gap::Blank if is_all_row_symbols && ink.len() == width => error(Cause::MarksOrTitle),
+        Gap::Blank if is_all_row_symbols && visible.len() == width => error(MarksOrTitle),
         Gap::None if !has_words => Ok(false),
-        Gap::None if is_row_sized && (picture_symbols > 0 || ink.iter().all(|&c| c == ink[0])) => Ok(false),
-        _ if !is_all_row_symbols && holds_a_row(first, gap, width) => error(Cause::RowWithWords),
+        Gap::None if is_row_sized && (picture_symbols > 0 || visible.iter().all(|&c| c == visible[0])) => {
+            Ok(false)
+        }
+        _ if !is_all_row_symbols && holds_a_row(first, gap, width) => error(RowWithWords),
         _ => Ok(true),
     }
 }
@@ -242,14 +246,14 @@ fn is_title(first: &FileLine, gap: Gap, row: &FileLine) -> Result<bool, ParseErr
 fn opener_in_title(title: &FileLine, marks: &ByMark<Vec<Square>>) -> Result<Mark, ParseError> {
     let words = words(&plain_text(title.text));
     let words: Vec<_> = words.iter().map(String::as_str).collect();
-    let error = |cause| Err(title.error(title.indent(), cause));
+    let error = |kind| Err(title.error(title.indent(), kind));
     let mut opener = None;
     for (mark, claim) in (0..words.len()).filter_map(|start| turn_claim(&words[start..])) {
         if claim == TurnClaim::IsToMove && marks[mark].len() > marks[mark.other()].len() {
-            return error(Cause::WrongTurn(mark));
+            return error(WrongTurn(mark));
         }
         if marks.x.len() == marks.o.len() && opener.replace(mark) == Some(mark.other()) {
-            return error(Cause::UnclearOpener);
+            return error(UnclearOpener);
         }
     }
     Ok(opener.unwrap_or(Mark::X))
@@ -333,7 +337,7 @@ fn k_line(line: &FileLine) -> Option<Result<u8, ParseError>> {
     let rest = text.trim_start().strip_prefix(['k', 'K'])?.trim_start();
     let after_sign = rest.strip_prefix(['=', ':']).map(str::trim_start);
     let offset = text.chars().count() - after_sign.unwrap_or(rest).chars().count();
-    let bad_k = || line.error(offset, Cause::BadK);
+    let bad_k = || line.error(offset, BadK);
     if after_sign.is_some_and(|value| !value.starts_with(char::is_alphanumeric)) {
         return Some(Err(bad_k()));
     }
@@ -353,14 +357,14 @@ fn k_line(line: &FileLine) -> Option<Result<u8, ParseError>> {
 fn k_in_title(title: &FileLine) -> Result<Option<u8>, ParseError> {
     let words = words(&plain_text(title.text));
     let words: Vec<_> = words.iter().map(String::as_str).collect();
-    let error = |cause| title.error(title.indent(), cause);
+    let error = |kind| title.error(title.indent(), kind);
     let mut stated = Vec::new();
     for start in 0..words.len() {
         match words[start..] {
             ["k", "is" | "equals", value, ..] | ["k", value, ..] | [value, "in", "a", "row" | "line", ..]
                 if number(value).is_some() =>
             {
-                stated.push(valid_k(value).ok_or_else(|| error(Cause::BadK))?);
+                stated.push(valid_k(value).ok_or_else(|| error(BadK))?);
             }
             _ => {}
         }
@@ -375,7 +379,7 @@ fn k_in_title(title: &FileLine) -> Result<Option<u8>, ParseError> {
     match stated[..] {
         [k] => Ok(Some(k)),
         [] if !(has_other_k && is_about_lines) => Ok(None),
-        _ => Err(error(Cause::UnclearK)),
+        _ => Err(error(UnclearK)),
     }
 }
 
@@ -424,8 +428,8 @@ pub fn from_rows(rows: &[impl AsRef<str>]) -> Result<Shape, ParseError> {
 
 /// Reads the quick form, which has `.` for a square, `#` for a hole, and `X` or `O` for a mark.
 fn parse_quick(lines: &[FileLine]) -> Result<Picture, ParseError> {
-    let first = lines.first().ok_or(ParseError { line: 1, column: 1, cause: Cause::NoPicture })?;
-    let width = first.ink().count();
+    let first = lines.first().ok_or(ParseError { line: 1, column: 1, kind: NoPicture })?;
+    let width = first.visible().count();
     let mut grid = Vec::new();
     for line in lines {
         let row = read_row(line)?;
@@ -433,11 +437,11 @@ fn parse_quick(lines: &[FileLine]) -> Result<Picture, ParseError> {
             return Err(line.error(line.indent(), SizeError));
         }
         if line.indent() != first.indent() {
-            return Err(line.error(line.indent(), Cause::Indentation));
+            return Err(line.error(line.indent(), Indentation));
         }
         if row.len() != width {
-            let offset = line.ink().nth(width).map_or(line.text.chars().count(), |(offset, _)| offset);
-            return Err(line.error(offset, Cause::RowLength { found: row.len(), expected: width }));
+            let offset = line.visible().nth(width).map_or(line.text.chars().count(), |(offset, _)| offset);
+            return Err(line.error(offset, RowLength { found: row.len(), expected: width }));
         }
         grid.push(row);
     }
@@ -446,10 +450,10 @@ fn parse_quick(lines: &[FileLine]) -> Result<Picture, ParseError> {
 
 fn read_row(line: &FileLine) -> Result<Vec<char>, ParseError> {
     let mut row = Vec::new();
-    for (offset, found) in line.ink() {
+    for (offset, found) in line.visible() {
         if !matches!(found, '.' | '#') && mark_of(found).is_none() {
             let expected = "'.' for a square, '#' for a hole, X or O";
-            return Err(line.error(offset, Cause::Stray { found, expected }));
+            return Err(line.error(offset, Stray { found, expected }));
         }
         if row.len() == usize::from(MAX_SIDE) {
             return Err(line.error(offset, SizeError));
@@ -489,16 +493,16 @@ pub fn draw(shape: &Shape, content: impl Fn(Square) -> char) -> String {
 fn parse_drawing(lines: &[FileLine]) -> Result<Picture, ParseError> {
     const EXTENT: usize = 2 * MAX_SIDE as usize + 1;
     let margin = lines.iter().map(FileLine::indent).min().unwrap_or(0);
-    let ink = || {
+    let visible = || {
         let numbered = lines.iter().enumerate();
-        numbered.flat_map(|(y, line)| line.ink().map(move |(offset, found)| (y, offset - margin, found)))
+        numbered.flat_map(|(y, line)| line.visible().map(move |(offset, found)| (y, offset - margin, found)))
     };
-    let error = |y: usize, x: usize, cause: Cause| lines[y].error(x + margin, cause);
+    let error = |y: usize, x: usize, kind: ParseErrorKind| lines[y].error(x + margin, kind);
 
     // One spare line and column, so that a space on the last of each can look for its walls.
     let mut grid = [[' '; EXTENT + 2]; EXTENT + 2];
     let mut width = 0;
-    for (y, x, found) in ink() {
+    for (y, x, found) in visible() {
         let (wanted, expected) = match (y % 2, x % 2) {
             (0, 0) => ('+', "'+' or a space"),
             (0, _) => ('-', "'-' or a space"),
@@ -507,7 +511,7 @@ fn parse_drawing(lines: &[FileLine]) -> Result<Picture, ParseError> {
             _ => ('#', "a space, '#' for a hole, X or O"),
         };
         if found != wanted {
-            return Err(error(y, x, Cause::Stray { found, expected }));
+            return Err(error(y, x, Stray { found, expected }));
         }
         if y >= EXTENT || x >= EXTENT {
             return Err(error(y, x, SizeError.into()));
@@ -526,15 +530,15 @@ fn parse_drawing(lines: &[FileLine]) -> Result<Picture, ParseError> {
         '|' => !enclosed(y, x + 1) && !enclosed(y, x.saturating_sub(1)),
         _ => false,
     };
-    if let Some((y, x, _)) = ink().find(is_loose) {
-        return Err(error(y, x, Cause::LooseWall));
+    if let Some((y, x, _)) = visible().find(is_loose) {
+        return Err(error(y, x, LooseWall));
     }
-    if let Some((y, x, _)) = ink().find(|&(y, x, found)| mark_of(found).is_some() && !enclosed(y, x)) {
-        return Err(error(y, x, Cause::LooseMark));
+    if let Some((y, x, _)) = visible().find(|&(y, x, found)| mark_of(found).is_some() && !enclosed(y, x)) {
+        return Err(error(y, x, LooseMark));
     }
     let symbol = |row: usize, col: usize| {
         let (y, x) = (2 * row + 1, 2 * col + 1);
         if enclosed(y, x) { grid[y][x] } else { '#' }
     };
-    Picture::from_fn(lines.len() / 2, width / 2, symbol).map_err(|_| error(0, 0, Cause::NoPicture))
+    Picture::from_fn(lines.len() / 2, width / 2, symbol).map_err(|_| error(0, 0, NoPicture))
 }

@@ -93,8 +93,7 @@ pub fn fold(text: &str) -> String {
     text.nfd().default_case_fold().nfkd().default_case_fold().nfkd().collect()
 }
 
-/// The columns that text takes. It is ratatui's measure, as a test of the screen checks: each character
-/// by itself, and a column for a half-width kana's sound mark.
+/// The columns that text takes in a terminal, which gives a half-width kana's sound mark a column of its own.
 pub fn width(text: &str) -> usize {
     if text.is_ascii() {
         return text.len();

@@ -12,9 +12,9 @@ use ratatui::widgets::Clear;
 use super::geometry::{Geometry, centred};
 use super::input::{Clicks, Input, Typing};
 use super::jobs::{Jobs, Request, Update};
-use super::keyboard::{self, Keyboard, Meaning};
+use super::keyboard::{self, KeyMeaning, Keyboard};
 use super::keys::{Action, Context};
-use super::screens::{Effect, Help, Page, Play, Puzzles, RoundScreen, Screen};
+use super::screens::{Effect, HelpScreen, Page, PlayScreen, PuzzleScreen, RoundScreen, Screen};
 use super::theme::{SELECTED, Theme};
 use super::widgets::{Footer, Notice, spread_clusters, wrapped};
 use crate::engine::{Direction, Square};
@@ -67,7 +67,7 @@ pub enum Exit {
 
 pub struct App {
     session: Session,
-    play: Play,
+    play: PlayScreen,
     /// The screens that are open over the game. The last one is on show.
     screens: Vec<Box<dyn Screen>>,
     /// A yes-or-no question, with what a yes does.
@@ -91,7 +91,7 @@ impl App {
     pub fn new(session: Session, options: Options, first: FirstScreen, sender: Sender<Message>) -> App {
         let mut app = App {
             session,
-            play: Play::new(options.pause),
+            play: PlayScreen::new(options.pause),
             screens: Vec::new(),
             question: None,
             notice: None,
@@ -106,7 +106,7 @@ impl App {
         let effect = match first {
             FirstScreen::Game => None,
             FirstScreen::Round => Some(Effect::open(RoundScreen::default())),
-            FirstScreen::Puzzles(run) => Some(Puzzles::open(*run, app.view())),
+            FirstScreen::Puzzles(run) => Some(PuzzleScreen::open(*run, app.view())),
         };
         app.apply(Vec::from_iter(effect));
         app.take_warnings();
@@ -277,27 +277,27 @@ impl App {
         let typing =
             if self.question.is_some() || self.is_cramped { Typing::Nothing } else { self.screen().typing() };
         let input = match keyboard::meaning(key, typing, self.context()) {
-            Meaning::Quit => return Some(Exit::Quit),
-            Meaning::Suspend => return Some(Exit::Suspend),
+            KeyMeaning::Quit => return Some(Exit::Quit),
+            KeyMeaning::Suspend => return Some(Exit::Suspend),
             // Edits are not given up without the question, which there is no room to ask.
-            Meaning::Input(Input::Action(Action::Quit)) if self.is_cramped && !self.has_unsaved_work() => {
+            KeyMeaning::Input(Input::Action(Action::Quit)) if self.is_cramped && !self.has_unsaved_work() => {
                 return Some(Exit::Quit);
             }
             _ if self.is_cramped => return None,
-            Meaning::EscapeThen(code) => {
+            KeyMeaning::EscapeThen(code) => {
                 return self.key(KeyCode::Esc.into()).or_else(|| self.key(code.into()));
             }
-            Meaning::Input(input) => input,
-            Meaning::OtherLayout => {
+            KeyMeaning::Input(input) => input,
+            KeyMeaning::OtherLayout => {
                 self.notice =
                     Some(Notice::warning("The keyboard is on another layout. Switch it to Latin letters."));
                 return None;
             }
-            Meaning::Unbound if self.question.is_none() => {
+            KeyMeaning::Unbound if self.question.is_none() => {
                 self.notice = Some(Notice::plain("That key does nothing. ? lists the keys."));
                 return None;
             }
-            Meaning::Unbound | Meaning::Ignored => return None,
+            KeyMeaning::Unbound | KeyMeaning::Ignored => return None,
         };
         self.input(input)
     }
@@ -334,7 +334,7 @@ impl App {
                 Vec::new()
             }
             (None, Input::Action(Action::Help)) if self.context() != Context::Help => {
-                vec![Effect::open(Help::new(self.context(), self.screen().aim(&self.session)))]
+                vec![Effect::open(HelpScreen::new(self.context(), self.screen().aim(&self.session)))]
             }
             (None, Input::Action(Action::Quit)) if self.has_unsaved_work() => {
                 vec![Effect::ask("Quit and discard your edits?", [Effect::Quit])]

@@ -17,7 +17,7 @@ const MACHINE_SPEED: Duration = Duration::from_millis(50);
 const C_KEYS: [char; 10] = ['с', 'С', 'ъ', 'ψ', 'Ψ', 'ב', 'ؤ', 'ز', 'แ', 'ㅊ'];
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Previous {
+enum PreviousKey {
     #[default]
     Other,
     Escape,
@@ -28,7 +28,7 @@ enum Previous {
 
 #[derive(Default)]
 pub struct Keyboard {
-    previous: Previous,
+    previous: PreviousKey,
     previous_time: Option<Instant>,
     /// On Windows, which reports releases: whether the last event was a press, and the last keys pressed.
     is_key_down: bool,
@@ -48,32 +48,34 @@ impl Keyboard {
         }
         self.pressed = [Some(event.code), self.pressed[0]];
         let is_recent = self.previous_time.replace(now).is_some_and(|then| now - then < MACHINE_SPEED);
-        let previous = if is_recent { self.previous } else { Previous::Other };
+        let previous = if is_recent { self.previous } else { PreviousKey::Other };
         let held = event.modifiers & (KeyModifiers::CONTROL | KeyModifiers::ALT);
         let key;
         (self.previous, key) = match (previous, event.code, held) {
             // The digits of a broken mouse report must not play moves.
-            (Previous::Escape, KeyCode::Char('[' | 'O'), _)
-            | (Previous::Sequence, KeyCode::Char(' '..='?'), _) => (Previous::Sequence, None),
-            (Previous::Sequence, KeyCode::Char('@'..='~'), KeyModifiers::NONE)
-            | (Previous::Return, KeyCode::Char('j'), KeyModifiers::CONTROL) => (Previous::Other, None),
-            (_, KeyCode::Char('j'), KeyModifiers::CONTROL) => (Previous::Other, Some(KeyCode::Enter.into())),
+            (PreviousKey::Escape, KeyCode::Char('[' | 'O'), _)
+            | (PreviousKey::Sequence, KeyCode::Char(' '..='?'), _) => (PreviousKey::Sequence, None),
+            (PreviousKey::Sequence, KeyCode::Char('@'..='~'), KeyModifiers::NONE)
+            | (PreviousKey::Return, KeyCode::Char('j'), KeyModifiers::CONTROL) => (PreviousKey::Other, None),
+            (_, KeyCode::Char('j'), KeyModifiers::CONTROL) => {
+                (PreviousKey::Other, Some(KeyCode::Enter.into()))
+            }
             // With Caps Lock on, Windows reports the capital.
             (_, KeyCode::Char(letter), KeyModifiers::CONTROL | KeyModifiers::ALT) => {
-                (Previous::Other, Some(KeyEvent::new(KeyCode::Char(letter.to_ascii_lowercase()), held)))
+                (PreviousKey::Other, Some(KeyEvent::new(KeyCode::Char(letter.to_ascii_lowercase()), held)))
             }
             // AltGr is reported as both.
-            (_, code @ KeyCode::Char(_), _) => (Previous::Other, Some(code.into())),
-            (_, KeyCode::Esc, _) => (Previous::Escape, Some(KeyCode::Esc.into())),
-            (_, KeyCode::Enter, _) => (Previous::Return, Some(KeyEvent::new(KeyCode::Enter, held))),
-            (_, code, _) => (Previous::Other, Some(KeyEvent::new(code, held))),
+            (_, code @ KeyCode::Char(_), _) => (PreviousKey::Other, Some(code.into())),
+            (_, KeyCode::Esc, _) => (PreviousKey::Escape, Some(KeyCode::Esc.into())),
+            (_, KeyCode::Enter, _) => (PreviousKey::Return, Some(KeyEvent::new(KeyCode::Enter, held))),
+            (_, code, _) => (PreviousKey::Other, Some(KeyEvent::new(code, held))),
         };
         key
     }
 }
 
 /// What a key comes to on one screen.
-pub enum Meaning {
+pub enum KeyMeaning {
     Input(Input),
     Quit,
     Suspend,
@@ -86,7 +88,7 @@ pub enum Meaning {
     Ignored,
 }
 
-pub fn meaning(mut key: KeyEvent, typing: Typing, context: Context) -> Meaning {
+pub fn meaning(mut key: KeyEvent, typing: Typing, context: Context) -> KeyMeaning {
     use KeyCode::{BackTab, Char, Down, Enter, Esc, F, PageDown, PageUp, Tab, Up};
     let is_in_field = matches!(typing, Typing::Everything);
     // A name keeps the letters that it is typed in.
@@ -95,24 +97,26 @@ pub fn meaning(mut key: KeyEvent, typing: Typing, context: Context) -> Meaning {
     }
     let leaves_field = matches!(key.code, Enter | Esc | Tab | BackTab | Up | Down | PageUp | PageDown | F(_));
     match (key.code, key.modifiers, edit_for(key)) {
-        (Char('c'), KeyModifiers::CONTROL, _) => Meaning::Quit,
+        (Char('c'), KeyModifiers::CONTROL, _) => KeyMeaning::Quit,
         // Outside a field no other Ctrl key is in use, so there this also serves the layouts that are not listed.
         (Char(letter), KeyModifiers::CONTROL, _)
             if C_KEYS.contains(&letter) || !letter.is_ascii() && !is_in_field =>
         {
-            Meaning::Quit
+            KeyMeaning::Quit
         }
-        (Char('z'), KeyModifiers::CONTROL, _) => Meaning::Suspend,
-        (.., Some(edit)) if typing.takes(edit) => Meaning::Input(Input::Edit(edit)),
+        (Char('z'), KeyModifiers::CONTROL, _) => KeyMeaning::Suspend,
+        (.., Some(edit)) if typing.takes(edit) => KeyMeaning::Input(Input::Edit(edit)),
         (code, ..) if is_in_field => {
             let action = context.action(code).filter(|_| leaves_field);
-            action.map_or(Meaning::Ignored, |action| Meaning::Input(action.into()))
+            action.map_or(KeyMeaning::Ignored, |action| KeyMeaning::Input(action.into()))
         }
-        (code @ (Char(_) | Enter), KeyModifiers::ALT, _) => Meaning::EscapeThen(code),
-        (Char(_), KeyModifiers::CONTROL, _) => Meaning::Unbound,
+        (code @ (Char(_) | Enter), KeyModifiers::ALT, _) => KeyMeaning::EscapeThen(code),
+        (Char(_), KeyModifiers::CONTROL, _) => KeyMeaning::Unbound,
         // The Latin letters, accented ones included, end where the Greek ones begin.
-        (Char(letter @ '\u{370}'..), ..) if letter.is_alphabetic() => Meaning::OtherLayout,
-        (code, ..) => context.action(code).map_or(Meaning::Unbound, |action| Meaning::Input(action.into())),
+        (Char(letter @ '\u{370}'..), ..) if letter.is_alphabetic() => KeyMeaning::OtherLayout,
+        (code, ..) => {
+            context.action(code).map_or(KeyMeaning::Unbound, |action| KeyMeaning::Input(action.into()))
+        }
     }
 }
 

@@ -26,9 +26,9 @@ pub fn has_size() -> bool {
 
 /// Holds each frame back, so that it goes out in one write.
 #[derive(Default)]
-struct Frames(Vec<u8>);
+struct FrameWriter(Vec<u8>);
 
-impl Write for Frames {
+impl Write for FrameWriter {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.0.write(bytes)
     }
@@ -55,12 +55,12 @@ fn with_basic_colours(frame: &str) -> String {
 
 pub struct FullScreen {
     /// Never dropped: after a hang-up its `Drop` would print to a dead terminal, and abort.
-    terminal: ManuallyDrop<Terminal<CrosstermBackend<Frames>>>,
+    terminal: ManuallyDrop<Terminal<CrosstermBackend<FrameWriter>>>,
 }
 
 impl FullScreen {
     pub fn open() -> io::Result<FullScreen> {
-        let backend = CrosstermBackend::new(Frames::default());
+        let backend = CrosstermBackend::new(FrameWriter::default());
         let screen = FullScreen { terminal: ManuallyDrop::new(Terminal::new(backend)?) };
         enter()?;
         Ok(screen)

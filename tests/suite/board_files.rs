@@ -154,7 +154,7 @@ fn a_first_line_that_speaks_of_k_is_read_or_refused() {
     for unclear in
         ["Connect4", "Gomoku five", "4 to win", "k should be 4", "win length: 4", "4", "4 in a row, k = 5"]
     {
-        assert_eq!(k(unclear).unwrap_err().cause, board_file::Cause::UnclearK, "{unclear}");
+        assert_eq!(k(unclear).unwrap_err().kind, board_file::ParseErrorKind::UnclearK, "{unclear}");
         assert_eq!(k(&format!("{unclear}\nk = 3")), Ok(Some(3)), "{unclear}");
     }
 }
@@ -191,10 +191,10 @@ fn a_title_that_says_who_starts_is_obeyed() {
 
 #[test]
 fn a_title_that_cannot_be_right_about_the_turn_is_refused() {
-    let cause = |text: &str| text.parse::<BoardFile>().unwrap_err().cause;
-    assert_eq!(cause("X to move\n\nX..\n...\n..."), board_file::Cause::WrongTurn(Mark::X));
-    assert_eq!(cause("O's turn\n\nO..\n.O.\nX.."), board_file::Cause::WrongTurn(Mark::O));
-    assert_eq!(cause("O starts, X to move\n\n...\n..."), board_file::Cause::UnclearOpener);
+    let cause = |text: &str| text.parse::<BoardFile>().unwrap_err().kind;
+    assert_eq!(cause("X to move\n\nX..\n...\n..."), board_file::ParseErrorKind::WrongTurn(Mark::X));
+    assert_eq!(cause("O's turn\n\nO..\n.O.\nX.."), board_file::ParseErrorKind::WrongTurn(Mark::O));
+    assert_eq!(cause("O starts, X to move\n\n...\n..."), board_file::ParseErrorKind::UnclearOpener);
 }
 
 fn read_position(text: &str) -> Result<Position, SetupError> {

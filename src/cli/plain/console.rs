@@ -16,7 +16,7 @@ pub struct Console {
 }
 
 /// A line that was typed.
-pub struct Reply {
+pub struct TypedLine {
     pub line: String,
     /// Its first word, without case or width.
     pub word: String,
@@ -38,7 +38,7 @@ impl Console {
     }
 
     /// `None` at the end of the input.
-    pub fn ask(&mut self, prompt: &str) -> io::Result<Option<Reply>> {
+    pub fn ask(&mut self, prompt: &str) -> io::Result<Option<TypedLine>> {
         write!(self.out, "{prompt}")?;
         self.out.flush()?;
         let mut bytes = Vec::new();
@@ -52,7 +52,7 @@ impl Console {
             self.say(&line)?;
         }
         let (word, rest) = line.split_once(' ').unwrap_or((&line, ""));
-        Ok((length > 0).then(|| Reply { word: fold(word), rest: rest.to_owned(), line: line.clone() }))
+        Ok((length > 0).then(|| TypedLine { word: fold(word), rest: rest.to_owned(), line: line.clone() }))
     }
 }
 

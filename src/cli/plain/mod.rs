@@ -17,7 +17,7 @@ use crate::play::{Command, Player, Refusal};
 use crate::solver::{self, Budget, Computer, Level};
 use crate::store::Session;
 use crate::wording;
-use console::{Console, Reply};
+use console::{Console, TypedLine};
 
 /// A review here shows nothing until it ends, so it gets only this share of the time that it has on the screen.
 const REVIEW_SHARE: f64 = 0.4;
@@ -63,7 +63,7 @@ impl Plain<'_> {
     }
 
     /// Asks until the reply is not one of the words that every prompt takes. `None` at the end of the input.
-    fn ask(&mut self, prompt: &str) -> io::Result<Option<Reply>> {
+    fn ask(&mut self, prompt: &str) -> io::Result<Option<TypedLine>> {
         while let Some(reply) = self.console.ask(prompt)? {
             let answer = match reply.word.as_str() {
                 "review" => self.review().unwrap_or_else(wording::sentence),
@@ -166,7 +166,7 @@ impl Plain<'_> {
     }
 
     /// Carries a line out, and returns whatever there is to say about it.
-    fn obey(&mut self, reply: &Reply) -> Result<Option<String>, Refusal> {
+    fn obey(&mut self, reply: &TypedLine) -> Result<Option<String>, Refusal> {
         if let Some(answer) = self.organise(reply) {
             return Ok(Some(answer));
         }

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow, bail};
 
-use super::console::Reply;
+use super::console::TypedLine;
 use super::{Plain, TurnEnd};
 use crate::play::{Command, Fixture, Player, Refusal, Tournament, TournamentChange, TournamentError};
 use crate::wording::{list, sentence, tables, tournament as words};
@@ -119,7 +119,7 @@ impl Plain<'_> {
     }
 
     /// Carries out one of the words that run a tournament, and says how it went. `None` if it is not one.
-    pub(super) fn organise(&mut self, reply: &Reply) -> Option<String> {
+    pub(super) fn organise(&mut self, reply: &TypedLine) -> Option<String> {
         self.session.view().tournament.as_ref()?;
         let word: fn(&mut Self, &Tournament, &str) -> Result<String> = match reply.word.as_str() {
             "table" | "score" => |_, tournament, _| Ok(words::printed_table(tournament).join("\n")),

@@ -29,7 +29,7 @@ struct Draft {
     k: u8,
 }
 
-pub struct Editor {
+pub struct BoardEditor {
     draft: Draft,
     /// The drafts before each change, for undo.
     earlier: Vec<Draft>,
@@ -44,9 +44,9 @@ pub struct Editor {
     verdict: Option<Query<Verdict>>,
 }
 
-impl Editor {
-    pub fn new(board: Arc<Board>, session: &Session) -> Editor {
-        Editor {
+impl BoardEditor {
+    pub fn new(board: Arc<Board>, session: &Session) -> BoardEditor {
+        BoardEditor {
             draft: Draft { shape: board.shape().clone(), k: board.k() },
             earlier: Vec::new(),
             name: session.store().has_saved_board(board.name()).then(|| board.name().clone()),
@@ -156,7 +156,7 @@ impl Editor {
     }
 }
 
-impl Screen for Editor {
+impl Screen for BoardEditor {
     fn context(&self) -> Context {
         Context::Editor
     }

@@ -18,7 +18,7 @@ const SHORT_LIST: usize = 16;
 /// The columns that a pane's border and padding take.
 const FRAME: u16 = 4;
 
-pub struct Help {
+pub struct HelpScreen {
     /// Each group's heading, and then its keys.
     rows: Vec<HelpRow>,
     selected: usize,
@@ -31,14 +31,14 @@ enum HelpRow {
     Key(&'static Binding),
 }
 
-impl Help {
-    pub fn new(context: Context, aim: String) -> Help {
+impl HelpScreen {
+    pub fn new(context: Context, aim: String) -> HelpScreen {
         let mut rows = Vec::new();
         for (heading, bindings) in context.groups() {
             rows.push(HelpRow::Heading(heading));
             rows.extend(bindings.iter().filter(|binding| !binding.help.is_empty()).map(HelpRow::Key));
         }
-        Help { rows, selected: 1, aim }
+        HelpScreen { rows, selected: 1, aim }
     }
 
     fn selection(&self) -> Selection {
@@ -74,7 +74,7 @@ impl Help {
     }
 }
 
-impl Screen for Help {
+impl Screen for HelpScreen {
     fn context(&self) -> Context {
         Context::Help
     }

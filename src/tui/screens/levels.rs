@@ -15,14 +15,14 @@ use crate::wording::{self, tables};
 
 const WIDTH: u16 = 30;
 
-pub struct Levels {
+pub struct LevelPicker {
     selected: Level,
     beaten: Vec<Level>,
 }
 
-impl Levels {
-    pub fn new(selected: Level) -> Levels {
-        Levels { selected, beaten: Vec::new() }
+impl LevelPicker {
+    pub fn new(selected: Level) -> LevelPicker {
+        LevelPicker { selected, beaten: Vec::new() }
     }
 
     fn selection(&self) -> Selection {
@@ -30,7 +30,7 @@ impl Levels {
     }
 }
 
-impl Screen for Levels {
+impl Screen for LevelPicker {
     fn context(&self) -> Context {
         Context::Levels
     }

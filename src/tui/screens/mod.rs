@@ -3,8 +3,8 @@
 mod adviser;
 pub mod cursor;
 mod editor;
+mod explanation;
 mod help;
-mod lesson;
 mod levels;
 mod menu;
 mod page;
@@ -29,10 +29,10 @@ use crate::play::{Command, PlayOptions, Setup, View};
 use crate::store::Session;
 use crate::wording::{self, sentence};
 
-pub use help::Help;
+pub use help::HelpScreen;
 pub use page::Page;
-pub use play::Play;
-pub use puzzles::Puzzles;
+pub use play::PlayScreen;
+pub use puzzles::PuzzleScreen;
 pub use round::RoundScreen;
 
 pub trait Screen {

@@ -7,7 +7,7 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::{Line, Span};
 use tui_input::InputRequest;
 
-use super::editor::Editor;
+use super::editor::BoardEditor;
 use super::prompt::Prompt;
 use super::{Effect, Page, Screen, Typing};
 use crate::engine::{Board, BoardError, Position, Square, builtin, clean, plain_text};
@@ -26,7 +26,7 @@ use crate::wording::{self, sentence, tables};
 const RECENT: u32 = 24;
 const SIZE_HELP: &str = "type rows x columns, then k: 6x7 4";
 
-pub struct Picker {
+pub struct BoardPicker {
     boards: Vec<ListedBoard>,
     recent: Vec<RecentBoard>,
     /// The row after the boards takes a size.
@@ -61,13 +61,13 @@ pub fn choices(session: &Session) -> Vec<ListedBoard> {
     boards
 }
 
-impl Picker {
-    pub fn new(session: &Session) -> Picker {
+impl BoardPicker {
+    pub fn new(session: &Session) -> BoardPicker {
         let (boards, board) = (choices(session), session.view().board());
         let namesake = || boards.iter().position(|listed| board.name().resembles(&listed.name));
         let selected = boards.iter().position(|listed| listed.is(board)).or_else(namesake).unwrap_or(0);
         let (recent, preview) = (recent_boards(session), Err(String::new()));
-        let mut picker = Picker { boards, recent, selected, size: Field::default(), preview };
+        let mut picker = BoardPicker { boards, recent, selected, size: Field::default(), preview };
         picker.preview_selected();
         picker
     }
@@ -132,7 +132,7 @@ fn read_size(text: &str) -> Result<Board, String> {
     board_of_size(&format!("{rows}x{cols}"), k).ok_or(SIZE_HELP)?.map_err(|error| error.to_string())
 }
 
-impl Screen for Picker {
+impl Screen for BoardPicker {
     fn context(&self) -> Context {
         Context::Picker
     }
@@ -153,7 +153,7 @@ impl Screen for Picker {
             Input::Row(row) if row == self.selected => return self.with_start(play),
             Input::Action(Action::Edit) => {
                 return self.with_start(|start| {
-                    vec![Effect::Close, Effect::open(Editor::new(start.board().clone(), session))]
+                    vec![Effect::Close, Effect::open(BoardEditor::new(start.board().clone(), session))]
                 });
             }
             Input::Action(Action::Rename) => {

@@ -5,16 +5,16 @@ use std::time::{Duration, Instant};
 
 use super::adviser::Adviser;
 use super::cursor::{Cursor, SquareInput};
-use super::editor::Editor;
-use super::lesson::Lesson;
-use super::levels::Levels;
-use super::picker::Picker;
+use super::editor::BoardEditor;
+use super::explanation::Explanation;
+use super::levels::LevelPicker;
+use super::picker::BoardPicker;
 use super::prompt::Prompt;
-use super::puzzles::Puzzles;
-use super::review::Review;
+use super::puzzles::PuzzleScreen;
+use super::review::ReviewScreen;
 use super::round::RoundScreen;
-use super::scores::ScoreTables;
-use super::tournament_form::Form;
+use super::scores::ScoresScreen;
+use super::tournament_form::TournamentForm;
 use super::{Effect, Page, Screen, Typing};
 use crate::engine::{Board, Direction, Outcome, Position};
 use crate::play::{Command, Fixture, GameKind, Id, Player, PuzzleRun, Refusal, Setup, View};
@@ -23,18 +23,18 @@ use crate::store::Session;
 use crate::tui::input::Input;
 use crate::tui::jobs::{Query, Request, Task, Update};
 use crate::tui::keys::{Action, Context};
-use crate::tui::widgets::{BoardView, Notes, Notice, Scoreboard, Tone, beside_pane};
+use crate::tui::widgets::{Annotations, BoardView, Notice, Scoreboard, Tone, beside_pane};
 use crate::wording::{self, tournament as words};
 
 /// The time for each move when the computer plays itself.
 const WATCHABLE: Duration = Duration::from_millis(600);
 
-pub struct Play {
+pub struct PlayScreen {
     cursor: Cursor,
     /// The position for which a hint has been asked, until it comes.
     wants_hint: Option<Position>,
     /// It stays on show for as long as the position does.
-    hint: Option<Lesson>,
+    hint: Option<Explanation>,
     /// It is there for as long as the analysis is switched on.
     analysis: Option<Query<Analysis>>,
     /// Whether the viewer has asked to skip to the end of a game between computers.
@@ -45,7 +45,7 @@ pub struct Play {
     adviser: Option<Adviser>,
 }
 
-impl Screen for Play {
+impl Screen for PlayScreen {
     fn context(&self) -> Context {
         Context::Play
     }
@@ -95,8 +95,8 @@ impl Screen for Play {
         page.tabs(env!("CARGO_PKG_NAME"), &tabs, current_tab(view), &notes);
 
         let [board, pane] = beside_pane(game.board().shape(), page.body);
-        let is_stepping = self.hint.as_ref().is_some_and(Lesson::is_stepping);
-        let (position, notes) = self.hint.as_ref().map(Lesson::shown).unzip();
+        let is_stepping = self.hint.as_ref().is_some_and(Explanation::is_stepping);
+        let (position, notes) = self.hint.as_ref().map(Explanation::shown).unzip();
         let position = position.unwrap_or(&game.position);
         let analysis =
             self.analysis.as_ref().filter(|_| may_help(view) && !is_stepping).map(|query| &query.report);
@@ -142,10 +142,10 @@ impl Screen for Play {
         use Action::*;
         let view = session.view();
         let main = match (view.tournament_in_play(), view.turn()) {
-            _ if self.hint.as_ref().is_some_and(Lesson::is_stepping) => {
+            _ if self.hint.as_ref().is_some_and(Explanation::is_stepping) => {
                 vec![Move(Direction::LEFT), Move(Direction::RIGHT), Back]
             }
-            _ if self.hint.as_ref().is_some_and(Lesson::has_line) => vec![Step, Select, Undo, NewGame],
+            _ if self.hint.as_ref().is_some_and(Explanation::has_line) => vec![Step, Select, Undo, NewGame],
             (Some(_), None) if next_game_of_pair(view).is_none() => vec![ToRound, Review, NextVariant],
             (Some(_), None) => vec![NextGame, Tournament, Review, NextVariant],
             (Some(_), Some(_)) => vec![Select, Tournament, Undo],
@@ -183,8 +183,8 @@ impl Screen for Play {
                 self.wants_hint = None;
                 self.cursor.point_at(position.board(), hint.square);
                 let text = wording::hint(position.board(), &hint);
-                let notes = Notes { better: vec![hint.square], lines: hint.lines };
-                self.hint = Some(Lesson::new(position.clone(), text, notes, hint.forced_line));
+                let notes = Annotations { better: vec![hint.square], lines: hint.lines };
+                self.hint = Some(Explanation::new(position.clone(), text, notes, hint.forced_line));
             }
             (update, _) => self.analysis.iter_mut().for_each(|analysis| analysis.receive(&update)),
         }
@@ -192,9 +192,9 @@ impl Screen for Play {
     }
 }
 
-impl Play {
-    pub fn new(pause: Duration) -> Play {
-        Play {
+impl PlayScreen {
+    pub fn new(pause: Duration) -> PlayScreen {
+        PlayScreen {
             cursor: Cursor::default(),
             wants_hint: None,
             hint: None,
@@ -246,7 +246,7 @@ impl Play {
             }
             Action::Level => {
                 let level = self.adviser.as_ref().and_then(Adviser::level).unwrap_or(setup.level);
-                view.allows_set_up().map_or_else(Effect::refuse, |()| Effect::open(Levels::new(level)))
+                view.allows_set_up().map_or_else(Effect::refuse, |()| Effect::open(LevelPicker::new(level)))
             }
             Action::Opener => return Effect::set_up(setup.with_second(!setup.second()), view),
             Action::Hint if view.allows_help().is_ok() && !may_help(view) => {
@@ -264,13 +264,13 @@ impl Play {
             }
             Action::Review => return review(session),
             Action::Puzzles => {
-                Puzzles::open(PuzzleRun::new(game.board().clone(), None, view.puzzles, view.seed), view)
+                PuzzleScreen::open(PuzzleRun::new(game.board().clone(), None, view.puzzles, view.seed), view)
             }
             Action::Tournament => return open_tournament(session),
-            Action::Boards => Effect::open(Picker::new(session)),
+            Action::Boards => Effect::open(BoardPicker::new(session)),
             Action::Names => Effect::open(Prompt::seats(&view.seats)),
-            Action::Scores => Effect::open(ScoreTables::new()),
-            Action::Edit => Effect::open(Editor::new(game.board().clone(), session)),
+            Action::Scores => Effect::open(ScoresScreen::new()),
+            Action::Edit => Effect::open(BoardEditor::new(game.board().clone(), session)),
             _ => return Vec::new(),
         };
         vec![effect]
@@ -318,7 +318,7 @@ fn open_tournament(session: &Session) -> Vec<Effect> {
     }
     match session.read(|database| database.unfinished_tournament(|_| true)) {
         Ok(Some(unfinished)) => RoundScreen::open_after(Command::OpenTournament(unfinished.id)),
-        _ => vec![Effect::open(Form::new(session, RoundScreen::open_after))],
+        _ => vec![Effect::open(TournamentForm::new(session, RoundScreen::open_after))],
     }
 }
 
@@ -373,8 +373,8 @@ fn open_variant(board: Option<&Arc<Board>>) -> Vec<Effect> {
 
 fn review(session: &Session) -> Vec<Effect> {
     match session.game_to_review() {
-        Ok(game) if game.is_over() => vec![Effect::open(Review::new(game))],
-        Ok(game) => vec![Effect::Do(Command::Assist), Effect::open(Review::new(game))],
+        Ok(game) if game.is_over() => vec![Effect::open(ReviewScreen::new(game))],
+        Ok(game) => vec![Effect::Do(Command::Assist), Effect::open(ReviewScreen::new(game))],
         Err(refusal) => vec![Effect::refuse(refusal)],
     }
 }

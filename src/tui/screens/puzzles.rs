@@ -13,10 +13,10 @@ use crate::tui::input::Input;
 use crate::tui::jobs::{Request, Task, Update};
 use crate::tui::keys::{Action, Context};
 use crate::tui::theme::{FAINT, STRONG};
-use crate::tui::widgets::{BoardView, Notes, Notice, beside_small_pane};
+use crate::tui::widgets::{Annotations, BoardView, Notice, beside_small_pane};
 use crate::wording::{self, sentence, tables};
 
-pub struct Puzzles {
+pub struct PuzzleScreen {
     run: PuzzleRun,
     /// The command that the search thread is carrying out.
     pending: Option<PuzzleCommand>,
@@ -25,13 +25,13 @@ pub struct Puzzles {
     cursor: Cursor,
 }
 
-impl Puzzles {
+impl PuzzleScreen {
     pub fn open(run: PuzzleRun, view: &View) -> Effect {
         if let Err(refusal) = view.allows_study_of(run.board()) {
             return Effect::refuse(refusal);
         }
         let pending = Some(PuzzleCommand::Next);
-        Effect::open(Puzzles { run, pending, failure: String::new(), cursor: Cursor::default() })
+        Effect::open(PuzzleScreen { run, pending, failure: String::new(), cursor: Cursor::default() })
     }
 
     /// The puzzle on show. There is none while the next one is being made.
@@ -60,7 +60,7 @@ impl Puzzles {
     }
 }
 
-impl Screen for Puzzles {
+impl Screen for PuzzleScreen {
     fn context(&self) -> Context {
         Context::Puzzles
     }
@@ -110,7 +110,7 @@ impl Screen for Puzzles {
             _ => Vec::new(),
         };
         let has_cursor = attempt.is_some_and(|attempt| !attempt.is_solved() && !attempt.is_refuted());
-        let notes = Notes { better, lines };
+        let notes = Annotations { better, lines };
         let view = BoardView { notes: Some(&notes), ..BoardView::of(&position, page.theme) };
         self.cursor.render(page, room, &position, view, has_cursor);
     }

@@ -4,7 +4,7 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span, Text};
 
-use super::lesson::Lesson;
+use super::explanation::Explanation;
 use super::{Effect, Page, Screen};
 use crate::engine::{Direction, Position, Square};
 use crate::play::{Command, Game};
@@ -15,7 +15,7 @@ use crate::tui::input::Input;
 use crate::tui::jobs::{Query, Request, Update};
 use crate::tui::keys::{Action, Context};
 use crate::tui::theme::{FAINT, STRONG};
-use crate::tui::widgets::{self, BoardView, Graph, Notes, Notice, Selection, beside_pane, wrapped};
+use crate::tui::widgets::{self, Annotations, BoardView, Graph, Notice, Selection, beside_pane, wrapped};
 use crate::wording::{self, tables};
 
 /// The fewest rows of the list of moves, and of the graph, that are of any use.
@@ -23,13 +23,13 @@ const LEAST_ROWS: u16 = 3;
 /// The graph is this high where the pane has room.
 const GRAPH_ROWS: u16 = 5;
 
-pub struct Review {
+pub struct ReviewScreen {
     game: Game,
     /// The game as far as the move on show.
     shown: Position,
     review: Query<GameReview>,
     /// The mistake that the move on show is, if it is one.
-    lesson: Option<Lesson>,
+    explanation: Option<Explanation>,
     /// Until the player presses a key, the board goes to wherever the review finds that the game was decided.
     is_following: bool,
     /// Whether the list of moves has the screen to itself.
@@ -39,13 +39,13 @@ pub struct Review {
     is_cramped: bool,
 }
 
-impl Review {
-    pub fn new(game: Game) -> Review {
-        Review {
+impl ReviewScreen {
+    pub fn new(game: Game) -> ReviewScreen {
+        ReviewScreen {
             shown: game.position.clone(),
             review: Query::review(game.position.clone()),
             game,
-            lesson: None,
+            explanation: None,
             is_following: true,
             is_listing: false,
             analysis: None,
@@ -66,7 +66,7 @@ impl Review {
     }
 
     fn is_stepping(&self) -> bool {
-        self.lesson.as_ref().is_some_and(Lesson::is_stepping)
+        self.explanation.as_ref().is_some_and(Explanation::is_stepping)
     }
 
     /// The analysis of the position on show, if it is switched on and there is a move to analyse.
@@ -76,10 +76,10 @@ impl Review {
 
     fn go_to(&mut self, ply: usize) {
         self.shown = self.game.position.rewound(ply);
-        self.lesson = self.mistake().map(|mistake| {
-            let notes = Notes { better: mistake.better.clone(), lines: mistake.lines.clone() };
+        self.explanation = self.mistake().map(|mistake| {
+            let notes = Annotations { better: mistake.better.clone(), lines: mistake.lines.clone() };
             let text = wording::mistake(&self.game.position, mistake);
-            Lesson::new(self.shown.clone(), text, notes, mistake.forced_line.clone())
+            Explanation::new(self.shown.clone(), text, notes, mistake.forced_line.clone())
         });
         if let Some(analysis) = &mut self.analysis {
             analysis.follow(&self.shown);
@@ -223,7 +223,7 @@ impl Review {
     }
 }
 
-impl Screen for Review {
+impl Screen for ReviewScreen {
     fn context(&self) -> Context {
         Context::Review
     }
@@ -231,7 +231,7 @@ impl Screen for Review {
     fn handle(&mut self, input: Input, session: &Session) -> Vec<Effect> {
         self.is_following = false;
         let was_listing = std::mem::take(&mut self.is_listing);
-        if self.lesson.as_mut().is_some_and(|lesson| lesson.handle(&input)) {
+        if self.explanation.as_mut().is_some_and(|explanation| explanation.handle(&input)) {
             return Vec::new();
         }
         let step = match input {
@@ -273,19 +273,20 @@ impl Screen for Review {
         let review = &self.review.report;
         let missed =
             review.best_next.filter(|_| is_resigner_to_move && !review.is_lost_for(self.shown.to_move()));
-        let resignation = Notes { better: Vec::from_iter(missed), lines: Lines::default() };
-        let (position, notes) = self.lesson.as_ref().map_or((&self.shown, &resignation), Lesson::shown);
+        let resignation = Annotations { better: Vec::from_iter(missed), lines: Lines::default() };
+        let (position, notes) =
+            self.explanation.as_ref().map_or((&self.shown, &resignation), Explanation::shown);
         let notes = analysis.is_none().then_some(notes);
         page.board(board, BoardView { notes, analysis, ..BoardView::of(position, page.theme) });
         self.render_pane(page, pane);
     }
 
     fn status(&self, _: &Session) -> Notice {
-        match (&self.lesson, self.analysis()) {
+        match (&self.explanation, self.analysis()) {
             _ if self.is_listing => Notice::plain("Hold Shift to select it and copy."),
-            (Some(lesson), _) if lesson.is_stepping() => Notice::result(lesson.caption()),
+            (Some(explanation), _) if explanation.is_stepping() => Notice::result(explanation.caption()),
             (_, Some(query)) => Notice::plain(wording::analysis(&self.shown, &query.report, query.is_done)),
-            (Some(lesson), _) if self.is_cramped => Notice::plain(lesson.caption()),
+            (Some(explanation), _) if self.is_cramped => Notice::plain(explanation.caption()),
             _ if self.is_cramped && (self.is_following || self.shown == self.game.position) => {
                 Notice::plain(self.summary())
             }
@@ -302,7 +303,7 @@ impl Screen for Review {
             return vec![earlier, later, Action::Back];
         }
         let jump = (!self.review.report.mistakes.is_empty()).then_some(Action::NextMistake);
-        let step = self.lesson.as_ref().is_some_and(Lesson::has_line).then_some(Action::Step);
+        let step = self.explanation.as_ref().is_some_and(Explanation::has_line).then_some(Action::Step);
         let always = [Action::Play, Action::List, earlier, later, Action::Help, Action::Back];
         jump.into_iter().chain(step).chain(always).collect()
     }

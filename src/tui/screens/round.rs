@@ -5,7 +5,7 @@ use ratatui::text::{Line, Span, Text};
 
 use super::menu::Menu;
 use super::prompt::Prompt;
-use super::tournament_form::Form;
+use super::tournament_form::TournamentForm;
 use super::{Effect, Page, Screen};
 use crate::engine::Direction;
 use crate::play::{
@@ -186,7 +186,7 @@ impl RoundScreen {
                 tournament.board.clone(),
                 tournament.rematch()?,
             )),
-            (Action::NewGame, _) => vec![Effect::open(Form::new(session, RoundScreen::open_after))],
+            (Action::NewGame, _) => vec![Effect::open(TournamentForm::new(session, RoundScreen::open_after))],
             (Action::Back, _) if view.tournament_in_play().is_some() => vec![Effect::Close],
             (Action::Back, _) => {
                 let notice =

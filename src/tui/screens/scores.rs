@@ -5,7 +5,7 @@ use std::ops::Range;
 use anyhow::Result;
 
 use super::prompt::Prompt;
-use super::review::Review;
+use super::review::ReviewScreen;
 use super::round::RoundScreen;
 use super::{Effect, Page, Screen};
 use crate::engine::Direction;
@@ -35,37 +35,37 @@ impl ScoresTab {
 
 /// The part of a long list that has been read, newest first. A bad row is `None`.
 #[derive(PartialEq, Eq)]
-struct Excerpt<T> {
+struct LoadedRows<T> {
     first: usize,
     rows: Vec<Option<T>>,
     length: usize,
 }
 
-impl<T> Excerpt<T> {
-    const EMPTY: Excerpt<T> = Excerpt { first: 0, rows: Vec::new(), length: 0 };
+impl<T> LoadedRows<T> {
+    const EMPTY: LoadedRows<T> = LoadedRows { first: 0, rows: Vec::new(), length: 0 };
 
     fn get(&self, row: usize) -> Option<&T> {
         self.rows.get(row.checked_sub(self.first)?)?.as_ref()
     }
 }
 
-pub struct ScoreTables {
+pub struct ScoresScreen {
     tab: ScoresTab,
     selected: usize,
     scores: Scores,
-    tournaments: Excerpt<Tournament>,
-    games: Excerpt<Game>,
+    tournaments: LoadedRows<Tournament>,
+    games: LoadedRows<Game>,
 }
 
-impl ScoreTables {
+impl ScoresScreen {
     /// It is empty until it is refreshed, as every screen is when it opens.
-    pub fn new() -> ScoreTables {
-        ScoreTables {
+    pub fn new() -> ScoresScreen {
+        ScoresScreen {
             tab: ScoresTab::Players,
             selected: 0,
             scores: Scores::default(),
-            tournaments: Excerpt::EMPTY,
-            games: Excerpt::EMPTY,
+            tournaments: LoadedRows::EMPTY,
+            games: LoadedRows::EMPTY,
         }
     }
 
@@ -95,11 +95,11 @@ impl ScoreTables {
             ScoresTab::Players | ScoresTab::Boards => false,
             ScoresTab::Tournaments => {
                 let (rows, length) = (database.tournaments(rows)?, database.tournament_count()?);
-                replace(&mut self.tournaments, Excerpt { first, rows, length })
+                replace(&mut self.tournaments, LoadedRows { first, rows, length })
             }
             ScoresTab::Games => {
                 let (rows, length) = (database.games(rows)?, database.game_count()?);
-                replace(&mut self.games, Excerpt { first, rows, length })
+                replace(&mut self.games, LoadedRows { first, rows, length })
             }
         })
     }
@@ -127,7 +127,7 @@ impl ScoreTables {
             ScoresTab::Games => {
                 let game = self.games.get(self.selected)?;
                 let (resume, review) =
-                    (Effect::Do(Command::Resume(game.id)), Effect::open(Review::new(game.clone())));
+                    (Effect::Do(Command::Resume(game.id)), Effect::open(ReviewScreen::new(game.clone())));
                 match game.kind {
                     _ if game.is_over() => vec![review],
                     GameKind::Tournament(id) | GameKind::Reopened(id) => open_tournament(id),
@@ -139,7 +139,7 @@ impl ScoreTables {
     }
 }
 
-impl Screen for ScoreTables {
+impl Screen for ScoresScreen {
     fn context(&self) -> Context {
         Context::Scores
     }

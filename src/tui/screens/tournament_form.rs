@@ -25,7 +25,7 @@ use crate::wording::{count, sentence, tables};
 /// Room for a list that is too long to be seen whole and cut down.
 const MOST_NAMES: usize = 2 * *ENTRANTS.end();
 
-pub struct Form {
+pub struct TournamentForm {
     boards: Vec<Arc<Board>>,
     board: usize,
     games_a_pairing: usize,
@@ -50,9 +50,9 @@ enum FormRow {
     Clear,
 }
 
-impl Form {
+impl TournamentForm {
     /// Suggests the field of the last tournament, or else the two players at the board.
-    pub fn new(session: &Session, start: fn(Command) -> Vec<Effect>) -> Form {
+    pub fn new(session: &Session, start: fn(Command) -> Vec<Effect>) -> TournamentForm {
         let view = session.view();
         let boards: Vec<_> =
             picker::choices(session).iter().filter_map(ListedBoard::board).cloned().collect();
@@ -65,7 +65,7 @@ impl Form {
             // The entrants of a Swiss are in the order of its draw.
             names.sort();
         }
-        Form {
+        TournamentForm {
             selected: FormRow::Name(0),
             board: boards.iter().position(|board| board == view.board()).unwrap_or(0),
             boards,
@@ -267,7 +267,7 @@ impl Form {
     }
 }
 
-impl Screen for Form {
+impl Screen for TournamentForm {
     fn context(&self) -> Context {
         Context::Form
     }

@@ -17,7 +17,7 @@ pub struct BoardView<'a> {
     pub position: Option<&'a Position>,
     pub cursor: Option<Square>,
     pub analysis: Option<&'a Analysis>,
-    pub notes: Option<&'a Notes>,
+    pub notes: Option<&'a Annotations>,
     /// If the board cannot fit, the view moves from this top left square no further than it must.
     pub scroll: Square,
     pub theme: Theme,
@@ -25,7 +25,7 @@ pub struct BoardView<'a> {
 
 /// What the coach points out.
 #[derive(Default)]
-pub struct Notes {
+pub struct Annotations {
     pub better: Vec<Square>,
     pub lines: Lines,
 }
@@ -166,7 +166,7 @@ impl BoardView<'_> {
     }
 
     /// Lines get a frame, or brackets where there are no walls, and a better square gets a star.
-    fn draw_notes(&self, painter: &mut Painter, geometry: &Geometry, notes: &Notes) {
+    fn draw_notes(&self, painter: &mut Painter, geometry: &Geometry, notes: &Annotations) {
         for mark in Mark::BOTH {
             let (squares, style) = (notes.lines[mark].concat(), self.theme.mark(mark));
             if geometry.scale.walls {

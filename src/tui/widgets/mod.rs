@@ -11,7 +11,7 @@ mod painter;
 mod pane;
 mod scoreboard;
 
-pub use board::{BoardView, Notes};
+pub use board::{Annotations, BoardView};
 pub use buttons::Buttons;
 pub use chrome::{Footer, Header, Notice, Tone};
 pub use field::{Field, FieldView};

@@ -4,14 +4,14 @@ use crate::engine::{Direction, Position, Square};
 use crate::solver::{self, Lines};
 use crate::tui::input::Input;
 use crate::tui::keys::Action;
-use crate::tui::widgets::Notes;
+use crate::tui::widgets::Annotations;
 use crate::wording;
 
-pub struct Lesson {
+pub struct Explanation {
     /// The position that it is about.
     pub position: Position,
     text: String,
-    notes: Notes,
+    notes: Annotations,
     forced_line: Vec<Square>,
     /// How far along the forced line the player has stepped, if it is open.
     step: Option<LineStep>,
@@ -19,13 +19,18 @@ pub struct Lesson {
 
 struct LineStep {
     position: Position,
-    notes: Notes,
+    notes: Annotations,
     text: String,
 }
 
-impl Lesson {
-    pub fn new(position: Position, text: String, notes: Notes, forced_line: Vec<Square>) -> Lesson {
-        Lesson { position, text, notes, forced_line, step: None }
+impl Explanation {
+    pub fn new(
+        position: Position,
+        text: String,
+        notes: Annotations,
+        forced_line: Vec<Square>,
+    ) -> Explanation {
+        Explanation { position, text, notes, forced_line, step: None }
     }
 
     pub fn has_line(&self) -> bool {
@@ -59,7 +64,7 @@ impl Lesson {
         true
     }
 
-    pub fn shown(&self) -> (&Position, &Notes) {
+    pub fn shown(&self) -> (&Position, &Annotations) {
         self.step.as_ref().map_or((&self.position, &self.notes), |step| (&step.position, &step.notes))
     }
 
@@ -79,6 +84,6 @@ impl Lesson {
         // The winning line has a frame of its own.
         let lines = if position.outcome().is_some() { Lines::default() } else { lines };
         let text = format!("{moves} of {}: {what}.", self.forced_line.len());
-        Some(LineStep { position, notes: Notes { better: Vec::new(), lines }, text })
+        Some(LineStep { position, notes: Annotations { better: Vec::new(), lines }, text })
     }
 }
