@@ -119,11 +119,10 @@ fn long_messages_wrap() {
 fn a_field_scrolls_with_its_caret() {
     let mut field = Field::suggesting("Player 1");
     field.handle(&Input::Paste("Ada\u{202e} Lovelace\n".to_owned()));
-    let view = FieldView { field: &field, has_focus: true };
-    assert_eq!(view.caret(Rect::new(0, 0, 9, 1)), Point::new(8, 0));
-    assert_eq!(lines_of(9, 1, || FieldView { field: &field, has_focus: true }), ["Lovelace"]);
+    assert_eq!(field.paragraph(9, true).1, 8);
+    assert_eq!(lines_of(9, 1, || field.paragraph(9, true).0), ["Lovelace"]);
     field.handle(&Input::Edit(InputRequest::GoToStart));
-    assert_eq!(lines_of(9, 1, || FieldView { field: &field, has_focus: true }), ["Ada Lovel"]);
+    assert_eq!(lines_of(9, 1, || field.paragraph(9, true).0), ["Ada Lovel"]);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::engine::Square;
 use crate::tui::geometry::{below_top_row, centred};
 use crate::tui::input::Clicks;
 use crate::tui::theme::{STRONG, Theme};
-use crate::tui::widgets::{BoardView, Field, FieldView, Header, Rows, Selection, TableView, pane};
+use crate::tui::widgets::{BoardView, Field, Header, Rows, Selection, TableView, pane};
 use crate::wording::TextTable;
 
 /// No screen's content is wider than this, so that all of them share their margins in a wide window.
@@ -91,10 +91,10 @@ impl Page<'_> {
     }
 
     pub fn field(&mut self, area: Rect, field: &Field, has_focus: bool) {
-        let view = FieldView { field, has_focus };
+        let (text, caret) = field.paragraph(area.width, has_focus);
         if has_focus {
-            self.caret = Some(view.caret(area));
+            self.caret = Some(Position::new(area.x + caret, area.y));
         }
-        self.draw(view, area);
+        self.draw(text, area);
     }
 }

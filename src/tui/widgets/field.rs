@@ -1,14 +1,11 @@
 //! A line of text to edit.
 
-use ratatui::buffer::Buffer;
-use ratatui::layout::{Position, Rect};
-use ratatui::style::Style;
+use ratatui::style::{Style, Stylize};
 use ratatui::text::Span;
-use ratatui::widgets::{Paragraph, Widget};
+use ratatui::widgets::Paragraph;
 use tui_input::InputRequest;
 
-use crate::engine;
-use crate::engine::clean;
+use crate::engine::{self, clean};
 use crate::tui::input::Input;
 use crate::tui::theme::SELECTED;
 
@@ -67,34 +64,14 @@ impl Field {
             self.text.handle(request);
         }
     }
-}
 
-pub struct FieldView<'a> {
-    pub field: &'a Field,
-    pub has_focus: bool,
-}
-
-impl FieldView<'_> {
-    /// Where the terminal's cursor belongs, since that is where an input method composes its text.
-    pub fn caret(&self, area: Rect) -> Position {
-        let before: String = self.field.text().chars().take(self.field.text.cursor()).collect();
-        let offset = (engine::width(&before) as u16).saturating_sub(self.scroll(area));
-        Position::new(area.x + offset.min(area.width.saturating_sub(1)), area.y)
-    }
-
-    fn scroll(&self, area: Rect) -> u16 {
-        if self.has_focus {
-            self.field.text.visual_scroll(area.width.saturating_sub(1).into()) as u16
-        } else {
-            0
-        }
-    }
-}
-
-impl Widget for FieldView<'_> {
-    fn render(self, area: Rect, buffer: &mut Buffer) {
-        let style = if self.has_focus && self.field.is_suggestion { SELECTED } else { Style::new() };
-        let text = Paragraph::new(Span::styled(self.field.text(), style)).style(Style::new().underlined());
-        text.scroll((0, self.scroll(area))).render(area, buffer);
+    /// The field as a widget, and the column of its caret. With the focus it scrolls to keep that in view.
+    pub fn paragraph(&self, width: u16, has_focus: bool) -> (Paragraph<'_>, u16) {
+        let last_column = width.saturating_sub(1);
+        let scroll = if has_focus { self.text.visual_scroll(last_column.into()) as u16 } else { 0 };
+        let before: String = self.text().chars().take(self.text.cursor()).collect();
+        let caret = (engine::width(&before) as u16).saturating_sub(scroll).min(last_column);
+        let style = if has_focus && self.is_suggestion { SELECTED } else { Style::new() };
+        (Paragraph::new(Span::styled(self.text(), style)).underlined().scroll((0, scroll)), caret)
     }
 }

@@ -14,7 +14,7 @@ mod scoreboard;
 pub use board::{Annotations, BoardView};
 pub use buttons::Buttons;
 pub use chrome::{Footer, Header, Notice, Tone};
-pub use field::{Field, FieldView};
+pub use field::Field;
 pub use graph::Graph;
 pub use list::{Rows, Selection, TableView};
 pub use pane::{beside_pane, beside_small_pane, pane, spread_clusters, wrapped};
