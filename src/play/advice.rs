@@ -43,12 +43,12 @@ impl Advice {
         }
     }
 
-    /// How it is remembered.
+    /// The setting by which the record remembers that it has been given.
     pub fn key(&self) -> String {
         match self {
-            Advice::Easier(person, level) => format!("easier {level} {person}"),
-            Advice::Harder(person, level) => format!("harder {level} {person}"),
-            Advice::OpenerWins(board) => format!("opener {board}"),
+            Advice::Easier(person, level) => format!("advice easier {level} {person}"),
+            Advice::Harder(person, level) => format!("advice harder {level} {person}"),
+            Advice::OpenerWins(board) => format!("advice opener {board}"),
         }
     }
 }

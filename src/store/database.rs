@@ -353,8 +353,11 @@ impl Database {
     pub(super) fn write_board_state(&self, board: &Board, state: &BoardState) -> Result<()> {
         let (board, setup) = (self.write_board(board)?, serde_json::to_string(&state.setup)?);
         let waiting: Vec<_> = state.waiting.iter().map(Id::to_string).collect();
-        let sql = "INSERT OR REPLACE INTO board_state
-                   VALUES (?, (SELECT coalesce(max(opened), 0) + 1 FROM board_state), ?, ?, ?, ?)";
+        // A row that is the latest already, and says the same, is not written again at every move.
+        let sql = "INSERT OR REPLACE INTO board_state SELECT ?1, latest + 1, ?2, ?3, ?4, ?5
+                   FROM (SELECT max(coalesce(max(opened), 0), 0) AS latest FROM board_state)
+                   WHERE (latest, ?2, ?3, ?4, ?5)
+                       IS NOT (SELECT opened, setup, casual, practice, waiting FROM board_state WHERE board = ?1)";
         self.run(sql, params![board, setup, state.casual, state.practice, waiting.join(" ")]).map(drop)
     }
 }
@@ -461,28 +464,35 @@ impl Database {
     /// Writes a game whole, with its board and its people.
     pub(super) fn write_game(&self, game: &Game) -> Result<()> {
         let is_finished = is_numbered_as_finished(game);
-        self.run(
-            "INSERT INTO game
+        let board = self.write_board(game.board())?;
+        let (x, o) = (self.write_player(&game.players.x)?, self.write_player(&game.players.o)?);
+        let (moves, winner) = (Square::list(game.position.moves()), game.outcome().and_then(Outcome::winner));
+        let values = params![
+            game.id,
+            board,
+            x,
+            o,
+            moves,
+            game.resigned,
+            game.assisted,
+            Time(game.time),
+            game.kind == GameKind::Practice,
+            game.kind.tournament(),
+            is_finished,
+            winner.filter(|_| is_finished),
+            matches!(game.kind, GameKind::Reopened(_)),
+        ];
+        // Most moves can do without the triggers of the running score, which are slow to prepare.
+        let advance = "UPDATE game SET moves = ?5, resigned = ?6, assisted = ?7, time = ?8
+                       WHERE (id, board, x, o) = (?1, ?2, ?3, ?4) AND finished IS NULL";
+        let upsert = "INSERT INTO game
              VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10,
                      iif(?11, (SELECT coalesce(max(finished), 0) + 1 FROM game WHERE finished IS NOT NULL), NULL), ?12, ?13)
              ON CONFLICT (id) DO UPDATE SET board = ?2, x = ?3, o = ?4, moves = ?5, resigned = ?6, assisted = ?7, time = ?8,
-                 finished = iif(?11, coalesce(finished, excluded.finished), NULL), winner = ?12, reopened = ?13",
-            params![
-                game.id,
-                self.write_board(game.board())?,
-                self.write_player(&game.players.x)?,
-                self.write_player(&game.players.o)?,
-                Square::list(game.position.moves()),
-                game.resigned,
-                game.assisted,
-                Time(game.time),
-                game.kind == GameKind::Practice,
-                game.kind.tournament(),
-                is_finished,
-                game.outcome().and_then(Outcome::winner).filter(|_| is_finished),
-                matches!(game.kind, GameKind::Reopened(_)),
-            ],
-        )?;
+                 finished = iif(?11, coalesce(finished, excluded.finished), NULL), winner = ?12, reopened = ?13";
+        if is_finished || self.run(advance, &values[..8])? == 0 {
+            self.run(upsert, values)?;
+        }
         Ok(())
     }
 }

@@ -39,26 +39,37 @@ pub fn execute(database: &Database, issued: &IssuedCommand, saves_window_state: 
         let is_move = matches!(command, Command::Place(_));
         save_window_state(database, &view, shown, is_move)?;
     }
-    let is_move_in_mid_game =
-        matches!(command, Command::Place(_) | Command::Reply(_)) && !view.game.is_over();
-    if !is_move_in_mid_game {
-        reload(database, &mut view)?;
+    // Most commands are moves in mid-game, which leave the rest of the view as it was.
+    if matches!(command, Command::Place(_) | Command::Reply(_)) && !view.game.is_over() {
+        load_series(database, &mut view)?;
+        return Ok(view);
     }
-    load_scoreboard(database, &mut view)?;
-    Ok(view)
+    refresh(database, view)
 }
 
 /// A view as the record now has it. Whatever the record lacks stays on show, for the next command to write.
-pub fn refresh(database: &Database, shown: &View) -> Result<View> {
-    let mut view = shown.clone();
+pub fn refresh(database: &Database, mut view: View) -> Result<View> {
     reload(database, &mut view)?;
-    load_scoreboard(database, &mut view)?;
+    load_series(database, &mut view)?;
+    view.puzzles = database.setting("puzzles")?.unwrap_or_default();
+
+    view.advice = Advice::after(&view.game, &view.series).filter(|_| view.game.kind == GameKind::Casual);
+    if let Some(advice) = &view.advice
+        && database.setting::<bool>(&advice.key())?.is_some()
+    {
+        view.advice = None;
+    }
+
+    view.variants.truncate(builtin::STANDARD);
+    let recent = database.recent_boards(builtin::STANDARD as u32 + 1)?.into_iter().map(|recent| recent.board);
+    let other = [view.board().clone()].into_iter().chain(recent).find(|board| !view.variants.contains(board));
+    view.variants.extend(other);
     Ok(view)
 }
 
 /// Picks up where the last window to be used left off.
-pub fn load_window_state(database: &Database, shown: &View) -> Result<View> {
-    let mut execution = Execution { database, view: shown.clone(), stored_tournament: None };
+pub fn load_window_state(database: &Database, view: View) -> Result<View> {
+    let mut execution = Execution { database, view, stored_tournament: None };
     if let Some(people) = database.seats()? {
         execution.view.seats.people = people;
     }
@@ -68,8 +79,8 @@ pub fn load_window_state(database: &Database, shown: &View) -> Result<View> {
         execution.view.tournament = database.tournament(id)?;
     }
     let latest = database.recent_boards(1)?.pop();
-    execution.load_board(latest.map_or(shown.board().clone(), |latest| latest.board))?;
-    refresh(database, &execution.view)
+    execution.load_board(latest.map_or(execution.view.board().clone(), |latest| latest.board))?;
+    refresh(database, execution.view)
 }
 
 /// Reads the people, the tournament and the game again. Returns whether the record has the tournament.
@@ -101,33 +112,10 @@ fn reload(database: &Database, view: &mut View) -> Result<bool> {
     Ok(has_tournament)
 }
 
-/// Reads what is shown beside the game.
-fn load_scoreboard(database: &Database, view: &mut View) -> Result<()> {
+fn load_series(database: &Database, view: &mut View) -> Result<()> {
     view.board_id = database.board_id(view.board())?;
     view.series = database.series(view.board_id, view.rivals().map(Player::id))?;
-    view.puzzles = database.setting("puzzles")?.unwrap_or_default();
-
-    view.advice = Advice::after(&view.game, &view.series).filter(|_| view.game.kind == GameKind::Casual);
-    if let Some(advice) = &view.advice
-        && database.setting::<bool>(&advice_key(advice))?.is_some()
-    {
-        view.advice = None;
-    }
-
-    view.variants.truncate(builtin::STANDARD);
-    let other = match view.variants.contains(view.board()) {
-        true => {
-            let recent = database.recent_boards(builtin::STANDARD as u32 + 1)?;
-            recent.into_iter().map(|recent| recent.board).find(|board| !view.variants.contains(board))
-        }
-        false => Some(view.board().clone()),
-    };
-    view.variants.extend(other);
     Ok(())
-}
-
-fn advice_key(advice: &Advice) -> String {
-    format!("advice {}", advice.key())
 }
 
 /// Writes what the next launch should come back to, as far as this window has changed it.
@@ -248,7 +236,7 @@ impl Execution<'_> {
             Command::Organise(change) => self.organise(change)?,
 
             Command::FreshStart => database.start_afresh()?,
-            Command::Advise(advice) => database.set(&advice_key(advice), &true)?,
+            Command::Advise(advice) => database.set(&advice.key(), &true)?,
             Command::TryPuzzle { solved } => {
                 let mut puzzles: PuzzleTally = database.setting("puzzles")?.unwrap_or_default();
                 puzzles.add(*solved);

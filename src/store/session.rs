@@ -73,7 +73,7 @@ impl Session {
             let read_view = if scope == Scope::Games { execute::refresh } else { execute::load_window_state };
             let resume = |session: &mut Session| {
                 let view = session.read_raw(|database| {
-                    session.file.check(database).and_then(|()| read_view(database, &session.view))
+                    session.file.check(database).and_then(|()| read_view(database, session.view.clone()))
                 })?;
                 session.show(view);
                 Ok(())
@@ -201,7 +201,7 @@ impl Session {
     /// file may be in the middle of being copied into place.
     fn reread(&mut self) -> bool {
         self.view.claimed_elsewhere = self.claimed_elsewhere();
-        let view = self.read_raw(|database| execute::refresh(database, &self.view));
+        let view = self.read_raw(|database| execute::refresh(database, self.view.clone()));
         view.map(|view| self.show(view)).is_ok()
     }
 
