@@ -178,3 +178,9 @@ fn the_ladder_shows_the_levels_that_this_person_has_beaten_on_this_board() {
     driver.click(" 5  ").shows("Computer (5)").keys("vd").hides("beaten");
     driver.keys("\x1bvvd").shows("1 easy ✓ beaten").keys("\x1bpAda\n\nd").shows("Ada on 4x4");
 }
+
+#[test]
+fn the_review_of_a_pasted_game_credits_its_moves_to_nobody() {
+    let mut driver = Driver::new(board("classic"), 80, 24);
+    driver.paste("5 1 9 3 7 2").keys("r").shows("classic: O v X").hides("Computer");
+}

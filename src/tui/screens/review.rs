@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span, Text};
 use super::explanation::Explanation;
 use super::{Effect, Page, Screen};
 use crate::engine::{Direction, Position, Square};
-use crate::play::{Command, Game};
+use crate::play::{Command, Game, GameKind};
 use crate::solver::{Analysis, GameReview, Lines, Mistake, Outlook};
 use crate::store::Session;
 use crate::tui::geometry::centred;
@@ -260,7 +260,12 @@ impl Screen for ReviewScreen {
 
     fn render(&mut self, page: &mut Page, _: &Session) {
         let game = &self.game;
-        let [first, second] = game.board().marks().map(|mark| format!("{mark} {}", game.players[mark]));
+        // The moves of a practice game may have come from a list, and not from its players.
+        let side = |mark| match game.kind {
+            GameKind::Practice => format!("{mark}"),
+            _ => format!("{mark} {}", game.players[mark]),
+        };
+        let [first, second] = game.board().marks().map(side);
         page.title(&format!("{}: {first} v {second}", tables::board_name(game.board())));
         if self.is_listing {
             return self.render_lists(page);
