@@ -9,7 +9,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use std::fmt;
 use std::str::FromStr;
 
 use ParseErrorKind::*;
@@ -31,18 +30,6 @@ pub struct BoardFile {
     pub shape: Shape,
     /// If there are any, the file is a position: see [`crate::engine::Position::from_marks`].
     pub marks: ByMark<Vec<Square>>,
-}
-
-impl From<&Board> for BoardFile {
-    fn from(board: &Board) -> BoardFile {
-        BoardFile {
-            title: Some(board.name().to_string()),
-            k: Some(board.k()),
-            opener: board.opener(),
-            shape: board.shape().clone(),
-            marks: ByMark::default(),
-        }
-    }
 }
 
 impl FromStr for BoardFile {
@@ -99,16 +86,6 @@ fn read_picture(rows: &[FileLine]) -> Result<Picture, ParseError> {
     match rows.windows(2).find(|pair| pair[1].number != pair[0].number + 1) {
         Some(pair) => Err(ParseError { line: pair[0].number + 1, column: 1, kind: SplitPicture }),
         None => Ok(picture),
-    }
-}
-
-impl fmt::Display for BoardFile {
-    /// Writes the quick form. A title that would be read back as something else is left out.
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let k = self.k.map(|k| format!("k = {k}\n")).unwrap_or_default();
-        let body = format!("{k}\n{}\n", marked_rows(&self.shape, &self.marks).join("\n"));
-        let titled = self.title.as_ref().map(|title| format!("{title}\n{body}"));
-        f.write_str(&titled.filter(|text| text.parse().as_ref() == Ok(self)).unwrap_or(body))
     }
 }
 
@@ -403,20 +380,23 @@ fn valid_k(word: &str) -> Option<u8> {
     K_RANGE.into_iter().find(|&k| number(word) == Some(k.into()))
 }
 
-/// A shape's rows in the quick form.
-pub fn rows(shape: &Shape) -> Vec<String> {
-    marked_rows(shape, &ByMark::default())
+/// A board's file, in the quick form. A name that would be read back as something else is left out of the title.
+pub fn text(board: &Board) -> String {
+    let (name, opener) = (board.name(), board.opener());
+    let body = format!("k = {}\n\n{}\n", board.k(), rows(board.shape()).join("\n"));
+    let title = if opener == Mark::X { name.to_string() } else { format!("{name} ({opener} starts)") };
+    let titled = format!("{title}\n{body}");
+    let is_faithful = |file: BoardFile| {
+        (file.title, file.k, file.opener, &file.shape)
+            == (Some(title), Some(board.k()), opener, board.shape())
+    };
+    if titled.parse().is_ok_and(is_faithful) { titled } else { format!("{opener} starts\n{body}") }
 }
 
-fn marked_rows(shape: &Shape, marks: &ByMark<Vec<Square>>) -> Vec<String> {
-    let symbol = |place| match Mark::BOTH.into_iter().find(|&mark| marks[mark].contains(&place)) {
-        Some(mark) => mark.letter(),
-        None if shape.has(place) => '.',
-        None => '#',
-    };
-    (0..shape.rows())
-        .map(|row| (0..shape.cols()).map(|col| symbol(Square::new(row, col))).collect())
-        .collect()
+/// A shape's rows in the quick form.
+pub fn rows(shape: &Shape) -> Vec<String> {
+    let symbol = |row, col| if shape.has(Square::new(row, col)) { '.' } else { '#' };
+    (0..shape.rows()).map(|row| (0..shape.cols()).map(|col| symbol(row, col)).collect()).collect()
 }
 
 /// The inverse of [`rows`].

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Store, create_folder};
-use crate::engine::board_file::{BoardFile, MAX_FILE_BYTES};
+use crate::engine::board_file::{self, BoardFile, MAX_FILE_BYTES};
 use crate::engine::{
     Board, BoardError, DEFAULT_K, Name, Position, Shape, SizeError, builtin, clean, fold, plain_text,
 };
@@ -138,8 +138,8 @@ impl Store {
             Some((_, path)) => path,
             None => self.folder()?.join(BOARDS).join(format!("{name}.txt")),
         };
-        let file = BoardFile::from(board);
-        write_whole(&path, &file.to_string()).with_context(|| format!("cannot write {}", path.display()))
+        write_whole(&path, &board_file::text(board))
+            .with_context(|| format!("cannot write {}", path.display()))
     }
 
     fn saved_board(&self, name: &str) -> Option<(String, PathBuf)> {

@@ -218,8 +218,6 @@ fn marks_make_a_position_in_either_form_and_either_case() {
         &drawn,
     ] {
         assert_eq!(read_position(text).as_ref(), Ok(&expected), "{text}");
-        let file: BoardFile = text.parse().unwrap();
-        assert_eq!(file.to_string().parse(), Ok(file));
     }
     assert_eq!(read_position("XOX\n...\n...").unwrap().moves().len(), 3);
     assert_eq!(read_position("O..\n...\n...").unwrap().to_move(), Mark::X);
@@ -278,10 +276,14 @@ fn shaped_is_drawn_just_as_its_file_draws_it() {
 fn a_saved_board_reads_back_whatever_it_is_called() {
     let folder = tempfile::tempdir().unwrap();
     let store = Store::at(folder.path());
-    for name in ["Plain name", "k = 4", "#1", "a.b.c", "xxxx", "盤面", "O starts"] {
-        let board = Board::new(Name::shortened(name), Shape::rectangle(2, 4).unwrap(), 4).unwrap();
-        store.save_board(&board).unwrap();
-        assert_eq!(store.find_board(name.as_ref(), None).unwrap(), board);
+    for name in ["Plain name", "k = 4", "#1", "a.b.c", "xxxx", "盤面", "O starts", "X to move"] {
+        for opener in Mark::BOTH {
+            let board = Board::new(Name::shortened(name), Shape::rectangle(2, 4).unwrap(), 4)
+                .unwrap()
+                .opened_by(opener);
+            store.save_board(&board).unwrap();
+            assert_eq!(store.find_board(name.as_ref(), None).unwrap(), board);
+        }
     }
     for name in ["classic", "5x7", "../up", "a/b", ".hidden", "-k"] {
         assert!(
@@ -297,18 +299,18 @@ fn a_saved_board_reads_back_whatever_it_is_called() {
 fn printing_then_parsing_gives_the_same_shape() {
     let mut rng = Rng::with_seed(1);
     for _ in 0..500 {
-        let (side, k) = (rng.usize(1..=32), Some(rng.u8(3..=16)).filter(|_| rng.bool()));
+        let (side, k, opener) = (rng.usize(1..=32), rng.u8(3..=6), rng.choice(Mark::BOTH).unwrap());
         let shape = random_shape(&mut rng, side);
-        let file = BoardFile {
-            title: Some("A title".to_owned()),
-            k,
-            opener: Mark::X,
-            shape,
-            marks: ByMark::default(),
-        };
-        let drawing = board_file::draw(&file.shape, |_| ' ');
-        assert_eq!(drawing.parse::<BoardFile>().map(|read| read.shape), Ok(file.shape.clone()));
-        assert_eq!(file.to_string().parse(), Ok(file));
+        let drawing = board_file::draw(&shape, |_| ' ');
+        assert_eq!(drawing.parse::<BoardFile>().map(|read| read.shape), Ok(shape.clone()));
+        assert_eq!(board_file::from_rows(&board_file::rows(&shape)), Ok(shape.clone()));
+        let Ok(board) = Board::new(Name::shortened("A title"), shape.clone(), k) else { continue };
+        let file: BoardFile = board_file::text(&board.opened_by(opener)).parse().unwrap();
+        assert_eq!(
+            (file.k, file.opener, file.shape, file.marks),
+            (Some(k), opener, shape, ByMark::default())
+        );
+        assert!(file.title.unwrap().starts_with("A title"));
     }
 }
 

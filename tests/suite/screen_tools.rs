@@ -2,6 +2,7 @@
 
 use insta::assert_snapshot;
 use tictactoe::engine::Mark;
+use tictactoe::store::Store;
 use tictactoe::tui::Exit;
 
 use crate::driver::Driver;
@@ -165,4 +166,5 @@ fn a_board_that_is_edited_and_saved_over_keeps_its_opener() {
     driver.keys("b").click("mine").keys("\ne>s\nyg").shows("[mine]");
     let board = driver.game().board();
     assert_eq!((board.shape().cols(), board.opener()), (5, Mark::O));
+    assert_eq!(Store::at(driver.data.path()).find_board("mine".as_ref(), None).unwrap(), **board);
 }
