@@ -62,6 +62,10 @@ pub enum ClassListError {
         "row {0} of the list ends in a class; take that out, or the row if it is a title, or put the name in double quotes"
     )]
     Class(usize),
+    #[error(
+        "row {0} of the list looks like a heading, but may have names above it; take out the heading or those rows"
+    )]
+    LateHeading(usize),
 }
 
 #[derive(Clone, Copy)]
@@ -80,13 +84,23 @@ pub fn read_class_list(text: &str) -> Result<Vec<String>, ClassListError> {
     let rows = (1..).zip(text.split(['\n', '\r', '\u{2028}'])).map(|(number, text)| ListRow { number, text });
     let mut rows: Vec<_> = rows.filter(|row| !row.is_blank()).collect();
     let is_one_line = rows.len() == 1;
+    // After names that have no caption of their own, a row that ends in a colon may be one more name.
+    if let Some(first) =
+        rows.iter().position(|row| row.is_caption()).filter(|&first| !rows[first].is_caption_word())
+        && !rows[..first].iter().all(|row| row.sounds_like_title() || row.name_columns().is_some())
+    {
+        return Err(ClassListError::LateHeading(rows[first].number));
+    }
     rows.retain(|row| is_one_line || !row.is_caption());
     let mut names = match rows[..] {
         [only] if is_one_line => {
             only.cells(&SEPARATORS)?.iter().map(|cell| without_marker(cell, false).to_owned()).collect()
         }
         _ => match rows.iter().take(MOST_TITLES + 1).position(|row| row.name_columns().is_some()) {
-            Some(headings) => names_under(rows[headings], &rows[headings + 1..])?,
+            Some(headings) if rows[..headings].iter().all(|row| row.is_title_above(rows[headings])) => {
+                names_under(rows[headings], &rows[headings + 1..])?
+            }
+            Some(headings) => return Err(ClassListError::LateHeading(rows[headings].number)),
             None => one_name_a_row(&rows)?,
         },
     };
@@ -155,9 +169,11 @@ impl ListRow<'_> {
     }
 
     fn is_caption(self) -> bool {
-        let text = fold(&clean(self.text));
-        let words = text.trim_matches(|letter: char| !letter.is_alphabetic());
-        CAPTIONS.contains(&words) || text.ends_with(':') && self.name_columns().is_none()
+        self.is_caption_word() || fold(&clean(self.text)).ends_with(':') && self.name_columns().is_none()
+    }
+
+    fn is_caption_word(self) -> bool {
+        CAPTIONS.contains(&fold(&clean(self.text)).trim_matches(|letter: char| !letter.is_alphabetic()))
     }
 
     fn separator(self) -> Option<char> {
@@ -194,16 +210,26 @@ impl ListRow<'_> {
         }
     }
 
+    fn sounds_like_title(self) -> bool {
+        let text = fold(&clean(self.text));
+        let word = text.split(' ').next().unwrap_or_default().trim_end_matches(SEPARATORS);
+        word == "#" || is_class(word) || TITLE_WORDS.contains(&word) && !text.contains(", ")
+    }
+
+    /// A row that fills as many columns as the headings do may be a name, unless its words say otherwise.
+    fn is_title_above(self, headings: ListRow) -> bool {
+        let filled = |row: ListRow| {
+            let cells = row.text.split(|letter| Some(letter) == headings.separator());
+            cells.filter(|cell| !cell.trim().is_empty()).count()
+        };
+        self.sounds_like_title() || filled(self) < filled(headings)
+    }
+
     /// Whether this row is unlike the `rest`, in a way that a title is.
     fn is_title_of(self, rest: &[ListRow]) -> bool {
-        let sounds_like_title = |row: &ListRow| {
-            let text = fold(&clean(row.text));
-            let word = text.split(' ').next().unwrap_or_default().trim_end_matches(SEPARATORS);
-            word == "#" || is_class(word) || TITLE_WORDS.contains(&word) && !text.contains(", ")
-        };
         let has_marker = |row: &ListRow| without_marker(&clean(row.text), false) != clean(row.text);
         let heads_a_list = !has_marker(&self) && rest.len() >= 2 && rest.iter().all(has_marker);
-        heads_a_list || sounds_like_title(&self) && rest.last().is_some_and(|last| !sounds_like_title(last))
+        heads_a_list || self.sounds_like_title() && rest.last().is_some_and(|last| !last.sounds_like_title())
     }
 }
 

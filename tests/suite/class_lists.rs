@@ -19,6 +19,9 @@ fn a_list_reads_the_same_however_it_was_saved() {
         "a) Ada\n#2 Ben Li\n\u{f0b7}\tO'Neil",
         "1. Ada\n2 Ben Li\nO'Neil",
         "| Name | Class |\n|---|---|\n| Ada | 7a |\n| Ben Li | 7a |\n| O'Neil | 7a |\n| Total | 3 |",
+        "Red team:\nAda\nBlue team:\nBen Li\nO'Neil",
+        "Hill School\nName,Class\nAda,7a\nBen Li,7a\nO'Neil,7b",
+        "Year 7\nName\nAda\nBen Li\nO'Neil",
         "7a\nAda\nBen Li\nO'Neil",
         "\u{feff}Name\nAda\nBen Li\nO'Neil",
         "Name,Class\nAda,7a\nBen Li,7a\nO'Neil,7b\n,\n",
@@ -62,6 +65,10 @@ fn what_would_be_a_guess_is_refused_with_its_row() {
         ("Name,Class\nAda,7a\n,7a", Misfit(3)),
         ("Ada\r\n\"Li, Ben\r\nCy", UnclosedQuote(2)),
         ("Ada,\"Ben,Cy", UnclosedQuote(1)),
+        ("Ada\nBen\nCy\nName\nDi\nEd", LateHeading(4)),
+        ("Ada\nLast\nBen", LateHeading(2)),
+        ("Li, Ben\nLast, First\nDay, Di", LateHeading(2)),
+        ("Ada\nBen:\nCy", LateHeading(2)),
         ("Zo\u{fffd}\nAda", NotUtf8),
     ] {
         assert_eq!(read_class_list(text), Err(error), "{text:?}");
