@@ -1,5 +1,6 @@
 //! The state of the whole game on screen, and how each message changes it.
 
+use std::collections::HashMap;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
@@ -80,8 +81,8 @@ pub struct App {
     keyboard: Keyboard,
     /// The buttons of the frame that is on show.
     clicks: Clicks,
-    /// See [`Page::scroll`].
-    scroll: Square,
+    /// Each screen's [`Page::scroll`].
+    scrolls: HashMap<Context, Square>,
     /// Whether the window is too small to show what an input would do.
     is_cramped: bool,
     theme: Theme,
@@ -99,7 +100,7 @@ impl App {
             jobs: Jobs::new(options.think, move |id, update| drop(sender.send(Message::Update(id, update)))),
             keyboard: Keyboard::default(),
             clicks: Clicks::default(),
-            scroll: Square::default(),
+            scrolls: HashMap::new(),
             is_cramped: false,
             theme: options.theme,
         };
@@ -192,12 +193,13 @@ impl App {
         let rows_below = Constraint::Length(if area.height >= TALL { 3 } else { 2 });
         let [header, body, below] =
             Layout::vertical([Constraint::Length(1), Constraint::Fill(1), rows_below]).areas(area);
-        let (buffer, scroll) = (frame.buffer_mut(), self.scroll);
+        let (buffer, scroll) =
+            (frame.buffer_mut(), self.scrolls.get(&self.screen().context()).copied().unwrap_or_default());
         let mut page = Page { buffer, header, body, theme, clicks: Clicks::default(), scroll, caret: None };
         let (screen, session) = self.screen_mut();
         screen.render(&mut page, session);
         let Page { clicks, caret, .. } = page;
-        self.scroll = clicks.board.as_ref().map_or(scroll, Geometry::scroll);
+        self.scrolls.insert(self.screen().context(), clicks.board.as_ref().map_or(scroll, Geometry::scroll));
         if self.question.is_none() {
             self.clicks = clicks;
         }

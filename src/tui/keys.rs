@@ -59,7 +59,7 @@ pub enum Action {
 }
 
 /// Which keys apply.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Context {
     Play,
     Picker,

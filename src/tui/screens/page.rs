@@ -25,7 +25,7 @@ pub struct Page<'a> {
     pub body: Rect,
     pub theme: Theme,
     pub clicks: Clicks,
-    /// The top left square of the board that was drawn last. A board that scrolls stays near it.
+    /// The top left square of the board that this screen drew last. A board that scrolls stays near it.
     pub scroll: Square,
     /// Where the terminal's own cursor goes, if it is to show.
     pub caret: Option<Position>,
