@@ -55,7 +55,7 @@ pub fn extract(game: &Game, grid: &mut Grid) -> Vec<Sample> {
 pub fn sample(grid: &Grid, best: Option<SquareIndex>, chance: f32) -> Sample {
     let candidates = grid.candidates();
     let recent = [grid.recent_move(0), grid.recent_move(1)];
-    let mut squares = Vec::with_capacity(grid.active().len());
+    let mut squares = Vec::with_capacity(grid.active().len() as usize);
     squares.extend(grid.active().iter().map(|square| ActiveSquare {
         index: square,
         axes: if grid.to_move() == Mark::X { grid.input(square) } else { grid.input(square).swapped() },

@@ -15,18 +15,11 @@ pub struct Budget {
     /// The bytes for everything that is alive at once. Proofs take up to a third, and the alpha-beta search a
     /// quarter. Both start empty.
     memory: usize,
-    threads: Threads,
+    /// The cores that are left alone. In play, one is left for the screen.
+    spare_cores: usize,
     stops_early: bool,
     shared: Arc<Shared>,
     race_is_won: Option<Arc<AtomicBool>>,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Threads {
-    One,
-    /// In play, one core is left for the screen.
-    AllButOne,
-    All,
 }
 
 #[derive(Debug, Default)]
@@ -47,7 +40,7 @@ impl Budget {
             deadline: Instant::now() + time.min(Budget::LONGEST),
             last_node: u64::MAX,
             memory: 128 << 20,
-            threads: Threads::AllButOne,
+            spare_cores: 1,
             stops_early: false,
             shared: Arc::default(),
             race_is_won: None,
@@ -60,12 +53,12 @@ impl Budget {
 
     /// Allows every core and more memory, for when there is no game to keep responsive.
     pub fn on_whole_machine(self) -> Budget {
-        Budget { threads: Threads::All, ..self.with_memory(3 << 30) }
+        Budget { spare_cores: 0, ..self.with_memory(3 << 30) }
     }
 
     /// Makes a search that is limited by nodes alone come out the same way every time.
     pub fn on_one_thread(self) -> Budget {
-        Budget { threads: Threads::One, ..self }
+        Budget { spare_cores: usize::MAX, ..self }
     }
 
     /// For a move that someone is waiting for. The solver then returns once more thought is unlikely to
@@ -76,7 +69,7 @@ impl Budget {
 
     /// The same, with this much time from now in place of what it had.
     pub fn with_time(self, time: Duration) -> Budget {
-        Budget { deadline: Budget::new(time).deadline, ..self }
+        Budget { deadline: Instant::now() + time.min(Budget::LONGEST), ..self }
     }
 
     pub fn with_memory(self, bytes: usize) -> Budget {
@@ -85,21 +78,15 @@ impl Budget {
 
     /// A fraction of the time and the nodes that are left.
     pub fn share(&self, fraction: f64) -> Budget {
-        let now = Instant::now();
-        let nodes = self.last_node.saturating_sub(self.nodes()) as f64 * fraction;
-        Budget {
-            deadline: now + self.deadline.saturating_duration_since(now).mul_f64(fraction),
-            ..self.at_most(nodes as u64)
-        }
+        let nodes = self.nodes_left() as f64 * fraction;
+        self.at_most(nodes as u64).with_time(self.time_left().mul_f64(fraction))
     }
 
     /// All but a fraction of what is left, where the time that is kept back is at most `longest`.
     pub fn leaving(&self, fraction: f64, longest: Duration) -> Budget {
         let most = self.share(1.0 - fraction);
-        Budget {
-            deadline: most.deadline.max(Instant::now() + self.time_left().saturating_sub(longest)),
-            ..most
-        }
+        let time = most.time_left().max(self.time_left().saturating_sub(longest));
+        most.with_time(time)
     }
 
     /// The same time, but no more than this many further nodes.
@@ -109,7 +96,7 @@ impl Budget {
 
     /// The same nodes, but no more than this much further time.
     pub fn within(&self, time: Duration) -> Budget {
-        Budget { deadline: Instant::now() + time.min(self.time_left()), ..self.clone() }
+        self.clone().with_time(time.min(self.time_left()))
     }
 
     /// Cancels the search, from any thread.
@@ -154,37 +141,62 @@ impl Budget {
         self.memory.min(*LIMIT)
     }
 
-    pub(super) fn threads(&self) -> usize {
-        static CORES: LazyLock<usize> =
-            LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
-        let threads = match self.threads {
-            Threads::One => 1,
-            Threads::AllButOne => *CORES - 1,
-            Threads::All => *CORES,
-        };
-        threads.clamp(1, Budget::MOST_THREADS)
+    pub(super) fn is_racing(&self) -> bool {
+        self.race_is_won.is_some()
     }
 
-    /// Runs each job on a thread of its own. As soon as one has an answer, the others' budgets count as spent.
-    pub(super) fn race<T: Send, Job: FnOnce(&Budget) -> Option<T> + Send>(
-        &self,
-        jobs: impl IntoIterator<Item = Job>,
-    ) -> Option<T> {
+    /// Runs a job on every thread at once. As soon as one has an answer, the others' budgets count as spent.
+    pub(super) fn race<T: Send>(&self, job: impl Fn(&Budget) -> Option<T> + Sync) -> Option<T> {
+        static CORES: LazyLock<usize> =
+            LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
+        let threads = CORES.saturating_sub(self.spare_cores).min(Budget::MOST_THREADS);
+        if threads <= 1 || self.is_spent() {
+            return job(self);
+        }
         let is_won = Arc::new(AtomicBool::new(false));
         let budget = Budget { race_is_won: Some(Arc::clone(&is_won)), ..self.clone() };
-        let run = |job: Job| job(&budget).inspect(|_| is_won.store(true, Relaxed));
-        let mut jobs = jobs.into_iter();
-        let first = jobs.next().filter(|_| !self.is_spent())?;
+        let run = || job(&budget).inspect(|_| is_won.store(true, Relaxed));
         thread::scope(|scope| {
-            // A job for which no thread can be had is left out.
-            let start = |job| thread::Builder::new().spawn_scoped(scope, move || run(job)).ok();
-            let others: Vec<_> = jobs.filter_map(start).collect();
+            // A thread that cannot be had is done without.
+            let start = |_| thread::Builder::new().spawn_scoped(scope, run).ok();
+            let others: Vec<_> = (1..threads).filter_map(start).collect();
             let join = |other: ScopedJoinHandle<_>| other.join().unwrap_or_else(|panic| resume_unwind(panic));
-            run(first).or_else(|| others.into_iter().find_map(join))
+            run().or_else(|| others.into_iter().find_map(join))
         })
     }
 
-    pub(super) fn spend(&self, nodes: u32) {
-        self.shared.nodes.fetch_add(nodes.into(), Relaxed);
+    pub(super) fn spend(&self, nodes: u64) {
+        self.shared.nodes.fetch_add(nodes, Relaxed);
+    }
+}
+
+/// Counts one search's nodes, and looks at its budget only once in a stride of them, since that reads the clock.
+pub(super) struct NodeCounter<'a> {
+    pub budget: &'a Budget,
+    pub nodes: u64,
+    /// Whether the budget was spent at the last look.
+    pub must_stop: bool,
+    reported: u64,
+    stride: u64,
+}
+
+impl<'a> NodeCounter<'a> {
+    pub fn new(budget: &'a Budget, stride: u64) -> Self {
+        NodeCounter { budget, nodes: 0, must_stop: false, reported: 0, stride }
+    }
+
+    pub fn count(&mut self, nodes: u32) {
+        self.nodes += u64::from(nodes);
+        if self.nodes - self.reported >= self.stride {
+            self.budget.spend(self.nodes - self.reported);
+            self.reported = self.nodes;
+            self.must_stop = self.budget.is_spent();
+        }
+    }
+}
+
+impl Drop for NodeCounter<'_> {
+    fn drop(&mut self) {
+        self.budget.spend(self.nodes - self.reported);
     }
 }

@@ -26,8 +26,9 @@
 //! | `coach`, `level` | Hints, reviews, puzzles, and the computer's play |
 //! | `solve`, `choose` | [`Solver`]: the one way to ask for a value, a move, a distance or a forced line |
 //! | [`proof`], [`search`] | Proofs, which are facts, and estimates, which are not |
-//! | [`grid`], [`network`], `budget` | What both share: a fast board, an order of moves, and a [`Budget`] |
+//! | [`grid`], [`network`], [`bits`], `budget` | What both share: a fast board, an order of moves, bit sets, and a [`Budget`] |
 
+pub mod bits;
 mod budget;
 mod choose;
 mod coach;

@@ -1,13 +1,15 @@
 //! [`Solver`]: the one way to ask about a position.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::ops::Neg;
 use std::time::Duration;
 
 use fastrand::Rng;
 
 use super::Budget;
-use super::proof::{self, Answer, Limit, Prover};
+use super::proof::exhaustive::Ruleset;
+use super::proof::{Answer, Limit, Prover};
 use super::search::{Candidate, Search, by_static_weight};
 use crate::engine::{Mark, Outcome, Position, Square};
 
@@ -128,7 +130,7 @@ impl Evaluation {
 pub struct Solver<'a> {
     pub(super) position: &'a Position,
     pub(super) rng: RefCell<Rng>,
-    prover: RefCell<Box<dyn Prover>>,
+    pub(super) prover: Prover<'a>,
     search: RefCell<Search>,
 }
 
@@ -137,7 +139,7 @@ impl<'a> Solver<'a> {
     pub fn new(position: &'a Position, budget: &Budget) -> Solver<'a> {
         Solver {
             position,
-            prover: RefCell::new(proof::prover(position, budget.memory() / 3)),
+            prover: Prover::new(position, budget.memory() / 3),
             rng: RefCell::new(Rng::with_seed(0)),
             search: RefCell::default(),
         }
@@ -215,43 +217,43 @@ impl<'a> Solver<'a> {
         budget: &Budget,
         mut report: impl FnMut(Square, Score),
     ) -> Vec<(Square, Option<Score>)> {
-        let mut classes: Vec<_> =
-            symmetry_classes(self.position).into_iter().map(|squares| (squares, None)).collect();
-        let is_open = |score: &Option<Score>| !score.is_some_and(Score::is_complete);
+        let classes = symmetry_classes(self.position);
+        let mut scores: BTreeMap<_, Option<Score>> =
+            self.position.legal_moves().map(|square| (square, None)).collect();
+        let mut record = |scores: &mut BTreeMap<_, _>, class: &[Square], score| {
+            for &square in class {
+                scores.insert(square, Some(score));
+                report(square, score);
+            }
+        };
         let mut solution = None;
         // Each round allows more work, so that one hard move cannot hold up the easy ones.
         let mut nodes = FIRST_MOVE_NODES;
-        while classes.iter().any(|(_, score)| is_open(score)) && !budget.is_spent() {
+        while !scores.values().all(|score| score.is_some_and(Score::is_complete)) && !budget.is_spent() {
             // The position itself gets as much as all of its moves, since it finds a win far sooner.
-            if solution.is_none() {
-                solution = self.prove(&budget.share(0.5).at_most(nodes.saturating_mul(classes.len() as u64)));
-                for (squares, known) in classes.iter_mut().filter(|(_, score)| score.is_none()) {
-                    *known = solution.and_then(|solution| implied_score(solution, squares));
-                    known.iter().for_each(|&score| squares.iter().for_each(|&square| report(square, score)));
+            let for_position = budget.share(0.5).at_most(nodes.saturating_mul(classes.len() as u64));
+            solution = solution.or_else(|| self.prove(&for_position));
+            if let Some(Solution { score: Score { value, .. }, best: Some(best) }) = solution {
+                // Its best move gets the value, and in a lost position so does every move.
+                for class in classes.iter().filter(|class| value == Value::Loss || class.contains(&best)) {
+                    if scores[&class[0]].is_none() {
+                        record(&mut scores, class, Score { value, plies: None });
+                    }
                 }
             }
-            let has_every_value = classes.iter().all(|(_, score)| score.is_some());
+            let has_every_value = scores.values().all(Option::is_some);
             let distance_nodes = if has_every_value { nodes } else { nodes / DISTANCES_PER_TURN };
-            for (squares, known) in
-                classes.iter_mut().filter(|(_, score)| is_open(score) && !budget.is_spent())
-            {
-                let found = match *known {
-                    None => self.score_move(squares[0], &budget.at_most(nodes)),
-                    Some(score) => {
-                        self.with_move_distance(squares[0], score, &budget.at_most(distance_nodes))
-                    }
+            for class in classes.iter().take_while(|_| !budget.is_spent()) {
+                let found = match scores[&class[0]] {
+                    None => self.score_move(class[0], &budget.at_most(nodes)),
+                    Some(score) if score.is_complete() => None,
+                    Some(score) => self.with_move_distance(class[0], score, &budget.at_most(distance_nodes)),
                 };
-                if let Some(score) = found {
-                    *known = Some(score);
-                    squares.iter().for_each(|&square| report(square, score));
-                }
+                found.into_iter().for_each(|score| record(&mut scores, class, score));
             }
             nodes = nodes.saturating_mul(MOVE_NODES_GROWTH);
         }
-        let mut scores: Vec<_> =
-            classes.iter().flat_map(|(squares, score)| squares.iter().map(|&at| (at, *score))).collect();
-        scores.sort_by_key(|&(square, _)| square);
-        scores
+        scores.into_iter().collect()
     }
 
     /// Whether `attacker` can force a line within the limit, after further moves, none of which may win.
@@ -262,15 +264,13 @@ impl<'a> Solver<'a> {
         attacker: Mark,
         limit: Limit,
         budget: &Budget,
-    ) -> Option<Answer<Square>> {
-        self.prover.borrow_mut().prove(
-            self.position,
-            after,
-            &[attacker],
-            limit,
-            &mut self.search.borrow_mut(),
-            budget,
-        )[attacker]
+    ) -> Option<Answer> {
+        match limit {
+            Limit::Unlimited => {
+                self.prover.prove(after, &[attacker], &mut self.search.borrow_mut(), budget)[attacker]
+            }
+            Limit::Moves(_) => self.prover.search(after, attacker, Ruleset::Real(limit), budget),
+        }
     }
 
     /// [`Solver::ask`], without the move.
@@ -293,22 +293,12 @@ impl<'a> Solver<'a> {
         budget: &Budget,
     ) -> Option<Square> {
         let longest = self.ask(after, winner, limit.less_one(), budget)?.best;
-        longest.or_else(|| self.resistance(after))
-    }
-
-    /// A move that makes the winner work, for when the value does not depend on the move.
-    pub(super) fn resistance(&self, after: &[Square]) -> Option<Square> {
-        self.prover.borrow().resistance(after)
-    }
-
-    /// The legal moves, in the order of their static evaluation.
-    pub(super) fn likely_moves(&self) -> Vec<Square> {
-        by_static_weight(self.position)
+        longest.or_else(|| self.prover.resistance(after))
     }
 
     /// Whether a proof of any result is a fair hope, and not only of a win that the search expects.
     pub(super) fn expects_proof(&self) -> bool {
-        self.prover.borrow().is_small() || self.has_short_lines()
+        self.prover.is_small() || self.has_short_lines()
     }
 
     fn has_short_lines(&self) -> bool {
@@ -319,7 +309,7 @@ impl<'a> Solver<'a> {
         if !budget.stops_early() {
             return Some(budget.leaving(ESTIMATE_SHARE, LONGEST_ESTIMATE));
         }
-        let share = if self.prover.borrow().is_small() { SMALL_BOARD_SHARE } else { SHORT_LINE_SHARE };
+        let share = if self.prover.is_small() { SMALL_BOARD_SHARE } else { SHORT_LINE_SHARE };
         let has_win_in_one = self.position.threats(self.position.to_move()).next().is_some();
         (self.expects_proof() || has_win_in_one).then(|| budget.share(share))
     }
@@ -341,7 +331,10 @@ impl<'a> Solver<'a> {
             return Some(Solution { score: Score { value: Value::Win, plies: Some(1) }, best: Some(win) });
         }
         let (value, best) = self.value_after(&[], budget)?;
-        Some(Solution { score: Score { value, plies: None }, best: best.or_else(|| self.resistance(&[])) })
+        Some(Solution {
+            score: Score { value, plies: None },
+            best: best.or_else(|| self.prover.resistance(&[])),
+        })
     }
 
     /// The search's move, or `None` once the game is over. With short lines the network is less sure and
@@ -360,7 +353,8 @@ impl<'a> Solver<'a> {
         if candidate.estimate.seems_won() || candidate.estimate.seems_lost() || holds(&candidate.square) {
             return Some(candidate);
         }
-        let other = self.likely_moves().into_iter().take_while(|_| !budget.is_spent()).find(holds);
+        let other =
+            by_static_weight(self.position).into_iter().take_while(|_| !budget.is_spent()).find(holds);
         Some(Candidate { square: other.unwrap_or(candidate.square), ..candidate })
     }
 
@@ -385,15 +379,8 @@ impl<'a> Solver<'a> {
             let Answer { attacker_wins, best } = self.ask(after, mover, Limit::Unlimited, budget)?;
             return Some((if attacker_wins { Value::Win } else { Value::Draw }, best));
         }
-        let (attackers, search) = ([mover, mover.other()], &mut self.search.borrow_mut());
-        let answers = self.prover.borrow_mut().prove(
-            self.position,
-            after,
-            &attackers,
-            Limit::Unlimited,
-            search,
-            budget,
-        );
+        let answers =
+            self.prover.prove(after, &[mover, mover.other()], &mut self.search.borrow_mut(), budget);
         match (answers[mover], answers[mover.other()]) {
             (Some(Answer { attacker_wins: true, best }), _) => Some((Value::Win, best)),
             (_, Some(Answer { attacker_wins: true, .. })) => Some((Value::Loss, None)),
@@ -462,14 +449,6 @@ impl<'a> Solver<'a> {
             };
         }
     }
-}
-
-/// What a position's solution says of some moves that are alike: its best move gets the value, and in a lost
-/// position so does every move.
-fn implied_score(solution: Solution, moves: &[Square]) -> Option<Score> {
-    let value = solution.score.value;
-    let gets_value = value == Value::Loss || solution.best.is_some_and(|best| moves.contains(&best));
-    gets_value.then_some(Score { value, plies: None })
 }
 
 /// The legal moves, in sets that a symmetry of the position makes alike.

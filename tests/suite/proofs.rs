@@ -6,16 +6,14 @@ use std::sync::Arc;
 use fastrand::Rng;
 use tictactoe::engine::{Board, Direction, K_RANGE, Mark, Name, Position, Shape, Square, builtin};
 use tictactoe::solver::Budget;
-use tictactoe::solver::grid::SquareSet;
-use tictactoe::solver::proof::bits::Bits;
-use tictactoe::solver::proof::exhaustive::{
-    BitGraph, BitPosition, ExhaustiveSearch, Goal, LineNeeds, LiveParts, Role, moves,
-};
-use tictactoe::solver::proof::maker_breaker::{Defence, Hypergraph, MakerBreaker};
-use tictactoe::solver::proof::table::ProofTable;
-use tictactoe::solver::proof::threats::{PROVEN, ThreatProver, ThreatSearch, ThreatTable, zone};
+use tictactoe::solver::bits::Bits;
+use tictactoe::solver::grid::{SquareIndex, SquareSet};
+use tictactoe::solver::proof::chain::find_chain;
+use tictactoe::solver::proof::exhaustive::{Exhaustive, ExhaustiveProver, ProofResult, Ruleset};
+use tictactoe::solver::proof::hypergraph::{BitPosition, Hypergraph, LiveLine};
+use tictactoe::solver::proof::threats::{PROVEN, ThreatSearch, ThreatTable};
 use tictactoe::solver::proof::tiling::{LEAST_K, Tile, points};
-use tictactoe::solver::proof::{Answer, Limit, prover};
+use tictactoe::solver::proof::{Answer, Limit, Prover, zone};
 use tictactoe::solver::search::Search;
 
 use crate::minimax::Oracle;
@@ -51,19 +49,15 @@ fn quiet_position(rng: &mut Rng, longest_side: usize, free: usize) -> Position {
     }
 }
 
-fn graph(position: &Position) -> BitGraph<1, 2> {
-    BitGraph::new(position, LiveParts::of(position))
+fn graph(position: &Position) -> Hypergraph<1, 2> {
+    Hypergraph::new(&LiveLine::all(position), &Vec::from_iter(position.symmetries()))
 }
 
 /// The free squares that are not in the zone.
-fn outside(position: &Position, graph: &BitGraph<1, 2>, zone: Bits<1>) -> Vec<Square> {
-    let is_outside = |square: &Square| graph.number(*square).is_none_or(|number| !zone.contains(number));
+fn outside(position: &Position, graph: &Hypergraph<1, 2>, zone: Bits<1>) -> Vec<Square> {
+    let is_outside =
+        |square: &Square| !graph.squares.binary_search(square).is_ok_and(|number| zone.contains(number));
     position.legal_moves().filter(is_outside).collect()
-}
-
-fn answer<const S: usize, const L: usize>(graph: &BitGraph<S, L>, goal: Goal) -> Answer<Square> {
-    let table = ProofTable::new(1 << 20);
-    ExhaustiveSearch::new(graph, &table, graph.start, goal, 1 << 20).run(&Budget::unlimited()).unwrap()
 }
 
 #[test]
@@ -74,7 +68,9 @@ fn a_chain_wins_in_time_whatever_the_opponent_adds_outside_its_zone() {
         let (graph, limit) = (graph(&position), Limit::Moves(rng.u16(2..=4)));
         let mut oracle = Oracle::new(&position, position.to_move());
         let has_fork = oracle.attack_wins(&[], &[], Limit::Moves(2));
-        let Some(chain) = moves::find_chain(&graph, &graph.start, limit) else {
+        let mut start = graph.start;
+        start.mover.limit = limit;
+        let Some(chain) = find_chain(&graph, &start) else {
             assert!(!has_fork, "every fork is found: {position:?}");
             continue;
         };
@@ -96,9 +92,8 @@ fn a_dominating_square_wins_as_quickly_and_defends_as_well() {
         let (graph, limit) = (graph(&position), Limit::Moves(rng.u16(1..=4)));
         let mut as_attacker = Oracle::new(&position, position.to_move());
         let mut as_defender = Oracle::new(&position, position.to_move().other());
-        for worse in graph.start.free {
-            let Some(better) = moves::dominator(&graph, graph.start.live_lines(), graph.start.free, worse)
-            else {
+        for worse in graph.start.free.iter() {
+            let Some(better) = graph.dominator(&graph.start, graph.start.free, worse) else {
                 continue;
             };
             let [worse, better] = [worse, better].map(|number| [graph.squares[number]]);
@@ -115,51 +110,48 @@ fn a_dominating_square_wins_as_quickly_and_defends_as_well() {
     assert!(found >= 100, "{found}");
 }
 
-/// The same game, with its squares and lines spaced out over all the words of a wider set.
-fn spread<const S: usize, const L: usize>(narrow: &BitGraph<1, 2>) -> BitGraph<S, L> {
-    let (squares, lines) = (narrow.squares.len(), narrow.line_squares.len());
-    let (square_gap, line_gap) = (Bits::<S>::CAPACITY / squares.max(1), Bits::<L>::CAPACITY / lines.max(1));
-    let wide_squares = |set: Bits<1>| set.into_iter().map(|square| square * square_gap).collect();
-    let wide_lines = |set: Bits<2>| set.into_iter().map(|line| line * line_gap).collect();
-    let needs_of = |narrow_needs: LineNeeds<1, 2>| {
-        let need = |line| (1..=narrow.k).find(|&need| narrow_needs.needing(need).contains(line));
-        LineNeeds::new(
-            (0..lines * line_gap).map(|line| need(line / line_gap).filter(|_| line % line_gap == 0)),
-        )
-    };
-    let each_square = || (0..squares * square_gap).map(|square| square / square_gap);
-    BitGraph {
-        k: narrow.k,
-        squares: each_square().map(|square| narrow.squares[square]).collect(),
-        centrality: each_square().map(|square| narrow.centrality[square]).collect(),
-        line_squares: (0..lines * line_gap)
-            .map(|line| wide_squares(narrow.line_squares[line / line_gap]))
-            .collect(),
-        lines_through: each_square().map(|square| wide_lines(narrow.lines_through[square])).collect(),
-        symmetries: narrow
-            .symmetries
-            .iter()
-            .map(|image| each_square().map(|square| image[square] * square_gap).collect())
-            .collect(),
-        start: BitPosition {
-            free: wide_squares(narrow.start.free),
-            mover: needs_of(narrow.start.mover),
-            opponent: needs_of(narrow.start.opponent),
-        },
+/// The same game, with its squares and lines spaced out over all the words of a wider set. What lies between them
+/// is lines that neither side can complete.
+fn spread<const S: usize, const L: usize>(position: &Position) -> Hypergraph<S, L> {
+    let lines = LiveLine::all(position);
+    let squares: Vec<_> = LiveLine::squares(&lines).iter().map(SquareIndex::to_square).collect();
+    let gap = Bits::<S>::CAPACITY / squares.len().max(1);
+    let numbered = |number: usize| SquareIndex::from_index(number).to_square();
+    let padding: Vec<Vec<_>> = (0..squares.len() * gap)
+        .collect::<Vec<_>>()
+        .chunks(16)
+        .map(|numbers| numbers.iter().copied().map(numbered).collect())
+        .collect();
+    let dead = |gaps: &Vec<Square>| LiveLine { gaps: gaps.clone(), is_movers: false, is_opponents: false };
+    let mut wide: Vec<_> = padding.iter().map(dead).collect();
+    let line_gap = (Bits::<L>::CAPACITY - wide.len()) / lines.len().max(1);
+    for line in lines {
+        let gaps = line.gaps.iter().map(|at| numbered(gap * squares.binary_search(at).unwrap())).collect();
+        wide.push(LiveLine { gaps, ..line });
+        wide.extend((1..line_gap).map(|_| dead(&padding[0])));
     }
+    let mut wide = Hypergraph::new(&wide, &[]);
+    let each_square = || (0..squares.len() * gap).map(|number| number / gap);
+    wide.squares = each_square().map(|number| squares[number]).collect();
+    let spread_images = |images: &Vec<usize>| each_square().map(|number| images[number] * gap).collect();
+    wide.symmetries = graph(position).symmetries.iter().map(spread_images).collect();
+    wide
 }
 
 fn assert_agrees_with_minimax<const S: usize, const L: usize>() {
     for mut rng in seeds(60) {
         let position = quiet_position(&mut rng, 5, 10);
-        let wide = spread::<S, L>(&graph(&position));
+        let prover = ExhaustiveProver::<S, L>::new(spread(&position), MEMORY);
         let mut as_attacker = Oracle::new(&position, position.to_move());
         let mut as_defender = Oracle::new(&position, position.to_move().other());
         for limit in [Limit::Moves(2), Limit::Moves(3), Limit::Moves(4), Limit::Unlimited] {
-            let Answer { attacker_wins, best } = answer(&wide, Goal { mover: Role::Attacker, limit });
+            let answer = |attacker_moves| {
+                prover.search(&[], attacker_moves, Ruleset::Real(limit), &Budget::unlimited())
+            };
+            let Answer { attacker_wins, best } = answer(true).unwrap();
             assert_eq!(attacker_wins, as_attacker.attack_wins(&[], &[], limit), "{position:?}");
             assert!(best.is_none_or(|best| as_attacker.defence_fails(&[best], &[], limit.less_one())));
-            let Answer { attacker_wins, best } = answer(&wide, Goal { mover: Role::Defender, limit });
+            let Answer { attacker_wins, best } = answer(false).unwrap();
             assert_eq!(attacker_wins, as_defender.defence_fails(&[], &[], limit), "{position:?}");
             assert!(best.is_none_or(|best| !as_defender.attack_wins(&[], &[best], limit)));
         }
@@ -168,47 +160,53 @@ fn assert_agrees_with_minimax<const S: usize, const L: usize>() {
 
 #[test]
 fn every_width_of_bit_set_agrees_with_minimax() {
-    assert_agrees_with_minimax::<1, 1>();
     assert_agrees_with_minimax::<1, 2>();
     assert_agrees_with_minimax::<2, 4>();
     assert_agrees_with_minimax::<4, 10>();
     assert_agrees_with_minimax::<16, 60>();
 }
 
-#[test]
-fn maker_breaker_results_replies_zones_and_loose_squares_agree_with_minimax() {
+/// Returns how many holds and how many wins took a search, and how many loose squares there were.
+fn assert_zones_agree_with_minimax(rules: Ruleset, oracle: fn(&Position, Mark) -> Oracle) -> ([u32; 2], u32) {
     let (mut searched, mut loose_squares) = ([0, 0], 0);
     for mut rng in seeds(1_500) {
         let position = quiet_position(&mut rng, 7, 12);
-        let (graph, breaker_moves, budget) =
-            (graph(&position), rng.bool(), Budget::unlimited().on_one_thread());
-        let (mover, maker) = match breaker_moves {
-            true => (Role::Defender, position.to_move().other()),
-            false => (Role::Attacker, position.to_move()),
-        };
-        let game =
-            Hypergraph::new(graph.attacker_lines(&graph.start, Goal { mover, limit: Limit::Unlimited }));
-        let shared = MakerBreaker::new(graph.symmetries.clone(), 1 << 20);
-        let mut oracle = Oracle::maker_breaker(&position, maker);
-
-        if let Ok(Defence { result, loose, .. }) = shared.examine(game.clone(), graph.start.free) {
-            for square in loose {
-                let gifts = outside(&position, &graph, result.zone.without(square));
-                assert!(!oracle.attack_wins(&gifts, &[], Limit::Unlimited), "{position:?}");
-                loose_squares += 1;
-            }
+        let (attacker_moves, budget) = (rng.bool(), Budget::unlimited().on_one_thread());
+        let mut oracle =
+            oracle(&position, if attacker_moves { position.to_move() } else { position.to_move().other() });
+        let prover = ExhaustiveProver::new(graph(&position), MEMORY);
+        let ProofResult { is_proven, best, zone, loose } =
+            prover.settle(BitPosition { attacker_moves, ..prover.graph.start }, rules, &budget).unwrap();
+        let attacker_wins = is_proven == attacker_moves;
+        let best = Vec::from_iter(best.map(|number| prover.graph.squares[usize::from(number)]));
+        for zone in loose.iter().map(|square| zone.without(square)).chain([zone]) {
+            let gifts = outside(&position, &prover.graph, zone);
+            let wins = match attacker_wins {
+                true => oracle.defence_fails(&best, &gifts, Limit::Unlimited),
+                false => oracle.attack_wins(&gifts, &best, Limit::Unlimited),
+            };
+            assert_eq!(wins, attacker_wins, "{position:?}");
         }
-        let Defence { result, reply, .. } = shared.defend(&game, breaker_moves, &budget).unwrap();
-        let gifts = outside(&position, &graph, result.zone);
-        let reply = Vec::from_iter(reply.map(|number| graph.squares[number]));
-        let maker_wins = match (result.breaker_holds, breaker_moves) {
-            (true, _) => oracle.attack_wins(&gifts, &reply, Limit::Unlimited),
-            (false, true) => oracle.defence_fails(&[], &gifts, Limit::Unlimited),
-            (false, false) => oracle.attack_wins(&[], &gifts, Limit::Unlimited),
-        };
-        assert_eq!(maker_wins, !result.breaker_holds, "{position:?}");
-        searched[usize::from(maker_wins)] += u32::from(budget.nodes() > 2);
+        searched[usize::from(attacker_wins)] += u32::from(budget.nodes() > 2);
+        loose_squares += loose.len();
     }
+    (searched, loose_squares)
+}
+
+#[test]
+fn results_replies_zones_and_loose_squares_agree_with_minimax_in_the_maker_breaker_game() {
+    let (searched, loose_squares) =
+        assert_zones_agree_with_minimax(Ruleset::MakerBreaker, Oracle::maker_breaker);
+    assert!(
+        searched.iter().all(|&count| count >= 10) && loose_squares >= 100,
+        "{searched:?} {loose_squares}"
+    );
+}
+
+#[test]
+fn results_replies_zones_and_loose_squares_agree_with_minimax_in_the_real_game() {
+    let (searched, loose_squares) =
+        assert_zones_agree_with_minimax(Ruleset::Real(Limit::Unlimited), Oracle::new);
     assert!(
         searched.iter().all(|&count| count >= 10) && loose_squares >= 100,
         "{searched:?} {loose_squares}"
@@ -226,9 +224,8 @@ fn every_line_of_the_plane_contains_a_piece_within_one_tile() {
             let line: Vec<_> = (0..k.into()).map(on_line).collect();
             let has_piece = |&(row, col): &(i32, i32)| {
                 let (top, left) = (row - row.rem_euclid(*side), col - col.rem_euclid(*side));
-                let is_on_line =
-                    |square| line.contains(&(top + square as i32 / side, left + square as i32 % side));
-                pieces.iter().any(|piece| piece.into_iter().all(is_on_line))
+                let is_on_line = |(row, col): &(i32, i32)| line.contains(&(top + row, left + col));
+                pieces.iter().any(|piece| piece.iter().all(is_on_line))
             };
             assert!(line.iter().any(has_piece), "k={k}: {line:?}");
         }
@@ -249,38 +246,26 @@ fn open_position(rng: &mut Rng) -> Position {
 
 /// Whether the exhaustive search, given some time, shows that there is no such win.
 fn is_refuted(position: &Position, after: &[Square], attacker: Mark) -> bool {
-    // A limit that no game reaches leaves the question to that search alone.
-    let (limit, budget) = (Limit::Moves(64), nodes(20_000));
-    let answers = prover(position, 64 * MEMORY).prove(
-        position,
-        after,
-        &[attacker],
-        limit,
-        &mut Search::default(),
-        &budget,
-    );
-    answers[attacker].is_some_and(|answer| !answer.attacker_wins)
+    let prover = Prover::new(position, 64 * MEMORY);
+    let answer = prover.search(after, attacker, Ruleset::Real(Limit::Unlimited), &nodes(20_000));
+    answer.is_some_and(|answer| !answer.attacker_wins)
 }
 
 /// The first move of the attacker's win, or of the longest defence, if a win is found.
-fn prove(
-    prover: &mut ThreatProver,
-    position: &Position,
-    attacker: Mark,
-    turn: u64,
-) -> Option<Option<Square>> {
-    let found = prover.take_turn(&mut Search::default(), position, &[attacker], turn, &nodes(turn));
-    found.map(|(_, answer)| answer.best)
+fn prove(table: &ThreatTable, position: &Position, attacker: Mark, turn: u64) -> Option<Option<Square>> {
+    let (mut search, budget) = (Search::default(), nodes(turn));
+    let mut search = ThreatSearch::new(search.state_for(position), table, attacker, &budget);
+    (search.run() == PROVEN).then(|| search.best_move().map(SquareIndex::to_square))
 }
 
 /// The zone of the attacker's win, after a pass if it is not their turn.
 fn zone_of_win(position: &Position, attacker: Mark) -> Option<SquareSet> {
-    let (mut search, mut table) = (Search::default(), ThreatTable::new(MEMORY));
+    let (mut search, table) = (Search::default(), ThreatTable::new(MEMORY));
     let state = search.state_for(position);
     if position.to_move() != attacker {
         state.grid.pass();
     }
-    let is_won = ThreatSearch::new(state, &mut table, attacker, &nodes(2_000)).run() == PROVEN;
+    let is_won = ThreatSearch::new(state, &table, attacker, &nodes(2_000)).run() == PROVEN;
     is_won.then(|| zone::of_win(&mut state.grid, &table, &mut 10_000))?
 }
 
@@ -289,7 +274,7 @@ fn wins_by_threats_are_wins_by_minimax_and_nearly_all_are_found() {
     let (mut wins, mut found) = (0, 0);
     for mut rng in seeds(300) {
         let position = quiet_position(&mut rng, 6, 11);
-        let mut prover = ThreatProver::new(MEMORY);
+        let table = ThreatTable::new(MEMORY);
         for attacker in Mark::BOTH {
             let mut oracle = Oracle::new(&position, attacker);
             let has_move = attacker == position.to_move();
@@ -298,7 +283,7 @@ fn wins_by_threats_are_wins_by_minimax_and_nearly_all_are_found() {
                 false => oracle.defence_fails(&[], &[], Limit::Unlimited),
             };
             wins += usize::from(is_won);
-            if let Some(best) = prove(&mut prover, &position, attacker, 1_000) {
+            if let Some(best) = prove(&table, &position, attacker, 1_000) {
                 found += 1;
                 assert!(is_won, "{attacker} in {position:?}");
                 assert!(
@@ -316,9 +301,9 @@ fn wins_by_threats_are_wins_by_the_exhaustive_search_even_in_a_table_that_keeps_
     let mut found = 0;
     for mut rng in seeds(200) {
         let position = open_position(&mut rng);
-        let mut prover = ThreatProver::new(rng.choice([20_000, MEMORY]).unwrap());
+        let table = ThreatTable::new(rng.choice([20_000, MEMORY]).unwrap());
         for attacker in Mark::BOTH {
-            if let Some(best) = prove(&mut prover, &position, attacker, 2_000) {
+            if let Some(best) = prove(&table, &position, attacker, 2_000) {
                 found += 1;
                 assert!(!is_refuted(&position, best.as_slice(), attacker), "{position:?}");
                 assert!(!is_refuted(&position, &[], attacker), "{position:?}");

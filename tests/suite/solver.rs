@@ -134,7 +134,7 @@ fn the_empty_boards_have_their_published_values() {
 }
 
 #[test]
-fn with_too_little_memory_for_its_table_or_its_tree_the_search_is_still_right() {
+fn with_too_little_memory_for_its_proof_the_search_is_still_right() {
     for (rows, cols, k, expected) in [(5, 5, 4, Value::Draw), (4, 7, 4, Value::Draw), (5, 6, 4, Value::Win)] {
         let position = Position::new(rectangle(rows, cols, k));
         let budget = Budget::unlimited().on_whole_machine().with_memory(100_000).at_most(5_000_000);

@@ -8,6 +8,7 @@ use fastrand::Rng;
 
 use crate::engine::{Board, ByMark, Position, Square};
 use crate::solver::proof::Limit;
+use crate::solver::search::by_static_weight;
 use crate::solver::{Budget, Solver};
 
 /// The work, in nodes, that goes into one puzzle before it is given up. Setting a position up counts as
@@ -108,7 +109,7 @@ fn canonical_form(position: &Position) -> CanonicalForm {
 }
 
 /// What a position offers its mover, within the puzzle's number of moves.
-enum Prospect {
+enum PuzzleCheck {
     NoWin,
     NoWinInSight,
     /// There is a quicker win, or several are as quick, or the player has seen this puzzle.
@@ -141,13 +142,13 @@ impl Composer {
             tries += 1;
             let is_looked_at =
                 position.moves().len() > opening || position.threats(position.to_move()).next().is_some();
-            let prospect = if is_looked_at { self.examine(&position) } else { Some(Prospect::NoWinInSight) };
-            match prospect {
-                Some(Prospect::NoWin | Prospect::NoWinInSight) if position.outcome().is_none() => {
+            let check = if is_looked_at { self.examine(&position) } else { Some(PuzzleCheck::NoWinInSight) };
+            match check {
+                Some(PuzzleCheck::NoWin | PuzzleCheck::NoWinInSight) if position.outcome().is_none() => {
                     tries = 0;
                     continue;
                 }
-                Some(Prospect::Puzzle(answer)) => {
+                Some(PuzzleCheck::Puzzle(answer)) => {
                     let puzzle = Puzzle { position: position.clone(), answer, wins_in: self.wins_in };
                     if self.wins_in == 1 || !position.wins_at(position.to_move().other(), answer) {
                         return Some(puzzle);
@@ -167,36 +168,36 @@ impl Composer {
     }
 
     /// `None` if there was too much to search.
-    fn examine(&self, position: &Position) -> Option<Prospect> {
+    fn examine(&self, position: &Position) -> Option<PuzzleCheck> {
         let (board, mover) = (position.board(), position.to_move());
-        self.budget.spend((board.lines().len() / LINES_PER_NODE + 1) as u32);
+        self.budget.spend((board.lines().len() / LINES_PER_NODE + 1) as u64);
         let is_in_reach =
             |line| position.needs(mover, line).is_some_and(|need| u16::from(need) <= self.wins_in);
         if position.outcome().is_some() || !(0..board.lines().len()).any(is_in_reach) {
-            return Some(Prospect::NoWin);
+            return Some(PuzzleCheck::NoWin);
         }
 
         let solver = Solver::new(position, &self.budget);
         let Some(answer) =
             solver.ask(&[], mover, Limit::Moves(self.wins_in), &self.budget.at_most(FIRST_LOOK_NODES))
         else {
-            return Some(Prospect::NoWinInSight);
+            return Some(PuzzleCheck::NoWinInSight);
         };
         if !answer.attacker_wins {
-            return Some(Prospect::NoWin);
+            return Some(PuzzleCheck::NoWin);
         }
         let (answer, budget) = (answer.best?, self.budget.at_most(UNIQUENESS_NODES));
         let rest = Limit::Moves(self.wins_in - 1);
         if self.seen.contains(&canonical_form(position)) || solver.wins(&[], mover, rest, &budget)? {
-            return Some(Prospect::TooEasy);
+            return Some(PuzzleCheck::TooEasy);
         }
         // The likeliest rivals come first.
-        for square in solver.likely_moves().into_iter().filter(|&square| square != answer) {
+        for square in by_static_weight(position).into_iter().filter(|&square| square != answer) {
             if position.wins_at(mover, square) || solver.wins(&[square], mover, rest, &budget)? {
-                return Some(Prospect::TooEasy);
+                return Some(PuzzleCheck::TooEasy);
             }
         }
-        Some(Prospect::Puzzle(answer))
+        Some(PuzzleCheck::Puzzle(answer))
     }
 
     /// Every position that leaves squares enough for the puzzle, if there are few.
@@ -226,11 +227,11 @@ impl Composer {
         let mut failure = NoPuzzle::Impossible(wins_in);
         for position in positions {
             match self.examine(position) {
-                Some(Prospect::Puzzle(answer)) => {
+                Some(PuzzleCheck::Puzzle(answer)) => {
                     return Ok(Puzzle { position: position.clone(), answer, wins_in });
                 }
-                Some(Prospect::NoWin | Prospect::TooEasy) => {}
-                Some(Prospect::NoWinInSight) | None => failure = NoPuzzle::NotFound(wins_in),
+                Some(PuzzleCheck::NoWin | PuzzleCheck::TooEasy) => {}
+                Some(PuzzleCheck::NoWinInSight) | None => failure = NoPuzzle::NotFound(wins_in),
             }
         }
         Err(failure)
@@ -356,7 +357,7 @@ pub fn judge(position: &Position, wins_in: u16, square: Square, budget: &Budget)
     // Where the defender can hold for good, the reply should show that, and not merely run the clock down.
     let for_good = solver.ask(&[square], attacker, Limit::Unlimited, &budget.at_most(SLOW_WIN_NODES));
     let saving_move = for_good.filter(|answer| !answer.attacker_wins).and_then(|answer| answer.best);
-    let reply = block.or(saving_move).or(answer.best).or_else(|| solver.resistance(&[square]));
+    let reply = block.or(saving_move).or(answer.best).or_else(|| solver.prover.resistance(&[square]));
     let reply = reply.filter(|_| next.outcome().is_none());
     let is_counter = |reply| next.after(reply).is_ok_and(|then| then.threats(defender).next().is_some());
     let flaw = if wins_in <= 1 {

@@ -4,15 +4,15 @@
 //! and `tactics` says what it forces. All of it is exact, so proofs may rest on it.
 
 mod pattern;
-mod square_set;
+mod square_index;
 mod tactics;
 
 use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 pub use pattern::{AxisPatterns, Class, Pattern, Threat};
-use pattern::{Classifier, Potential, ThreatCounts, Window};
-pub use square_set::{SIDE, SQUARES, SquareIndex, SquareSet, off_centre};
+use pattern::{Classifier, ThreatCounts, ThreatSum, Window};
+pub use square_index::{SIDE, SQUARES, SquareIndex, SquareSet, off_centre};
 pub use tactics::Win;
 
 use crate::engine::{Board, Mark, Position};
@@ -33,24 +33,24 @@ pub struct Grid {
     tracks: [[u64; 2 * SIDE]; 4],
     cells: Box<[Cell; SQUARES]>,
     classifier: Classifier,
-    potentials: Box<[Potential; Pattern::COUNT]>,
-    now: Frame,
-    earlier: Vec<Frame>,
-    changes: Vec<Change>,
+    threat_sums: Box<[ThreatSum; Pattern::COUNT]>,
+    now: PlyState,
+    earlier: Vec<PlyState>,
+    changes: Vec<CellChange>,
     /// Kept only so that a move need not clear it.
-    pending: [Pending; MOST_CHANGES],
+    pending: [PendingPattern; MOST_CHANGES],
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Cell {
     axes: AxisPatterns,
     /// None once the square is taken.
-    potential: Potential,
+    threat_sum: ThreatSum,
 }
 
 impl Cell {
     fn is_idle(self) -> bool {
-        self.potential == Potential::NONE
+        self.threat_sum == ThreatSum::NONE
     }
 
     fn input(self) -> AxisPatterns {
@@ -61,7 +61,7 @@ impl Cell {
 /// A new pattern that a square has yet to be given.
 #[derive(Clone, Copy, Default)]
 #[repr(align(8))]
-struct Pending {
+struct PendingPattern {
     square: SquareIndex,
     axis: u8,
     pattern: Pattern,
@@ -69,22 +69,15 @@ struct Pending {
 
 /// What a move did to one square.
 #[derive(Clone, Copy)]
-pub(super) struct Change {
+struct CellChange {
     square: SquareIndex,
     before: Cell,
     after: Cell,
 }
 
-impl Change {
-    /// The square, and its [`Grid::input`] before and after.
-    pub fn inputs(&self) -> (SquareIndex, AxisPatterns, AxisPatterns) {
-        (self.square, self.before.input(), self.after.input())
-    }
-}
-
 /// What is cheaper to copy at each move than to work out again when the move is taken back.
 #[derive(Clone, Copy)]
-struct Frame {
+struct PlyState {
     last_move: Option<SquareIndex>,
     to_move: Mark,
     /// How many changes the moves so far have made.
@@ -95,10 +88,10 @@ struct Frame {
     fours: [SquareSet; 2],
 }
 
-impl Frame {
+impl PlyState {
     #[inline(always)]
-    fn count_threats(&mut self, change: &Change) {
-        let (old, new) = (change.before.potential, change.after.potential);
+    fn count_threats(&mut self, change: &CellChange) {
+        let (old, new) = (change.before.threat_sum, change.after.threat_sum);
         for mark in Mark::BOTH {
             self.counts[mark as usize].replace(old.threat(mark), new.threat(mark));
             self.fours[mark as usize].toggle_if(change.square, old.makes_four(mark) != new.makes_four(mark));
@@ -108,12 +101,7 @@ impl Frame {
 
 impl Grid {
     pub fn new(position: &Position) -> Grid {
-        let mut grid = Grid::empty(position.board());
-        grid.follow(position);
-        grid
-    }
-
-    fn empty(board: &Arc<Board>) -> Grid {
+        let board = position.board();
         let k = usize::from(board.k());
         let mut grid = Grid {
             board: Arc::clone(board),
@@ -121,8 +109,8 @@ impl Grid {
             tracks: [[0; 2 * SIDE]; 4],
             cells: Box::new([Cell::default(); SQUARES]),
             classifier: Classifier::new(k),
-            potentials: Box::new([Potential::NONE; Pattern::COUNT]),
-            now: Frame {
+            threat_sums: Box::new([ThreatSum::NONE; Pattern::COUNT]),
+            now: PlyState {
                 last_move: None,
                 to_move: board.opener(),
                 changes: 0,
@@ -133,10 +121,10 @@ impl Grid {
             },
             earlier: Vec::new(),
             changes: Vec::new(),
-            pending: [Pending::default(); MOST_CHANGES],
+            pending: [PendingPattern::default(); MOST_CHANGES],
         };
         for pattern in Pattern::all() {
-            grid.potentials[pattern.index()] = Potential::of(pattern, k);
+            grid.threat_sums[pattern.index()] = ThreatSum::of(pattern, k);
         }
         for square in board.shape().squares() {
             grid.flip(square.into(), FREE);
@@ -148,13 +136,14 @@ impl Grid {
                 grid.now.count_threats(&change);
             }
         }
+        grid.follow(position);
         grid
     }
 
     /// Goes to another position on the same board, by way of the moves that the two share.
     pub fn follow(&mut self, position: &Position) {
         debug_assert_eq!(position.board(), &self.board);
-        let is_shared = |&ply: &usize| self.frame(ply + 1).last_move == Some(position.moves()[ply].into());
+        let is_shared = |&ply: &usize| self.state_at(ply + 1).last_move == Some(position.moves()[ply].into());
         let shared = (0..self.plies().min(position.moves().len())).take_while(is_shared).count();
         while self.plies() > shared {
             self.undo();
@@ -169,7 +158,7 @@ impl Grid {
         self.flip(square, barred_by(self.to_move()));
         self.begin_turn(Some(square));
         let first_change = self.changes.len();
-        let taken = Cell { potential: Potential::NONE, ..self.cells[square.index()] };
+        let taken = Cell { threat_sum: ThreatSum::NONE, ..self.cells[square.index()] };
         let change = self.set_cell(square, taken);
         self.changes.push(change);
         // Five in a row gets code of its own, with the loops unrolled.
@@ -219,7 +208,7 @@ impl Grid {
 
     /// The move made `back` plies before the last one.
     pub fn recent_move(&self, back: usize) -> Option<SquareIndex> {
-        self.frame(self.plies().saturating_sub(back)).last_move
+        self.state_at(self.plies().saturating_sub(back)).last_move
     }
 
     /// A Zobrist hash of the marks and the turn. It does not tell one board from another.
@@ -243,7 +232,7 @@ impl Grid {
 
     /// What `mark` would make by playing here. `None` for a square that is not free.
     pub fn threat(&self, mark: Mark, square: SquareIndex) -> Threat {
-        self.cells[square.index()].potential.threat(mark)
+        self.cells[square.index()].threat_sum.threat(mark)
     }
 
     /// What `mark` would make of each axis by playing on this free square.
@@ -276,25 +265,25 @@ impl Grid {
         self.cells[square.index()].input()
     }
 
-    fn k(&self) -> usize {
-        self.k
-    }
-
     fn window(&self, centre: SquareIndex, axis: usize) -> Window {
         let (track, place) = centre.track(axis);
         Window((u128::from(self.tracks[axis][track]) << (2 * (self.k - 1)) >> (2 * place)) as u64)
     }
 
     pub(super) fn hash_at(&self, ply: usize) -> u64 {
-        self.frame(ply).hash
+        self.state_at(ply).hash
     }
 
-    /// What the move that followed `ply` others did.
-    pub(super) fn changes_at(&self, ply: usize) -> &[Change] {
-        &self.changes[self.frame(ply).changes..self.frame(ply + 1).changes]
+    /// Each square that the move after `ply` others changed, with its [`Grid::input`] before and after.
+    pub(super) fn changes_at(
+        &self,
+        ply: usize,
+    ) -> impl Iterator<Item = (SquareIndex, AxisPatterns, AxisPatterns)> {
+        let changes = &self.changes[self.state_at(ply).changes..self.state_at(ply + 1).changes];
+        changes.iter().map(|change| (change.square, change.before.input(), change.after.input()))
     }
 
-    fn frame(&self, ply: usize) -> &Frame {
+    fn state_at(&self, ply: usize) -> &PlyState {
         self.earlier.get(ply).unwrap_or(&self.now)
     }
 
@@ -327,32 +316,33 @@ impl Grid {
                 let window = Window((bits >> (2 * offset)) as u64);
                 let pattern = self.classifier.pattern(window, k);
                 let is_free = window.0 >> (2 * reach) & FREE == FREE;
-                self.pending[count % MOST_CHANGES] = Pending { square: neighbour, axis: axis as u8, pattern };
+                self.pending[count % MOST_CHANGES] =
+                    PendingPattern { square: neighbour, axis: axis as u8, pattern };
                 count += usize::from(is_free & (self.cells[neighbour.index()].axes.on(axis) != pattern));
             }
         }
         for number in 0..count {
-            let Pending { square, axis, pattern } = self.pending[number % MOST_CHANGES];
+            let PendingPattern { square, axis, pattern } = self.pending[number % MOST_CHANGES];
             let change = self.set_pattern(square, axis.into(), pattern);
             self.changes.push(change);
         }
     }
 
     #[inline(always)]
-    fn set_pattern(&mut self, square: SquareIndex, axis: usize, pattern: Pattern) -> Change {
-        let Cell { axes, potential } = self.cells[square.index()];
-        let (old, new) = (self.potentials[axes.on(axis).index()], self.potentials[pattern.index()]);
+    fn set_pattern(&mut self, square: SquareIndex, axis: usize, pattern: Pattern) -> CellChange {
+        let Cell { axes, threat_sum } = self.cells[square.index()];
+        let (old, new) = (self.threat_sums[axes.on(axis).index()], self.threat_sums[pattern.index()]);
         self.set_cell(
             square,
-            Cell { axes: axes.with(axis, pattern), potential: potential.replacing(old, new) },
+            Cell { axes: axes.with(axis, pattern), threat_sum: threat_sum.replacing(old, new) },
         )
     }
 
     #[inline(always)]
-    fn set_cell(&mut self, square: SquareIndex, after: Cell) -> Change {
+    fn set_cell(&mut self, square: SquareIndex, after: Cell) -> CellChange {
         let before = std::mem::replace(&mut self.cells[square.index()], after);
         self.now.active.toggle_if(square, before.is_idle() != after.is_idle());
-        Change { square, before, after }
+        CellChange { square, before, after }
     }
 
     /// Brings the counts and the fours up to date with one move's changes, few of which touch them.
@@ -362,7 +352,8 @@ impl Grid {
         let mut count = 0;
         for (number, change) in changes.iter().enumerate() {
             serious[count % MOST_CHANGES] = number as u8;
-            count += usize::from(change.before.potential.is_serious() | change.after.potential.is_serious());
+            count +=
+                usize::from(change.before.threat_sum.is_serious() | change.after.threat_sum.is_serious());
         }
         for &number in &serious[..count] {
             self.now.count_threats(&changes[usize::from(number)]);

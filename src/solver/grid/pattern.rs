@@ -209,7 +209,7 @@ pub enum Threat {
     Five,
 }
 
-// What an axis adds to a square's potential. Each is more than four axes of the kind before could add,
+// What an axis adds to a square's [`ThreatSum`]. Each is more than four axes of the kind before could add,
 // except that an open four is as good as two fours.
 const BUILDS: u32 = 1;
 const THREE: u32 = 5;
@@ -218,31 +218,31 @@ const FIVE: u32 = 225;
 
 static THREATS: [Threat; 1024] = {
     let mut threats = [Threat::None; 1024];
-    let mut potential = 0;
-    while potential < 1024 {
-        threats[potential as usize] = match potential {
+    let mut threat_sum = 0;
+    while threat_sum < 1024 {
+        threats[threat_sum as usize] = match threat_sum {
             FIVE.. => Threat::Five,
-            _ if potential >= 2 * FOUR => Threat::OpenFour,
-            _ if potential >= FOUR + THREE => Threat::FourThree,
+            _ if threat_sum >= 2 * FOUR => Threat::OpenFour,
+            _ if threat_sum >= FOUR + THREE => Threat::FourThree,
             FOUR.. => Threat::Four,
-            _ if potential >= 2 * THREE => Threat::DoubleThree,
+            _ if threat_sum >= 2 * THREE => Threat::DoubleThree,
             THREE.. => Threat::Three,
             BUILDS.. => Threat::Builds,
             0 => Threat::None,
         };
-        potential += 1;
+        threat_sum += 1;
     }
     threats
 };
 
 /// A sum over a square's axes from which its threats can be read, with sixteen bits for each side.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Potential(u32);
+pub(super) struct ThreatSum(u32);
 
-impl Potential {
-    pub const NONE: Potential = Potential(0);
+impl ThreatSum {
+    pub const NONE: ThreatSum = ThreatSum(0);
 
-    pub fn of(pattern: Pattern, k: usize) -> Potential {
+    pub fn of(pattern: Pattern, k: usize) -> ThreatSum {
         let worth = |class: Class| match class {
             Class::FIVE => FIVE,
             Class::OPEN_FOUR => 2 * FOUR,
@@ -251,12 +251,12 @@ impl Potential {
             _ if class.is_begun(k) => BUILDS,
             _ => 0,
         };
-        Potential(worth(pattern.class(Mark::X)) | worth(pattern.class(Mark::O)) << 16)
+        ThreatSum(worth(pattern.class(Mark::X)) | worth(pattern.class(Mark::O)) << 16)
     }
 
     /// The sum after one axis has changed.
-    pub fn replacing(self, old: Potential, new: Potential) -> Potential {
-        Potential(self.0 - old.0 + new.0)
+    pub fn replacing(self, old: ThreatSum, new: ThreatSum) -> ThreatSum {
+        ThreatSum(self.0 - old.0 + new.0)
     }
 
     pub fn threat(self, mark: Mark) -> Threat {

@@ -41,7 +41,7 @@ impl Grid {
     pub fn nearly_lines(&self, mark: Mark, lacking: usize) -> Option<SquareSet> {
         let least = match lacking {
             1 => return Some(*self.fours(mark)),
-            _ if lacking + 1 >= self.k() => return None,
+            _ if lacking + 1 >= self.k => return None,
             2 => Class::CLOSED_THREE,
             3 => Class::CLOSED_TWO,
             _ => return None,
@@ -62,11 +62,11 @@ impl Grid {
         for square in self.fours(you).iter().filter(|&square| self.threat(you, square) == Threat::OpenFour) {
             // Taking one of three completions would still leave two.
             let completions = self.completions(you, square);
-            let mut stops = if completions.iter().nth(2).is_none() { completions } else { SquareSet::EMPTY };
+            let mut stops = if completions.len() <= 2 { completions } else { SquareSet::EMPTY };
             stops.insert(square);
-            defences &= &stops;
+            defences &= stops;
         }
-        defences |= self.fours(me);
+        defences |= *self.fours(me);
         Some(defences)
     }
 
@@ -79,7 +79,7 @@ impl Grid {
     /// A few of the roomiest squares on no begun line, where one of them is worth a search: on an empty board, and
     /// where lines are so short that one mark in open space can win. Like `candidates`, it is a heuristic.
     pub fn fresh_starts(&self) -> Vec<SquareIndex> {
-        let count = match self.k() {
+        let count = match self.k {
             _ if self.active().is_empty() => 1,
             ..=LONGEST_SHORT_LINE => FRESH_STARTS,
             _ => return Vec::new(),
@@ -182,7 +182,7 @@ impl Grid {
 
     fn are_in_line(&self, one: SquareIndex, other: SquareIndex) -> bool {
         let (down, across) = (one.row().abs_diff(other.row()), one.col().abs_diff(other.col()));
-        (down == 0 || across == 0 || down == across) && down.max(across) < self.k()
+        (down == 0 || across == 0 || down == across) && down.max(across) < self.k
     }
 
     /// The square that must be taken after `mark` makes a four here.
@@ -197,8 +197,8 @@ impl Grid {
             if class < Class::FOUR {
                 continue;
             }
-            let window_start = square.index().wrapping_sub((self.k() - 1) * STEPS[axis]);
-            for gap in self.window(square, axis).gaps(mark, self.k()).filter(|gaps| gaps.is_power_of_two()) {
+            let window_start = square.index().wrapping_sub((self.k - 1) * STEPS[axis]);
+            for gap in self.window(square, axis).gaps(mark, self.k).filter(|gaps| gaps.is_power_of_two()) {
                 let place = gap.trailing_zeros() as usize / 2;
                 visit(SquareIndex::from_index(window_start.wrapping_add(place * STEPS[axis])));
             }

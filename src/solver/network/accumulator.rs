@@ -30,8 +30,9 @@ pub(super) struct Accumulator {
 #[derive(Clone, Copy)]
 struct AccumulatorStep {
     replaced_before: usize,
-    hash_after: u64,
-    sums_after: Sums,
+    /// Those of the position that it leads to.
+    hash: u64,
+    sums: Sums,
 }
 
 impl Accumulator {
@@ -40,7 +41,7 @@ impl Accumulator {
     pub fn follow<S: Simd>(&mut self, simd: S, embeddings: &Embeddings, grid: &Grid) -> Sums {
         while let Some(step) = self.steps.last() {
             let ply = self.first_ply + self.steps.len() - 1;
-            if ply <= grid.plies() && step.hash_after == grid.hash_at(ply) {
+            if ply <= grid.plies() && step.hash == grid.hash_at(ply) {
                 break;
             }
             self.take_back_to(simd, embeddings, step.replaced_before);
@@ -50,33 +51,16 @@ impl Accumulator {
             self.first_ply = grid.plies();
             let mut sums = Sums::default();
             for square in grid.active().iter() {
-                self.change(
-                    simd,
-                    embeddings,
-                    [(square, AxisPatterns::default(), grid.input(square))],
-                    &mut sums,
-                );
+                let from_idle = (square, AxisPatterns::default(), grid.input(square));
+                self.change(simd, embeddings, [from_idle], &mut sums);
             }
-            self.steps.push(AccumulatorStep {
-                replaced_before: 0,
-                hash_after: grid.hash(),
-                sums_after: sums,
-            });
+            self.steps.push(AccumulatorStep { replaced_before: 0, hash: grid.hash(), sums });
         }
-        let mut sums = self.steps[self.steps.len() - 1].sums_after;
+        let mut sums = self.steps[self.steps.len() - 1].sums;
         for ply in self.first_ply + self.steps.len() - 1..grid.plies() {
             let replaced_before = self.replaced.len();
-            self.change(
-                simd,
-                embeddings,
-                grid.changes_at(ply).iter().map(|change| change.inputs()),
-                &mut sums,
-            );
-            self.steps.push(AccumulatorStep {
-                replaced_before,
-                hash_after: grid.hash_at(ply + 1),
-                sums_after: sums,
-            });
+            self.change(simd, embeddings, grid.changes_at(ply), &mut sums);
+            self.steps.push(AccumulatorStep { replaced_before, hash: grid.hash_at(ply + 1), sums });
         }
         sums
     }

@@ -6,6 +6,7 @@
 mod accumulator;
 pub mod weights;
 
+use std::cmp::Reverse;
 use std::sync::{Arc, LazyLock};
 
 use accumulator::{Accumulator, Embeddings, ONE, rounded};
@@ -131,13 +132,26 @@ impl Evaluator {
         });
     }
 
+    /// The position's output, and the `most` likeliest of the moves, likeliest first.
+    pub fn likeliest(
+        &mut self,
+        grid: &Grid,
+        moves: &SquareSet,
+        most: usize,
+    ) -> (NetworkOutput, Vec<RatedMove>) {
+        let (output, mut rated) = (self.evaluate(grid), Vec::with_capacity(moves.len() as usize));
+        self.rate(grid, &output, moves, &mut rated);
+        if rated.len() > most {
+            rated.select_nth_unstable_by_key(most, |&rated| Reverse(rated));
+            rated.truncate(most);
+        }
+        rated.sort_unstable_by_key(|&rated| Reverse(rated));
+        (output, rated)
+    }
+
     /// The moves, likeliest first.
     pub fn order(&mut self, grid: &Grid, moves: &SquareSet) -> Vec<RatedMove> {
-        let output = self.evaluate(grid);
-        let mut rated = Vec::new();
-        self.rate(grid, &output, moves, &mut rated);
-        rated.sort_unstable_by(|a, b| b.cmp(a));
-        rated
+        self.likeliest(grid, moves, usize::MAX).1
     }
 }
 

@@ -1,34 +1,36 @@
 //! Answers one kind of question, and never by a guess: can the attacker force a line?
 //!
-//! No method is best everywhere, so they all take turns, in rounds that double in length. The size of a position
-//! decides only how long each turn is.
+//! No method is best everywhere, so they all take turns, in rounds that double in length. The position decides
+//! only how long each turn is.
 //!
 //! | Method | What it can prove |
 //! |---|---|
-//! | `exhaustive`, with a rising limit of moves | A short win |
-//! | `exhaustive` | Either answer, where few squares are left |
-//! | `threats` | A win, on a board of any size |
-//! | `maker_breaker`, alone or by way of `tiling` | That there is no win |
+//! | [`exhaustive`], with a rising limit of moves | A short win |
+//! | [`exhaustive`] | Either answer, where few squares are left |
+//! | [`exhaustive`] on the Maker-Breaker game, alone or by way of [`tiling`] | That there is no win |
+//! | [`threats`] | A win, on a board of any size |
 
-pub mod bits;
+pub mod chain;
 pub mod exhaustive;
-pub mod maker_breaker;
-mod pairing;
-pub mod table;
+mod heuristic;
+pub mod hypergraph;
+pub mod pairing;
+mod table;
 pub mod threats;
 pub mod tiling;
+pub mod zone;
 
-use exhaustive::{BitGraph, BitPosition, ExhaustiveSearch, Goal, LiveParts, Role, Settled};
-use maker_breaker::{Hypergraph, MakerBreaker};
-use table::ProofTable;
-use threats::ThreatProver;
+use exhaustive::{Exhaustive, Ruleset};
+use hypergraph::LiveLine;
+use threats::{Cost, FAILED, PROVEN, ThreatSearch, ThreatTable};
 use tiling::Tile;
 
 use super::Budget;
+use super::grid::SquareIndex;
 use super::search::Search;
 use crate::engine::{ByMark, Mark, Position, Square};
 
-/// The length of a round is the threat search's turn in it, in nodes.
+/// A turn is measured in nodes of the threat search. This is its length in the first round.
 const FIRST_ROUND: u64 = 128;
 const LONGEST_ROUND: u64 = 1 << 32;
 /// A method or a question that is unlikely to pay gets a turn this many times shorter.
@@ -40,20 +42,14 @@ const SMALL_LINES: usize = 128;
 const FIRST_THREATS_ON_SMALL_BOARD: u64 = 1024;
 /// With up to this many squares, the exhaustive search is no long shot.
 const MIDDLING_SQUARES: usize = 128;
-/// For this many lines, a node of the exhaustive search takes about as long as one of the threat search.
+/// For this many lines, a node of the exhaustive search takes about half as long as one of the threat search.
 const LINES_PER_NODE: u64 = 64;
-/// A node of the Maker-Breaker search takes as long as this many, for each word in a set of squares. Beyond four
-/// words its nodes are too slow to be of use.
-const MAKER_BREAKER_NODE: u64 = 5;
-const MAKER_BREAKER_WORDS: usize = 4;
 /// Breaker seldom holds against a greater potential than this, in a proof that can be finished.
 const HOPEFUL_POTENTIAL: f32 = 3.7;
-/// A position in which Maker has not won after a round this long is probably drawn, so from then on that search
+/// A position in which Maker has not won after a round this long is probably drawn, so from then on that game
 /// gets a growing part of the time, up to this many turns.
-const PROBABLY_DRAWN_ROUND: u64 = 1 << 12;
-const MOST_MAKER_BREAKER_TURNS: u64 = 16;
-/// From this round on, a turn is long enough to be worth a thread of its own.
-const FIRST_THREADED_ROUND: u64 = 512;
+const PROBABLY_DRAWN_ROUND: u64 = 1 << 10;
+const MOST_MAKER_BREAKER_TURNS: u64 = 32;
 
 /// How long the attacker may take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,129 +78,103 @@ impl Limit {
 
 /// The answer to whether the attacker can force a line.
 #[derive(Clone, Copy, Debug)]
-pub struct Answer<Move> {
+pub struct Answer {
     pub attacker_wins: bool,
     /// The mover's way to win or to hold, if they have one and not every move will do. For a defender
     /// who loses, it may be a move that resists well.
-    pub best: Option<Move>,
+    pub best: Option<Square>,
 }
-
-/// An attacker, and the answer to their question.
-type Resolved = (Mark, Answer<Square>);
-
-/// A method's turn, which may be taken on another thread.
-type Turn<'a> = &'a mut (dyn FnMut(&Budget) -> Option<Resolved> + Send);
 
 /// Answers questions about the position that it was made for, and remembers what it has proven.
 /// `after` is always a list of further moves, none of which may win.
-pub trait Prover {
-    /// Works on a question for each attacker, until one is won, all are lost, or the budget is spent.
-    fn prove(
-        &mut self,
-        position: &Position,
-        after: &[Square],
-        attackers: &[Mark],
-        limit: Limit,
-        search: &mut Search,
-        budget: &Budget,
-    ) -> ByMark<Option<Answer<Square>>>;
+pub struct Prover<'a> {
+    position: &'a Position,
+    /// How many squares and lines still matter.
+    squares: usize,
+    lines: usize,
+    exhaustive: Box<dyn Exhaustive>,
+    threats: ThreatTable,
+}
 
-    /// A move that wins or might stop what the opponent threatens, for when the value does not depend on it.
-    fn resistance(&self, after: &[Square]) -> Option<Square>;
+/// One attacker's question, and how far the methods have got with it.
+struct Question<'a> {
+    after: &'a [Square],
+    /// The position that those moves lead to.
+    position: &'a Position,
+    attacker: Mark,
+    /// There is no win in fewer moves than this.
+    fewest_moves: u16,
+    has_maker_won: bool,
+    have_tiles_failed: bool,
+    /// The threat search's last estimate of the work that the win still needs.
+    threat_cost: Cost,
+}
+
+/// A method's turn at a question, which is given the length of that turn.
+type Method<'a> = &'a mut dyn FnMut(&mut Question, u64) -> Option<Answer>;
+
+impl<'a> Prover<'a> {
+    pub fn new(position: &'a Position, memory: usize) -> Prover<'a> {
+        let (lines, symmetries) = (LiveLine::all(position), Vec::from_iter(position.symmetries()));
+        let squares = LiveLine::squares(&lines).len() as usize;
+        let for_exhaustive = if squares <= MIDDLING_SQUARES { memory / 4 * 3 } else { memory / 8 };
+        Prover {
+            position,
+            squares,
+            lines: lines.len(),
+            exhaustive: exhaustive::new(&lines, &symmetries, for_exhaustive),
+            threats: ThreatTable::new(memory - for_exhaustive),
+        }
+    }
 
     /// Whether so few squares matter that a full proof is a fair hope.
-    fn is_small(&self) -> bool;
-}
-
-/// The provers are compiled for several widths of bit set. This picks the narrowest that the position fits.
-pub fn prover(position: &Position, memory: usize) -> Box<dyn Prover> {
-    let parts = LiveParts::of(position);
-    let build = match parts {
-        _ if BitGraph::<1, 1>::holds(&parts) => Portfolio::<1, 1>::boxed,
-        _ if BitGraph::<1, 2>::holds(&parts) => Portfolio::<1, 2>::boxed,
-        _ if BitGraph::<2, 4>::holds(&parts) => Portfolio::<2, 4>::boxed,
-        _ if BitGraph::<4, 10>::holds(&parts) => Portfolio::<4, 10>::boxed,
-        // 32x32 with three in a row has 1,024 squares and 3,720 lines.
-        _ => Portfolio::<16, 60>::boxed,
-    };
-    build(position, parts, memory)
-}
-
-/// What each method remembers from one question to the next.
-struct Portfolio<const S: usize, const L: usize> {
-    tables: SharedTables<S, L>,
-    threats: ThreatProver,
-}
-
-/// What the methods that work on bit sets share between questions and between threads.
-struct SharedTables<const S: usize, const L: usize> {
-    graph: BitGraph<S, L>,
-    exhaustive: ProofTable<Settled>,
-    /// The most that one tree of the exhaustive search may take.
-    tree_memory: usize,
-    maker_breaker: MakerBreaker<S>,
-}
-
-impl<const S: usize, const L: usize> Portfolio<S, L> {
-    fn boxed(position: &Position, parts: LiveParts, memory: usize) -> Box<dyn Prover> {
-        let graph = BitGraph::<S, L>::new(position, parts);
-        // The two tables and the four trees of two questions have a part each. The threat search has the rest.
-        let part = if graph.squares.len() <= MIDDLING_SQUARES { memory / 4 } else { memory / 16 };
-        let tables = SharedTables {
-            exhaustive: ProofTable::new(part),
-            tree_memory: part / 4,
-            maker_breaker: MakerBreaker::new(graph.symmetries.clone(), part),
-            graph,
-        };
-        Box::new(Portfolio { tables, threats: ThreatProver::new(memory - 3 * part) })
+    pub fn is_small(&self) -> bool {
+        self.squares <= SMALL_SQUARES && self.lines <= SMALL_LINES
     }
-}
 
-impl<const S: usize, const L: usize> Prover for Portfolio<S, L> {
-    fn prove(
-        &mut self,
-        position: &Position,
+    /// A move that wins or might stop what the opponent threatens, for when the value does not depend on it.
+    pub fn resistance(&self, after: &[Square]) -> Option<Square> {
+        self.exhaustive.resistance(after)
+    }
+
+    /// The answer of the exhaustive search alone, which is the only method that can keep to a limit.
+    pub fn search(
+        &self,
+        after: &[Square],
+        attacker: Mark,
+        rules: Ruleset,
+        budget: &Budget,
+    ) -> Option<Answer> {
+        let mover = self.position.mover_at(self.position.moves().len() + after.len());
+        self.exhaustive.search(after, attacker == mover, rules, budget)
+    }
+
+    /// Works on a question for each attacker, until one is won, all are lost, or the budget is spent.
+    pub fn prove(
+        &self,
         after: &[Square],
         attackers: &[Mark],
-        limit: Limit,
         search: &mut Search,
         budget: &Budget,
-    ) -> ByMark<Option<Answer<Square>>> {
-        let (tables, is_small) = (&self.tables, self.is_small());
-        let start = tables.graph.position_after(after);
-        let mover = position.mover_at(position.moves().len() + after.len());
-        let goal =
-            |attacker| Goal { mover: if attacker == mover { Role::Attacker } else { Role::Defender }, limit };
-        let mut answers = ByMark::default();
-
-        // Only the exhaustive search can keep to a limit, or play on where the rules have called a tie.
-        let unlimited = (limit == Limit::Unlimited).then(|| position_after(position, after));
-        let Some(position) = unlimited.flatten() else {
-            for &attacker in attackers {
-                answers[attacker] = tables.exhaustive_search(start, goal(attacker)).run(budget);
-            }
-            return answers;
+    ) -> ByMark<Option<Answer>> {
+        let (mut position, mut answers) = (self.position.clone(), ByMark::default());
+        if after.iter().any(|&square| position.play(square).is_err()) {
+            // The game was tied along the way.
+            return ByMark::from_fn(|_| Some(Answer { attacker_wins: false, best: None }));
+        }
+        let question = |&attacker| Question {
+            after,
+            position: &position,
+            attacker,
+            fewest_moves: 2,
+            has_maker_won: false,
+            have_tiles_failed: false,
+            threat_cost: PROVEN,
         };
-
-        let question = |&attacker| Question::new(tables, start, attacker, goal(attacker));
         let mut questions: Vec<_> = attackers.iter().map(question).collect();
-        self.threats.forget_costs();
         let mut round = FIRST_ROUND;
         while !questions.is_empty() && !budget.is_spent() {
-            let found = prove_no_win(&mut questions, &position, round, budget).or_else(|| {
-                if is_small && round < FIRST_THREATS_ON_SMALL_BOARD {
-                    return search_exhaustively(&mut questions, round, budget);
-                }
-                let open: Vec<_> = questions.iter().map(|question| question.attacker).collect();
-                let exhaustive: Turn = &mut |budget| search_exhaustively(&mut questions, round, budget);
-                let threats: Turn =
-                    &mut |budget| self.threats.take_turn(search, &position, &open, round, budget);
-                if round >= FIRST_THREADED_ROUND && budget.threads() > 1 {
-                    return budget.race([exhaustive, threats]);
-                }
-                exhaustive(budget).or_else(|| threats(budget))
-            });
-            match found {
+            match self.run_round(&mut questions, round, search, budget) {
                 Some((attacker, answer)) => {
                     answers[attacker] = Some(answer);
                     questions.retain(|question| question.attacker != attacker && !answer.attacker_wins);
@@ -215,125 +185,112 @@ impl<const S: usize, const L: usize> Prover for Portfolio<S, L> {
         answers
     }
 
-    fn resistance(&self, after: &[Square]) -> Option<Square> {
-        let graph = &self.tables.graph;
-        exhaustive::resistance(graph, &graph.position_after(after)).map(|number| graph.squares[number])
+    /// Gives each method its turn at each question, until one has an answer.
+    fn run_round(
+        &self,
+        questions: &mut [Question],
+        round: u64,
+        search: &mut Search,
+        budget: &Budget,
+    ) -> Option<(Mark, Answer)> {
+        let exhaustive = if self.squares <= MIDDLING_SQUARES { 2 * round } else { round / LONG_SHOT };
+        let exhaustive = exhaustive / questions.len() as u64;
+        let is_drawish = questions.iter().all(|question| !question.has_maker_won);
+        let maker_breaker_turns = if is_drawish { round / PROBABLY_DRAWN_ROUND } else { 0 };
+        let maker_breaker = round * maker_breaker_turns.clamp(1, MOST_MAKER_BREAKER_TURNS);
+        let threats = match self.is_small() {
+            true if round < FIRST_THREATS_ON_SMALL_BOARD => 0,
+            true => round / LONG_SHOT,
+            false => round,
+        };
+        let nearest_win = questions.iter().map(|question| question.threat_cost).fold(FAILED, f32::min);
+
+        let mut take_turns = |turn: u64, method: Method| {
+            questions.iter_mut().find_map(|question| Some((question.attacker, method(question, turn)?)))
+        };
+        take_turns(round, &mut |question, turn| question.solve_tiles(&budget.at_most(turn)))
+            .or_else(|| {
+                take_turns(exhaustive / (2 * LONG_SHOT), &mut |question, turn| {
+                    self.find_short_win(question, &self.turn(turn, budget))
+                })
+            })
+            .or_else(|| {
+                take_turns(maker_breaker, &mut |question, turn| {
+                    self.solve_maker_breaker(question, turn, budget)
+                })
+            })
+            .or_else(|| {
+                take_turns(exhaustive, &mut |question, turn| {
+                    self.search(
+                        question.after,
+                        question.attacker,
+                        Ruleset::Real(Limit::Unlimited),
+                        &self.turn(turn, budget),
+                    )
+                })
+            })
+            .or_else(|| {
+                take_turns(threats, &mut |question, turn| {
+                    let turn = if question.threat_cost <= nearest_win { turn } else { turn / LONG_SHOT };
+                    self.find_win_by_threats(question, search, &budget.at_most(turn))
+                })
+            })
     }
 
-    fn is_small(&self) -> bool {
-        let graph = &self.tables.graph;
-        graph.squares.len() <= SMALL_SQUARES && graph.line_squares.len() <= SMALL_LINES
-    }
-}
-
-impl<const S: usize, const L: usize> SharedTables<S, L> {
-    fn exhaustive_search(&self, start: BitPosition<S, L>, goal: Goal) -> ExhaustiveSearch<'_, S, L> {
-        ExhaustiveSearch::new(&self.graph, &self.exhaustive, start, goal, self.tree_memory)
-    }
-}
-
-/// `None` if the game is tied along the way.
-fn position_after(position: &Position, after: &[Square]) -> Option<Position> {
-    let mut position = position.clone();
-    after.iter().try_for_each(|&square| position.play(square)).ok()?;
-    Some(position)
-}
-
-/// One attacker's question, and how far the methods that work on bit sets have got with it.
-struct Question<'a, const S: usize, const L: usize> {
-    tables: &'a SharedTables<S, L>,
-    start: BitPosition<S, L>,
-    attacker: Mark,
-    goal: Goal,
-    exhaustive: ExhaustiveSearch<'a, S, L>,
-    /// There is no win in fewer moves than this, and `short_win` looks for one in this many.
-    fewest_moves: u16,
-    short_win: ExhaustiveSearch<'a, S, L>,
-    /// The Maker-Breaker game, until Maker has won it.
-    game: Option<Hypergraph<S>>,
-    have_tiles_failed: bool,
-}
-
-impl<'a, const S: usize, const L: usize> Question<'a, S, L> {
-    fn new(tables: &'a SharedTables<S, L>, start: BitPosition<S, L>, attacker: Mark, goal: Goal) -> Self {
-        Question {
-            tables,
-            start,
-            attacker,
-            goal,
-            exhaustive: tables.exhaustive_search(start, goal),
-            fewest_moves: 2,
-            short_win: tables.exhaustive_search(start, Goal { limit: Limit::Moves(2), ..goal }),
-            game: (S <= MAKER_BREAKER_WORDS)
-                .then(|| Hypergraph::new(tables.graph.attacker_lines(&start, goal))),
-            have_tiles_failed: false,
-        }
+    /// The budget for a turn of the exhaustive search, whose nodes are slower the more lines there are.
+    fn turn(&self, length: u64, budget: &Budget) -> Budget {
+        budget.at_most(4 * length * LINES_PER_NODE / (LINES_PER_NODE + self.lines as u64))
     }
 
-    fn find_short_win(&mut self, budget: &Budget) -> Option<Answer<Square>> {
+    fn find_short_win(&self, question: &mut Question, budget: &Budget) -> Option<Answer> {
         // A win takes at least one free square for each move, and the full search will show that there is none.
-        while usize::from(self.fewest_moves) <= self.tables.graph.squares.len() {
-            let answer = self.short_win.run(budget)?;
+        while usize::from(question.fewest_moves) <= self.squares {
+            let rules = Ruleset::Real(Limit::Moves(question.fewest_moves));
+            let answer = self.search(question.after, question.attacker, rules, budget)?;
             if answer.attacker_wins {
                 return Some(answer);
             }
-            self.fewest_moves += 1;
-            let goal = Goal { limit: Limit::Moves(self.fewest_moves), ..self.goal };
-            self.short_win = self.tables.exhaustive_search(self.start, goal);
+            question.fewest_moves += 1;
         }
         None
     }
 
-    fn solve_maker_breaker(&mut self, turn: u64, budget: &Budget) -> Option<Answer<Square>> {
-        let game = self.game.as_ref()?;
-        let turn = if game.potential() <= HOPEFUL_POTENTIAL { turn } else { turn / (LONG_SHOT * LONG_SHOT) };
-        let budget = budget.at_most(turn / (MAKER_BREAKER_NODE * S as u64));
-        let answer = self.tables.maker_breaker.solve(game, self.goal.mover == Role::Defender, &budget)?;
-        self.game.take_if(|_| answer.attacker_wins);
-        let best = answer.best.map(|number| self.tables.graph.squares[number]);
-        (!answer.attacker_wins).then_some(Answer { attacker_wins: false, best })
+    fn solve_maker_breaker(&self, question: &mut Question, turn: u64, budget: &Budget) -> Option<Answer> {
+        if question.has_maker_won {
+            return None;
+        }
+        let lines = 0..self.position.board().lines().len();
+        let needs = lines.filter_map(|line| question.position.needs(question.attacker, line));
+        let potential: f32 = needs.map(|need| heuristic::line_weight(need.into())).sum();
+        let turn = if potential <= HOPEFUL_POTENTIAL { turn } else { turn / (LONG_SHOT * LONG_SHOT) };
+        let answer =
+            self.search(question.after, question.attacker, Ruleset::MakerBreaker, &self.turn(turn, budget))?;
+        question.has_maker_won = answer.attacker_wins;
+        (!answer.attacker_wins).then_some(answer)
     }
 
-    fn solve_tiles(&mut self, position: &Position, budget: &Budget) -> Option<Answer<Square>> {
-        let tile = Tile::for_lines_of(position.board().k()).filter(|_| !self.have_tiles_failed)?;
-        let answer = tile.solve(position, self.attacker, budget)?;
+    fn find_win_by_threats(
+        &self,
+        question: &mut Question,
+        search: &mut Search,
+        budget: &Budget,
+    ) -> Option<Answer> {
+        if question.threat_cost == FAILED || budget.is_spent() {
+            return None;
+        }
+        let state = search.state_for(question.position);
+        let mut search = ThreatSearch::new(state, &self.threats, question.attacker, budget);
+        question.threat_cost = search.run();
+        (question.threat_cost == PROVEN)
+            .then(|| Answer { attacker_wins: true, best: search.best_move().map(SquareIndex::to_square) })
+    }
+}
+
+impl Question<'_> {
+    fn solve_tiles(&mut self, budget: &Budget) -> Option<Answer> {
+        let tile = Tile::for_lines_of(self.position.board().k()).filter(|_| !self.have_tiles_failed)?;
+        let answer = tile.solve(self.position, self.attacker, budget)?;
         self.have_tiles_failed = answer.attacker_wins;
         (!answer.attacker_wins).then_some(answer)
     }
-}
-
-/// The Maker-Breaker search's turn, which may show that one of the attackers cannot win.
-fn prove_no_win<const S: usize, const L: usize>(
-    questions: &mut [Question<S, L>],
-    position: &Position,
-    round: u64,
-    budget: &Budget,
-) -> Option<Resolved> {
-    let may_prove_draw = questions.iter().all(|question| question.game.is_some());
-    let turns =
-        if may_prove_draw { (round / PROBABLY_DRAWN_ROUND).clamp(1, MOST_MAKER_BREAKER_TURNS) } else { 1 };
-    let turn = turns * round;
-    questions.iter_mut().find_map(|question| {
-        let answer = question.solve_maker_breaker(turn, budget);
-        Some((question.attacker, answer.or_else(|| question.solve_tiles(position, &budget.at_most(round)))?))
-    })
-}
-
-/// The exhaustive search's turn, in which it looks for short wins first.
-fn search_exhaustively<const S: usize, const L: usize>(
-    questions: &mut [Question<S, L>],
-    round: u64,
-    budget: &Budget,
-) -> Option<Resolved> {
-    let graph = &questions.first()?.tables.graph;
-    let time = if graph.squares.len() <= MIDDLING_SQUARES { 2 * round } else { round / LONG_SHOT };
-    let nodes = 2 * time * LINES_PER_NODE / (LINES_PER_NODE + graph.line_squares.len() as u64);
-    let turn = nodes / questions.len() as u64;
-    let find_short_win = |question: &mut Question<S, L>| {
-        Some((question.attacker, question.find_short_win(&budget.at_most(turn / (2 * LONG_SHOT)))?))
-    };
-    let search = |question: &mut Question<S, L>| {
-        Some((question.attacker, question.exhaustive.run(&budget.at_most(turn))?))
-    };
-    questions.iter_mut().find_map(find_short_win).or_else(|| questions.iter_mut().find_map(search))
 }

@@ -7,7 +7,10 @@
 
 use std::cmp::Reverse;
 
-use super::bits::Bits;
+use crate::solver::bits::Bits;
+
+/// The most splits that are tried for one pairing, which bounds its time on a large board.
+const MOST_SPLITS: i32 = 40;
 
 /// The lines `first..=last`, which one pair is to cover.
 #[derive(Clone, Copy)]
@@ -29,11 +32,14 @@ pub struct PairingStrategy<'a, const S: usize> {
     groups: Vec<Group<S>>,
     /// For each square in `used`, the group that holds it.
     holders: [[u16; 64]; S],
-    used: Bits<S>,
+    /// The squares of the pairs.
+    pub used: Bits<S>,
     /// The squares to leave unused where there is a choice.
     avoided: Bits<S>,
     /// The free squares that would be left over if every group had its pair.
-    spare: i32,
+    pub spare: i32,
+    /// The squares that the groups lack without a split, as far as is known.
+    pub missing: i32,
 }
 
 impl<'a, const S: usize> PairingStrategy<'a, S> {
@@ -58,24 +64,27 @@ impl<'a, const S: usize> PairingStrategy<'a, S> {
             }
         }
         let spare = free.len() as i32 - 2 * groups.len() as i32;
-        PairingStrategy { lines, groups, holders: [[0; 64]; S], used: Bits::EMPTY, avoided, spare }
-    }
-
-    pub fn spare(&self) -> i32 {
-        self.spare
+        PairingStrategy {
+            lines,
+            groups,
+            holders: [[0; 64]; S],
+            used: Bits::EMPTY,
+            avoided,
+            spare,
+            missing: (-spare).max(0),
+        }
     }
 
     pub fn groups(&self) -> usize {
         self.groups.len()
     }
 
-    /// The squares of the pairs.
-    pub fn used(&self) -> Bits<S> {
-        self.used
-    }
-
-    /// Gives out as many squares as can be without a split, and returns how many are still missing.
-    pub fn match_squares(&mut self) -> u32 {
+    /// Tries to give every group its pair. After a failure only its counts are of use.
+    pub fn complete(&mut self) -> bool {
+        if self.spare < 0 {
+            return false;
+        }
+        self.missing = 0;
         let mut crowded = Bits::EMPTY;
         for group in 0..self.groups.len() {
             while self.groups[group].need > 0 {
@@ -87,13 +96,11 @@ impl<'a, const S: usize> PairingStrategy<'a, S> {
                 }
                 self.groups[group].need -= 1;
             }
+            self.missing += i32::from(self.groups[group].need);
         }
-        self.groups.iter().map(|group| u32::from(group.need)).sum()
-    }
-
-    /// Gives every group its pair, trying no more than `splits` splits. After a failure it is of no more use.
-    pub fn complete(&mut self, mut splits: u32) -> bool {
-        self.spare >= 0 && self.split_until_paired(&mut splits)
+        // Each split finds at most two of the missing squares, and a wider board has more ways to split.
+        let mut splits = MOST_SPLITS.min(1 + self.missing * (1 + S as i32) / 2);
+        self.missing == 0 || self.missing <= self.spare && self.split_until_paired(&mut splits)
     }
 
     /// For a complete pairing: the squares that it could do without, one at a time, and the unused squares that
@@ -101,7 +108,7 @@ impl<'a, const S: usize> PairingStrategy<'a, S> {
     pub fn loose_squares(&self) -> (Bits<S>, Bits<S>) {
         let (mut loose, mut substitutes) = (Bits::EMPTY, Bits::EMPTY);
         let mut pairs = vec![Bits::EMPTY; self.groups.len()];
-        self.used.into_iter().for_each(|square| pairs[self.holder(square)].insert(square));
+        self.used.iter().for_each(|square| pairs[self.holder(square)].insert(square));
         for (group, &pair) in self.groups.iter().zip(&pairs) {
             let Some(substitute) = (group.core - self.used).first() else { continue };
             // Each substitute widens the zone, so only a group that holds an avoided square takes one.
@@ -113,7 +120,7 @@ impl<'a, const S: usize> PairingStrategy<'a, S> {
                     self.groups
                         .iter()
                         .zip(&pairs)
-                        .find(|&(group, &pair)| group.core.meets(loose) && !(pair - loose).is_empty())
+                        .find(|&(group, &pair)| group.core.meets(loose) && !pair.is_subset(loose))
                 };
                 while let Some((_, &pair)) = frees_more(loose) {
                     loose |= pair;
@@ -134,7 +141,7 @@ impl<'a, const S: usize> PairingStrategy<'a, S> {
         let found = (unused - self.avoided).first().or(unused.first()).or_else(|| {
             let unvisited = core - *visited;
             *visited |= unvisited;
-            unvisited.into_iter().find(|&square| {
+            unvisited.iter().find(|&square| {
                 let holder = self.holder(square);
                 holder != group && self.augment(holder, visited)
             })
@@ -146,7 +153,7 @@ impl<'a, const S: usize> PairingStrategy<'a, S> {
     }
 
     /// Backtracks over the splits that ease the smallest crowded set.
-    fn split_until_paired(&mut self, splits: &mut u32) -> bool {
+    fn split_until_paired(&mut self, splits: &mut i32) -> bool {
         let (mut smallest, mut all_crowded, mut missing) = (Bits::FULL, Bits::EMPTY, 0);
         for number in 0..self.groups.len() {
             let Group { need, crowded, .. } = self.serve(number);
@@ -198,9 +205,11 @@ impl<'a, const S: usize> PairingStrategy<'a, S> {
     /// last line of its first half.
     fn cuts(&self, crowded: Bits<S>, all_crowded: Bits<S>) -> Vec<(u32, u16, u16)> {
         let mut cuts = Vec::with_capacity(self.lines.len());
-        let outside = |core: Bits<S>, taken: Bits<S>| (core - taken).len_up_to_two();
-        for (number, group) in (0..).zip(&self.groups).filter(|(_, group)| (group.core - crowded).is_empty())
-        {
+        let outside = |core: Bits<S>, taken: Bits<S>| {
+            // Only two squares are of use, and counting so far needs no population count.
+            u32::from(!core.is_subset(taken)) + u32::from((core - taken).has_several())
+        };
+        for (number, group) in (0..).zip(&self.groups).filter(|(_, group)| group.core.is_subset(crowded)) {
             for cut in group.first..group.last {
                 let (one, other) = (self.core(group.first, cut), self.core(cut + 1, group.last));
                 // The halves take four squares, and must take fewer crowded ones than the whole did.
@@ -217,7 +226,7 @@ impl<'a, const S: usize> PairingStrategy<'a, S> {
         let mut split = PairingStrategy { groups: Vec::with_capacity(self.groups.len() + 1), ..*self };
         split.groups.extend_from_slice(&self.groups);
         let whole = self.groups[number];
-        for square in (whole.core & self.used).into_iter().filter(|&square| self.holder(square) == number) {
+        for square in (whole.core & self.used).iter().filter(|&square| self.holder(square) == number) {
             split.used = split.used.without(square);
         }
         for group in split.groups.iter_mut().filter(|group| group.crowded.meets(whole.core)) {
@@ -235,7 +244,7 @@ impl<'a, const S: usize> PairingStrategy<'a, S> {
     fn core(&self, first: u16, last: u16) -> Bits<S> {
         let lines = &self.lines[first.into()..=last.into()];
         let core = lines[0] & lines[lines.len() - 1];
-        debug_assert!(lines.iter().all(|&line| (core - line).is_empty()));
+        debug_assert!(lines.iter().all(|&line| core.is_subset(line)));
         core
     }
 }

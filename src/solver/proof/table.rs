@@ -1,79 +1,86 @@
-//! A transposition table of proven results, shared by all threads. It starts empty and grows as it is used.
+//! The transposition table of the proof-number searches. It holds their whole state, open nodes included, so a
+//! search can stop at any time and carry on later. It starts empty, and threads can share it.
 
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::bits::Bits;
-
 /// Many small maps, so that threads seldom meet and growing one is a short pause.
 const SHARDS: usize = 64;
-const MULTIPLIERS: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xbf58_476d_1ce4_e5b9];
 
-/// A 128-bit hash of a position.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct HashKey([u64; 2]);
+/// A position that has been searched.
+#[derive(Clone)]
+pub struct Node<State, Edge> {
+    pub state: State,
+    pub edges: Vec<Edge>,
+    /// The positions visited here and below so far.
+    pub work: u32,
+}
 
-impl HashKey {
-    pub fn of<const N: usize>(parts: [&[u64]; N]) -> HashKey {
-        let mut hashes = MULTIPLIERS;
-        for part in parts {
-            for word in part {
-                hashes = [0, 1].map(|half| folded_product(hashes[half] ^ word, MULTIPLIERS[half]));
-            }
-        }
-        HashKey(hashes)
+impl<State, Edge> Node<State, Edge> {
+    pub fn add_work(&mut self, visits: u64) {
+        self.work = self.work.saturating_add(visits.try_into().unwrap_or(u32::MAX));
     }
 
-    /// The order of the sets makes no difference.
-    pub fn of_unordered<const S: usize>(sets: impl Iterator<Item = Bits<S>>) -> HashKey {
-        let mut sums = [0u64; 2];
-        for set in sets {
-            // A product is nearly linear, so sums of products alone would often collide.
-            let HashKey([one, other]) = HashKey::of([&set.0]);
-            sums[0] = sums[0].wrapping_add(folded_product(one, other));
-            sums[1] = sums[1].wrapping_add(folded_product(one.rotate_left(32), !other));
-        }
-        HashKey(sums)
+    /// A map that has just grown has two slots for each entry.
+    fn bytes(&self) -> usize {
+        2 * size_of::<(u128, Self)>() + self.edges.capacity() * size_of::<Edge>()
     }
 }
 
-fn folded_product(one: u64, other: u64) -> u64 {
-    let product = u128::from(one) * u128::from(other);
-    product as u64 ^ (product >> 64) as u64
+struct Shard<State, Edge> {
+    nodes: HashMap<u128, Node<State, Edge>, foldhash::fast::FixedState>,
+    bytes: usize,
 }
 
-/// Each result, with the binary logarithm of the nodes that it took.
-type Shard<T> = HashMap<HashKey, (T, u8), foldhash::fast::FixedState>;
-
-pub struct ProofTable<T> {
-    shards: [Mutex<Shard<T>>; SHARDS],
-    shard_capacity: usize,
+pub struct ProofTable<State, Edge> {
+    shards: [Mutex<Shard<State, Edge>>; SHARDS],
+    shard_bytes: usize,
 }
 
-impl<T: Copy> ProofTable<T> {
+impl<State: Clone, Edge: Clone> ProofTable<State, Edge> {
     pub fn new(bytes: usize) -> Self {
-        // A map has a power of two of slots, and grows when seven in eight are full.
-        let slots = 1 << (bytes / SHARDS / size_of::<(HashKey, (T, u8))>()).max(16).ilog2();
-        ProofTable { shards: std::array::from_fn(|_| Mutex::default()), shard_capacity: slots / 8 * 7 }
+        let shard = |_| Mutex::new(Shard { nodes: HashMap::default(), bytes: 0 });
+        ProofTable { shards: std::array::from_fn(shard), shard_bytes: bytes / SHARDS }
     }
 
-    pub fn get(&self, key: HashKey) -> Option<T> {
-        self.shard(key).get(&key).map(|&(result, _)| result)
+    /// A search works on a copy of a node, and inserts that when it leaves.
+    pub fn get(&self, key: u128) -> Option<Node<State, Edge>> {
+        self.shard(key).nodes.get(&key).cloned()
     }
 
-    pub fn insert(&self, key: HashKey, result: T, nodes: u64) {
-        let mut shard = self.shard(key);
-        if shard.len() >= self.shard_capacity {
+    pub fn insert(&self, key: u128, node: Node<State, Edge>) {
+        let shard = &mut *self.shard(key);
+        if shard.bytes > self.shard_bytes {
             // Keep the half that would cost most to find again. Refilling leaves no dead slots behind.
-            let mut entries: Vec<_> = shard.drain().collect();
+            let mut entries: Vec<_> = shard.nodes.drain().collect();
             let half = entries.len() / 2;
-            entries.select_nth_unstable_by_key(half, |&(_, (_, cost))| cost);
-            shard.extend(entries.drain(half..));
+            entries.select_nth_unstable_by_key(half, |(_, node)| node.work);
+            shard.nodes.extend(entries.drain(half..));
+            shard.bytes = shard.nodes.values().map(Node::bytes).sum();
         }
-        shard.insert(key, (result, nodes.max(1).ilog2() as u8));
+        shard.bytes += node.bytes();
+        shard.bytes -= shard.nodes.insert(key, node).map_or(0, |old| old.bytes());
     }
 
-    fn shard(&self, key: HashKey) -> MutexGuard<'_, Shard<T>> {
-        self.shards[key.0[1] as usize % SHARDS].lock().unwrap_or_else(PoisonError::into_inner)
+    fn shard(&self, key: u128) -> MutexGuard<'_, Shard<State, Edge>> {
+        locked(&self.shards[key as usize % SHARDS])
     }
+}
+
+/// A thread that panics ends the whole search, so nothing will rely on what it left half done.
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The place of the least of some costs, that cost, and the next least.
+pub fn two_cheapest(costs: impl Iterator<Item = f32>) -> (usize, f32, f32) {
+    let (mut best, mut cheapest, mut rival) = (0, f32::INFINITY, f32::INFINITY);
+    for (place, cost) in costs.enumerate() {
+        if cost < cheapest {
+            (best, cheapest, rival) = (place, cost, cheapest);
+        } else if cost < rival {
+            rival = cost;
+        }
+    }
+    (best, cheapest, rival)
 }

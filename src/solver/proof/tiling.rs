@@ -8,25 +8,23 @@ use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use super::Answer;
-use super::bits::Bits;
-use super::maker_breaker::{Hypergraph, MakerBreaker};
+use super::exhaustive::{ExhaustiveProver, Ruleset};
+use super::hypergraph::{Hypergraph, LiveLine};
 use crate::engine::{Direction, K_RANGE, Mark, Position, Square};
 use crate::solver::Budget;
 
 pub const LEAST_K: u8 = 8;
-/// The largest tile whose squares fit in one word.
-const LONGEST_SIDE: i32 = 8;
-const TABLE_BYTES: usize = 1 << 20;
+const TABLE_BYTES: usize = 4 << 20;
 
 /// A row and a column, which may lie off the board.
 type Point = (i32, i32);
 
 pub struct Tile {
     pub side: i32,
-    /// The pieces of lines, over squares that are numbered in reading order.
-    pub pieces: Vec<Bits<1>>,
-    /// It keeps the proof for the empty tile, which has the answers to the first moves.
-    prover: MakerBreaker<1>,
+    /// The pieces of lines, in order along each row, column and diagonal.
+    pub pieces: Vec<Vec<Point>>,
+    /// The game on one tile, in which the mover's lines are the pieces. Every tile of every board shares its table.
+    prover: ExhaustiveProver<1, 2>,
 }
 
 impl Tile {
@@ -34,16 +32,16 @@ impl Tile {
     pub fn for_lines_of(k: u8) -> Option<&'static Tile> {
         const KS: usize = *K_RANGE.end() as usize + 1;
         static TILES: [OnceLock<Option<Tile>>; KS] = [const { OnceLock::new() }; KS];
-        let holds = |tile: &Tile| {
-            let (game, budget) = (Hypergraph::new(tile.pieces.clone()), Budget::unlimited().on_one_thread());
-            tile.prover.solve(&game, false, &budget).is_some_and(|answer| !answer.attacker_wins)
+        let holds = |Tile { prover, .. }: &Tile| {
+            let result = prover.settle(prover.graph.start, Ruleset::MakerBreaker, &Budget::unlimited());
+            result.is_some_and(|result| !result.is_proven)
         };
-        let find = || (1..=LONGEST_SIDE).map(|side| Tile::new(side, k)).find(holds);
+        let find = || (1..LEAST_K.into()).map(|side| Tile::new(side, k)).find(holds);
         if k < LEAST_K { None } else { TILES[usize::from(k)].get_or_init(find).as_ref() }
     }
 
     fn new(side: i32, k: u8) -> Tile {
-        let number = |(row, col): Point| (row.rem_euclid(side) * side + col.rem_euclid(side)) as usize;
+        let in_tile = |&(row, col): &Point| (row.rem_euclid(side), col.rem_euclid(side));
         let tile_of = |(row, col): Point| (row.div_euclid(side), col.div_euclid(side));
         let mut pieces = Vec::new();
         for direction in Direction::OF_LINES {
@@ -53,8 +51,7 @@ impl Tile {
                 let line: Vec<_> =
                     (0..k.into()).map(|step: i32| (row + step * down, col + step * right)).collect();
                 let runs = line.chunk_by(|&one, &other| tile_of(one) == tile_of(other));
-                let mut runs: Vec<Bits<1>> =
-                    runs.map(|run| run.iter().copied().map(number).collect()).collect();
+                let mut runs: Vec<Vec<_>> = runs.map(|run| run.iter().map(in_tile).collect()).collect();
                 runs.sort_by_key(|run| std::cmp::Reverse(run.len()));
                 runs
             };
@@ -63,23 +60,30 @@ impl Tile {
             lines.sort_by_key(|runs| {
                 (runs[0].len(), runs.iter().filter(|run| run.len() == runs[0].len()).count())
             });
-            let mut chosen: Vec<Bits<1>> = Vec::new();
+            let mut chosen: Vec<Vec<Point>> = Vec::new();
             for runs in lines {
-                if !runs.iter().any(|&run| chosen.iter().any(|&piece| (piece - run).is_empty())) {
-                    chosen.push(runs[0]);
+                if !runs
+                    .iter()
+                    .any(|run| chosen.iter().any(|piece| piece.iter().all(|point| run.contains(point))))
+                {
+                    chosen.push(runs[0].clone());
                 }
             }
-            // A hypergraph's lines must be in order along each row, column and diagonal.
-            let track = |square: i32| square / side * right - square % side * down;
-            chosen.sort_by_key(|piece| (piece.first().map(|square| track(square as i32)), piece.0));
+            let track = |(row, col): Point| row * right - col * down;
+            chosen.sort_by_key(|piece| (track(piece[0]), piece[0]));
             pieces.extend(chosen);
         }
-        Tile { side, pieces, prover: MakerBreaker::new(Vec::new(), TABLE_BYTES) }
+        let line = |piece: &Vec<Point>| {
+            let gaps = piece.iter().map(|&(row, col)| Square::new(row as u8, col as u8)).collect();
+            LiveLine { gaps, is_movers: true, is_opponents: false }
+        };
+        let graph = Hypergraph::new(&Vec::from_iter(pieces.iter().map(line)), &[]);
+        Tile { side, pieces, prover: ExhaustiveProver::new(graph, TABLE_BYTES) }
     }
 
-    /// Lays the tiles in each way until Breaker holds on all that have marks of the attacker's. As with
-    /// [`MakerBreaker::solve`], a win for the attacker proves nothing, and `None` means that the budget ran out.
-    pub fn solve(&self, position: &Position, attacker: Mark, budget: &Budget) -> Option<Answer<Square>> {
+    /// Lays the tiles in each way until Breaker holds on all that have marks of the attacker's. A win for the
+    /// attacker proves nothing, and `None` means that the budget ran out.
+    pub fn solve(&self, position: &Position, attacker: Mark, budget: &Budget) -> Option<Answer> {
         let marks = position.moves().iter().filter(|&&at| position.mark_at(at) == Some(attacker));
         // A defender who has the move answers in the tile where the attacker has just played.
         let unanswered = position.moves().last().filter(|_| position.to_move() != attacker);
@@ -88,37 +92,49 @@ impl Tile {
             let corner_of = |at: &Square| (start(at.row, down), start(at.col, right));
             let mut best = None;
             for corner in marks.clone().map(corner_of).collect::<BTreeSet<_>>() {
-                let breaker_moves = unanswered.map(corner_of) == Some(corner);
-                let answer =
-                    self.prover.solve(&self.game(position, attacker, corner), breaker_moves, budget)?;
+                let attacker_moves = unanswered.map(corner_of) != Some(corner);
+                let answer = self.solve_one(position, attacker, corner, attacker_moves, budget)?;
                 if answer.attacker_wins {
                     continue 'shifts;
                 }
-                best = best.or(answer.best.and_then(|reply| self.square(position, corner, reply)));
+                best = best.or(answer.best);
             }
             return Some(Answer { attacker_wins: false, best });
         }
         Some(Answer { attacker_wins: true, best: None })
     }
 
-    /// What is left of the game on the tile that has this top left corner.
-    fn game(&self, position: &Position, attacker: Mark, corner: Point) -> Hypergraph<1> {
-        let holding = |mark: Option<Mark>| -> Bits<1> {
-            let holds = |&number: &usize| {
-                self.square(position, corner, number).is_some_and(|at| position.mark_at(at) == mark)
-            };
-            (0..(self.side * self.side) as usize).filter(holds).collect()
+    /// The Maker-Breaker game on the tile that has this top left corner.
+    fn solve_one(
+        &self,
+        position: &Position,
+        attacker: Mark,
+        (top, left): Point,
+        attacker_moves: bool,
+        budget: &Budget,
+    ) -> Option<Answer> {
+        let graph = &self.prover.graph;
+        let on_board = |number: usize| {
+            let Square { row, col } = graph.squares[number];
+            let (row, col) = (top + i32::from(row), left + i32::from(col));
+            position.board().shape().has_at(row, col).then(|| Square::new(row as u8, col as u8))
         };
-        let (free, taken) = (holding(None), holding(Some(attacker)));
-        Hypergraph::new(
-            self.pieces.iter().map(|&piece| piece - taken).filter(|&rest| (rest - free).is_empty()),
-        )
-    }
-
-    /// `None` for a hole, or a place off the board.
-    fn square(&self, position: &Position, (top, left): Point, number: usize) -> Option<Square> {
-        let (row, col) = (top + number as i32 / self.side, left + number as i32 % self.side);
-        position.board().shape().has_at(row, col).then(|| Square::new(row as u8, col as u8))
+        let mut game = graph.start;
+        for number in 0..graph.squares.len() {
+            // A hole blocks a piece just as the defender does.
+            game = match on_board(number).map_or(Some(attacker.other()), |square| position.mark_at(square)) {
+                None => game,
+                Some(mark) if mark != attacker => graph.play(&game.passed(), number),
+                Some(_) if game.mover.needing(1).meets(graph.lines_through[number]) => {
+                    return Some(Answer { attacker_wins: true, best: None });
+                }
+                Some(_) => graph.play(&game, number).passed(),
+            };
+        }
+        let game = if attacker_moves { game } else { game.passed() };
+        let result = self.prover.settle(game, Ruleset::MakerBreaker, budget)?;
+        let best = result.best.and_then(|number| on_board(number.into()));
+        Some(Answer { attacker_wins: result.is_proven == attacker_moves, best })
     }
 }
 

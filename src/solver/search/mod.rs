@@ -172,15 +172,15 @@ impl Search {
             let searched =
                 search_root(&mut pvs, &mut moves, count, (f32::from(iteration) - 0.5) * DEPTH_STEP);
             // With one move wanted, even part of an iteration is an improvement.
-            if !pvs.is_stopped() || count == 1 && searched > 0 {
+            if !pvs.counter.must_stop || count == 1 && searched > 0 {
                 best = candidates(&moves[..count.min(moves.len())]);
             }
-            if pvs.is_stopped() {
+            if pvs.counter.must_stop {
                 break;
             }
             let progress = Iteration {
                 best: &best,
-                effort: moves[0].nodes as f32 / pvs.nodes() as f32,
+                effort: moves[0].nodes as f32 / pvs.counter.nodes as f32,
                 is_only_move: moves[1..].iter().all(|other| other.is_lost) && !moves[0].is_lost,
             };
             // One more look may find a quicker win or a longer defence.
@@ -229,17 +229,17 @@ fn root_moves(grid: &Grid, evaluator: &mut Evaluator, rng: &mut Rng) -> Vec<Root
 fn search_root(pvs: &mut Pvs, moves: &mut [RootMove], count: usize, depth: f32) -> usize {
     for place in 0..moves.len() {
         let RootMove { square, gap, .. } = moves[place];
-        let nodes_before = pvs.nodes();
+        let nodes_before = pvs.counter.nodes;
         let alpha = if place < count { -WIN } else { moves[count - 1].score };
         let reduction = ROOT_REDUCTION * pvs::reduction(place, gap);
         let score = match place < count {
             true => score_leader(pvs, moves[place], depth),
             false => pvs.scout(square, depth, reduction, Bounds { alpha, beta: WIN }),
         };
-        if pvs.is_stopped() {
+        if pvs.counter.must_stop {
             return place;
         }
-        moves[place].nodes += pvs.nodes() - nodes_before;
+        moves[place].nodes += pvs.counter.nodes - nodes_before;
         moves[place].is_lost = score < -DECIDED;
         if score > alpha {
             moves[place].score = score;
@@ -261,7 +261,7 @@ fn score_leader(pvs: &mut Pvs, leader: RootMove, depth: f32) -> i32 {
         let score = pvs.score_move(leader.square, depth, bounds);
         width = (width * WIDENING).min(WIN);
         match score {
-            _ if pvs.is_stopped() => return score,
+            _ if pvs.counter.must_stop => return score,
             _ if score <= bounds.alpha => bounds.alpha = beyond(score, -width),
             _ if score >= bounds.beta => bounds.beta = beyond(score, width),
             _ => return score,

@@ -9,7 +9,7 @@ use super::ordering::{History, MovePicker, NextMove, OrderedMove, Shortlist};
 use super::score::{self, Bounds, CERTAIN, DECIDED, WIN};
 use super::table::{Bound, TableEntry, TranspositionTable};
 use super::{DEPTH_STEP, MOST_ITERATIONS};
-use crate::solver::Budget;
+use crate::solver::budget::{Budget, NodeCounter};
 use crate::solver::grid::{Grid, SquareIndex, Threat};
 use crate::solver::network::{Evaluator, NetworkOutput, RatedMove};
 
@@ -26,7 +26,7 @@ const FETCHED_AHEAD: usize = 3;
 /// The score when every move that was tried lost, but some were skipped.
 const PROBABLY_LOST: i32 = -CERTAIN - 500;
 /// This takes a tenth of a millisecond or so, and a few milliseconds with the longest lines.
-const NODES_BETWEEN_CHECKS: u32 = 128;
+const NODES_BETWEEN_CHECKS: u64 = 128;
 /// Lines of fours cost no depth, so this is what bounds the stack.
 const DEEPEST_PLY: i32 = 120;
 
@@ -57,7 +57,7 @@ impl SearchState {
                 f32::from(iteration) * DEPTH_STEP,
                 Bounds { alpha: -WIN, beta: DECIDED + 1 },
             );
-            if pvs.is_stopped || score.abs() > DECIDED {
+            if pvs.counter.must_stop || score.abs() > DECIDED {
                 break;
             }
         }
@@ -70,13 +70,11 @@ pub(super) struct Pvs<'a> {
     evaluator: &'a mut Evaluator,
     table: &'a mut TranspositionTable,
     history: &'a mut History,
-    budget: &'a Budget,
+    /// Once it says to stop, scores mean nothing.
+    pub counter: NodeCounter<'a>,
     simd: fearless_simd::Level,
     root_ply: usize,
     rated: Vec<RatedMove>,
-    nodes: u64,
-    unreported_nodes: u32,
-    is_stopped: bool,
 }
 
 impl<'a> Pvs<'a> {
@@ -88,22 +86,10 @@ impl<'a> Pvs<'a> {
             evaluator,
             table,
             history,
-            budget,
+            counter: NodeCounter::new(budget, NODES_BETWEEN_CHECKS),
             simd: fearless_simd::Level::new(),
             rated: Vec::new(),
-            nodes: 0,
-            unreported_nodes: 0,
-            is_stopped: false,
         }
-    }
-
-    /// Once this is true, scores mean nothing.
-    pub fn is_stopped(&self) -> bool {
-        self.is_stopped
-    }
-
-    pub fn nodes(&self) -> u64 {
-        self.nodes
     }
 
     /// A null-window search of a move that is expected to fail low, looking harder each time that it does not.
@@ -121,10 +107,10 @@ impl<'a> Pvs<'a> {
 
     /// A move's score for the side that makes it. If the table knows enough, the move is never played.
     pub fn score_move(&mut self, square: SquareIndex, depth: f32, bounds: Bounds) -> i32 {
-        if self.is_stopped {
+        if self.counter.must_stop {
             return 0;
         }
-        self.count_nodes(1);
+        self.counter.count(1);
         let depth = threat_extension(self.grid.threat(self.grid.to_move(), square), depth);
         let known = self.table.get(self.grid.hash_after(square)).copied();
         if let Some(score) = known.and_then(|entry| cutoff(&entry, self.ply() + 1, depth, bounds.flipped())) {
@@ -169,7 +155,7 @@ impl<'a> Pvs<'a> {
             score = cutoff(&entry, ply, depth, bounds);
         }
         let score = score.unwrap_or_else(|| self.search_moves(&mut entry, output, depth, bounds));
-        if !self.is_stopped {
+        if !self.counter.must_stop {
             self.table.put(self.grid.hash(), entry);
         }
         score
@@ -178,7 +164,7 @@ impl<'a> Pvs<'a> {
     fn search_fours(&mut self, entry: &mut TableEntry) {
         let mut tries = FOURS_PER_NODE;
         let win = self.grid.continue_fours(None, &mut tries);
-        self.count_nodes(2 * (FOURS_PER_NODE - tries));
+        self.counter.count(2 * (FOURS_PER_NODE - tries));
         entry.bound = Bound::Quiet;
         if let Some(win) = win {
             entry.bound = Bound::Exact;
@@ -194,7 +180,9 @@ impl<'a> Pvs<'a> {
         bounds: Bounds,
     ) -> i32 {
         if entry.shortlist.is_empty() {
-            self.rate_moves(output);
+            let output = output.unwrap_or_else(|| self.evaluator.evaluate(self.grid));
+            self.rated.clear();
+            self.evaluator.rate(self.grid, &output, &self.grid.candidates(), &mut self.rated);
             entry.shortlist = dispatch!(self.simd, _ => Shortlist::of(&self.rated));
             entry.best = entry.shortlist.iter().next().map_or(entry.best, |likely| likely.square);
         }
@@ -226,7 +214,7 @@ impl<'a> Pvs<'a> {
                 0 => self.score_move(square, depth, bounds),
                 _ => self.scout(square, depth, reductions.reduction(place, gap), bounds),
             };
-            if self.is_stopped {
+            if self.counter.must_stop {
                 return 0;
             }
             if score > bounds.alpha {
@@ -250,34 +238,16 @@ impl<'a> Pvs<'a> {
         Reductions::new(depth, is_defending, entry.shortlist.surprisal(), lead)
     }
 
-    fn rate_moves(&mut self, output: Option<NetworkOutput>) {
-        let output = output.unwrap_or_else(|| self.evaluator.evaluate(self.grid));
-        self.rated.clear();
-        self.evaluator.rate(self.grid, &output, &self.grid.candidates(), &mut self.rated);
-    }
-
     /// Every candidate, likeliest last.
     fn all_moves(&mut self) -> Vec<OrderedMove> {
-        self.rate_moves(None);
-        self.rated.sort_unstable();
-        let top = self.rated.last().map_or(0.0, |top| top.logit());
-        self.rated
-            .iter()
-            .map(|rated| OrderedMove { square: rated.square(), gap: top - rated.logit() })
-            .collect()
+        let rated = self.evaluator.order(self.grid, &self.grid.candidates());
+        let ordered =
+            |other: &RatedMove| OrderedMove { square: other.square(), gap: rated[0].logit() - other.logit() };
+        rated.iter().rev().map(ordered).collect()
     }
 
     fn ply(&self) -> i32 {
         (self.grid.plies() - self.root_ply) as i32
-    }
-
-    fn count_nodes(&mut self, nodes: u32) {
-        self.nodes += u64::from(nodes);
-        self.unreported_nodes += nodes;
-        if self.unreported_nodes >= NODES_BETWEEN_CHECKS {
-            self.budget.spend(std::mem::take(&mut self.unreported_nodes));
-            self.is_stopped = self.budget.is_spent();
-        }
     }
 }
 

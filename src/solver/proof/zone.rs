@@ -5,8 +5,7 @@
 //! that the proof plays on, and those where a defender's line could do harm with `n` extra marks. The win
 //! survives any extra marks of which, for every `n`, fewer than `n` are in the zone of order `n`.
 
-use super::costs::PROVEN;
-use super::table::{ThreatTable, key};
+use super::threats::{PROVEN, ThreatEdge, ThreatNode, ThreatTable, key};
 use crate::engine::Mark;
 use crate::solver::grid::{Grid, SquareIndex, SquareSet, Threat};
 
@@ -17,12 +16,12 @@ pub const FOURS_TRIED: u32 = 24;
 /// are not in the table, so they are found again.
 pub fn winning_move(grid: &mut Grid, table: &ThreatTable) -> Option<SquareIndex> {
     let attacker = grid.to_move();
-    let proven = |node| table.edges(node).iter().find(|edge| edge.cost == PROVEN)?.square;
+    let proven = |node: ThreatNode| node.edges.iter().find(|edge| edge.cost == PROVEN)?.square;
     let mut tries = 4 * FOURS_TRIED;
     grid.quick_win()
         .map(|win| win.first)
         .or_else(|| grid.find(attacker.other(), Threat::Five))
-        .or_else(|| table.find(key(grid, attacker)).and_then(proven))
+        .or_else(|| table.get(key(grid, attacker)).and_then(proven))
         .or_else(|| grid.win_by_fours(&mut tries).map(|win| win.first))
 }
 
@@ -63,8 +62,8 @@ impl ZoneWalk<'_> {
             return None;
         }
         if let Some(block) = self.grid.find(attacker, Threat::Five) {
-            self.zone |= &self.grid.nearly_lines(defender, order)?;
-            self.zone |= &self.making(Threat::Five);
+            self.zone |= self.grid.nearly_lines(defender, order)?;
+            self.zone |= self.making(Threat::Five);
             return if self.grid.count(attacker, Threat::Five) > 1 {
                 Some(())
             } else {
@@ -73,21 +72,20 @@ impl ZoneWalk<'_> {
         }
         if let Some(defences) = self.grid.defences() {
             // Every other defence is refuted by an open four.
-            self.zone |= &self.grid.nearly_lines(defender, order + 1)?;
+            self.zone |= self.grid.nearly_lines(defender, order + 1)?;
             for square in self.making(Threat::OpenFour).iter() {
                 self.zone.insert(square);
-                self.zone |= &self.grid.completions(attacker, square);
+                self.zone |= self.grid.completions(attacker, square);
             }
             return defences.iter().try_for_each(|square| self.after(Some(square), order));
         }
         // The pass is among the edges, and brings in the defender's lines.
-        let table = self.table;
-        let node = table.find(key(self.grid, attacker))?;
-        if table.node(node).cost != PROVEN || !table.node(node).has_zone {
+        let node = self.table.get(key(self.grid, attacker))?;
+        if node.state.cost != PROVEN || !node.state.has_zone {
             return None;
         }
-        for edge in table.edges(node) {
-            self.after(edge.square, order + usize::from(edge.is_pass()))?;
+        for ThreatEdge { square, .. } in node.edges {
+            self.after(square, order + usize::from(square.is_none()))?;
         }
         Some(())
     }
