@@ -7,12 +7,12 @@ use crate::solver::search::Search;
 use crate::solver::{Budget, Evaluation, Score, Solution, Solver, Value};
 
 /// Each pass goes through the game from its end, with more nodes than the last.
-const PASSES: [Pass; 5] = [
-    Pass { proof_nodes: 4_000, estimate_nodes: 1_000 },
-    Pass { proof_nodes: 60_000, estimate_nodes: 8_000 },
-    Pass { proof_nodes: 600_000, estimate_nodes: 0 },
-    Pass { proof_nodes: 0, estimate_nodes: 80_000 },
-    Pass { proof_nodes: u64::MAX, estimate_nodes: 0 },
+const PASSES: [ReviewPass; 5] = [
+    ReviewPass { proof_nodes: 4_000, estimate_nodes: 1_000 },
+    ReviewPass { proof_nodes: 60_000, estimate_nodes: 8_000 },
+    ReviewPass { proof_nodes: 600_000, estimate_nodes: 0 },
+    ReviewPass { proof_nodes: 0, estimate_nodes: 80_000 },
+    ReviewPass { proof_nodes: u64::MAX, estimate_nodes: 0 },
 ];
 /// With more free squares than this, a mistake is given one better move and not all of them.
 const MOST_MOVES_COMPARED: usize = 64;
@@ -121,7 +121,7 @@ pub fn review(game: &Position, budget: &Budget, mut report: impl FnMut(&GameRevi
 }
 
 #[derive(Clone, Copy)]
-struct Pass {
+struct ReviewPass {
     /// Proofs get harder towards the start of a game, so each position gets this many nodes only until one
     /// is left unproven.
     proof_nodes: u64,
@@ -139,7 +139,7 @@ struct Reviewer<'a> {
 }
 
 impl Reviewer<'_> {
-    fn evaluate(&mut self, pass: Pass) {
+    fn evaluate(&mut self, pass: ReviewPass) {
         let mut position = self.game.clone();
         let mut is_proving = pass.proof_nodes > 0;
         for ply in (0..self.evaluations.len()).rev() {
