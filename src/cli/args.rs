@@ -9,7 +9,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::{ContextKind, ContextValue};
 use clap::{Args, Parser, ValueHint};
 
-use crate::engine::{BoardError, K_RANGE, plain_text};
+use crate::engine::{BoardError, K_RANGE, ascii_text};
 use crate::play::{Names, Opponent};
 use crate::solver::Level;
 
@@ -175,7 +175,7 @@ pub struct SolveArgs {
 }
 
 fn whole<T: FromStr>(text: &str) -> Result<T, &'static str> {
-    plain_text(text).parse().map_err(|_| "give a whole number, 0 or more")
+    ascii_text(text).parse().map_err(|_| "give a whole number, 0 or more")
 }
 
 fn puzzle_length(text: &str) -> Result<u16, &'static str> {
@@ -187,7 +187,7 @@ fn line_length(text: &str) -> Result<u8, BoardError> {
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let time = plain_text(text).parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let time = ascii_text(text).parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.ok_or("give a number of seconds, such as 60 or 0.5")
 }
 
@@ -203,10 +203,10 @@ fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
 /// A mistake in the call itself.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub struct WrongCall(String);
+pub struct UsageError(String);
 
-impl WrongCall {
-    pub fn from_clap(error: &clap::Error, words: &[String]) -> WrongCall {
+impl UsageError {
+    pub fn from_clap(error: &clap::Error, words: &[String]) -> UsageError {
         let stray =
             [ContextKind::InvalidSubcommand, ContextKind::InvalidArg].into_iter().find_map(
                 |kind| match error.get(kind) {
@@ -218,9 +218,9 @@ impl WrongCall {
             );
         if let Some(stray) = stray {
             let usual = || {
-                WrongCall(format!("'{stray}' is one word too many; put quotes round a name that has spaces"))
+                UsageError(format!("'{stray}' is one word too many; put quotes round a name that has spaces"))
             };
-            return WrongCall::about(stray, words).unwrap_or_else(usual);
+            return UsageError::about(stray, words).unwrap_or_else(usual);
         }
         // clap's message and its tips, without the usage that follows them. Its tip for passing a value
         // that starts with a dash would make that value the board.
@@ -230,11 +230,11 @@ impl WrongCall {
         let lines = parts.map(|part| {
             part.lines().filter(|line| !line.contains("as a value, use '-- ")).collect::<Vec<_>>().join(" ")
         });
-        WrongCall(lines.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("; "))
+        UsageError(lines.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("; "))
     }
 
     /// What was probably meant by a word that has no place where it stands.
-    pub fn about(stray: &str, words: &[String]) -> Option<WrongCall> {
+    pub fn about(stray: &str, words: &[String]) -> Option<UsageError> {
         let is_number = |word: &str| !word.is_empty() && word.chars().all(char::is_numeric);
         let is_by = |word: &str| ["x", "X", "×", "by"].contains(&word);
         let at = words.iter().rposition(|word| word == stray)?;
@@ -242,9 +242,9 @@ impl WrongCall {
         let after = words.get(at + 1).map_or("", String::as_str);
         let is_command = |word: &&String| COMMANDS.contains(&word.as_str());
         if let Some(command) = words[..=at].iter().skip(1).find(is_command) {
-            return Some(WrongCall(format!("the command goes first, as in: tictactoe {command} ...")));
+            return Some(UsageError(format!("the command goes first, as in: tictactoe {command} ...")));
         }
-        Some(WrongCall(match (before(2), before(1)) {
+        Some(UsageError(match (before(2), before(1)) {
             ("--names", first) => format!(
                 "put commas, not spaces, between names, as in --names {},{stray}",
                 first.trim_end_matches(',')

@@ -17,7 +17,7 @@ use crate::engine::{ListError, clean};
 use crate::play::{ClassListError, TournamentError};
 use crate::store::{Store, WrongBoard};
 pub use args::COMMANDS;
-use args::{Cli, Subcommand, WrongCall};
+use args::{Cli, Subcommand, UsageError};
 
 pub fn main() -> ExitCode {
     let words: Vec<_> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
@@ -28,22 +28,22 @@ pub fn main() -> ExitCode {
     }
     // A word that strays from an option is taken for the board.
     let stray = match error.downcast_ref() {
-        Some(WrongBoard::Unknown { asked, .. }) => WrongCall::about(asked, &words),
+        Some(WrongBoard::Unknown { asked, .. }) => UsageError::about(asked, &words),
         _ => None,
     };
     warn(&stray.map_or_else(|| format!("{error:#}"), |stray| stray.to_string()));
-    let is_wrong_call = error.is::<WrongCall>()
+    let is_usage_error = error.is::<UsageError>()
         || error.is::<WrongBoard>()
         || error.is::<ListError>()
         || error.is::<ClassListError>()
         || error.is::<TournamentError>();
-    ExitCode::from(if is_wrong_call { 2 } else { 1 })
+    ExitCode::from(if is_usage_error { 2 } else { 1 })
 }
 
 fn run(words: &[String]) -> Result<()> {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
-        Err(error) if error.use_stderr() => return Err(WrongCall::from_clap(&error, words).into()),
+        Err(error) if error.use_stderr() => return Err(UsageError::from_clap(&error, words).into()),
         Err(help) => return Ok(help.print()?),
     };
     // A write past `ulimit -f` must fail like any other, and not kill the game.

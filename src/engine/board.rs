@@ -5,7 +5,7 @@ use std::slice::Chunks;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Direction, Mark, Name, Shape, Square, SquareError, plain_text};
+use super::{Direction, Mark, Name, Shape, Square, SquareError, ascii_text};
 
 pub const DEFAULT_K: u8 = 3;
 pub const K_RANGE: RangeInclusive<u8> = 3..=16;
@@ -147,7 +147,7 @@ impl Board {
 
     /// Reads a typed square: `row,col` or `h8` anywhere, or a digit where the board has them.
     pub fn read_square(&self, text: &str) -> Result<Square, SquareError> {
-        match plain_text(text).trim().parse::<u8>() {
+        match ascii_text(text).trim().parse::<u8>() {
             Ok(digit) if self.has_digits() => self
                 .shape
                 .places()

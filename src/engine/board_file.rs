@@ -14,8 +14,8 @@ use std::str::FromStr;
 use ParseErrorKind::*;
 
 use super::{
-    Board, BoardError, ByMark, DEFAULT_K, K_RANGE, MAX_SIDE, Mark, Shape, SizeError, Square, clean, plain,
-    plain_text,
+    Board, BoardError, ByMark, DEFAULT_K, K_RANGE, MAX_SIDE, Mark, Shape, SizeError, Square, ascii_form,
+    ascii_text, clean,
 };
 
 pub const MAX_FILE_BYTES: u64 = 64 * 1024;
@@ -167,7 +167,7 @@ struct FileLine<'a> {
 
 impl FileLine<'_> {
     fn chars(&self) -> impl Iterator<Item = char> {
-        self.text.chars().map(plain)
+        self.text.chars().map(ascii_form)
     }
 
     /// Each character but the spaces, with its offset.
@@ -221,7 +221,7 @@ fn is_title(first: &FileLine, gap: Gap, row: &FileLine) -> Result<bool, ParseErr
 /// Who opened, by a title such as `O starts` or `O to move`, or X if it does not say. Where one side has
 /// more marks, that side opened whatever this returns, and a title that gives it the move is an error.
 fn opener_in_title(title: &FileLine, marks: &ByMark<Vec<Square>>) -> Result<Mark, ParseError> {
-    let words = words(&plain_text(title.text));
+    let words = words(&ascii_text(title.text));
     let words: Vec<_> = words.iter().map(String::as_str).collect();
     let error = |kind| Err(title.error(title.indent(), kind));
     let mut opener = None;
@@ -310,7 +310,7 @@ const ABOUT_LINES: [&str; 12] =
 
 /// The value of a line that says nothing but k, such as `k = 4`, `K: 4`, `k4` or `k is four`.
 fn k_line(line: &FileLine) -> Option<Result<u8, ParseError>> {
-    let text = plain_text(line.text);
+    let text = ascii_text(line.text);
     let rest = text.trim_start().strip_prefix(['k', 'K'])?.trim_start();
     let after_sign = rest.strip_prefix(['=', ':']).map(str::trim_start);
     let offset = text.chars().count() - after_sign.unwrap_or(rest).chars().count();
@@ -332,7 +332,7 @@ fn k_line(line: &FileLine) -> Option<Result<u8, ParseError>> {
 /// The k that a title states, as `Big one, k = 4` and `Four in a row` do. One that may only be hinting at a
 /// k is an error, since to pass over it could change who wins.
 fn k_in_title(title: &FileLine) -> Result<Option<u8>, ParseError> {
-    let words = words(&plain_text(title.text));
+    let words = words(&ascii_text(title.text));
     let words: Vec<_> = words.iter().map(String::as_str).collect();
     let error = |kind| title.error(title.indent(), kind);
     let mut stated = Vec::new();

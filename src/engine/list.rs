@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Board, Position, clean, clip, plain_text};
+use super::{Board, Position, ascii_text, clean, clip};
 
 /// The move of a list that could not be read or played. Moves count from 1.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -53,7 +53,7 @@ impl Position {
     /// [`Position::from_list`], going on from this position. The list's moves count from 1.
     pub fn play_list(mut self, list: &str) -> Result<Position, ListError> {
         let board = Arc::clone(self.board());
-        let lines: Vec<_> = list.split(['\n', '\r']).map(|line| plain_text(&clean(line))).collect();
+        let lines: Vec<_> = list.split(['\n', '\r']).map(|line| ascii_text(&clean(line))).collect();
         let list = lines.join("\n");
         let list = without_result(&list);
         let list = regrouped(list, &board).unwrap_or_else(|| list.replace('\n', " "));

@@ -28,7 +28,7 @@ mod square;
 pub use board::{Board, BoardError, DEFAULT_K, K_RANGE, Numbering};
 pub use list::ListError;
 pub use mark::{ByMark, Mark};
-pub use name::{Name, NameError, clean, clip, fold, plain, plain_text, width};
+pub use name::{Name, NameError, ascii_form, ascii_text, clean, clip, fold, width};
 pub use position::{MoveError, Outcome, Position, SetupError};
 pub use shape::{MAX_SIDE, Shape, SizeError, Symmetry};
 pub use square::{Direction, Square, SquareError};

@@ -114,7 +114,7 @@ pub fn clip(text: &str, room: usize) -> &str {
 
 /// The ASCII form of a full-width letter, digit or sign, as East Asian keyboards type them.
 /// Any other character is left as it is.
-pub fn plain(typed: char) -> char {
+pub fn ascii_form(typed: char) -> char {
     match typed {
         '！'..='～' => char::from(b'!' + (typed as u32 - '！' as u32) as u8),
         '\u{3000}' => ' ',
@@ -124,6 +124,6 @@ pub fn plain(typed: char) -> char {
     }
 }
 
-pub fn plain_text(typed: &str) -> String {
-    typed.chars().map(plain).collect()
+pub fn ascii_text(typed: &str) -> String {
+    typed.chars().map(ascii_form).collect()
 }

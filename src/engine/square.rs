@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::plain_text;
+use super::ascii_text;
 
 /// A place on the grid, counted from 0 at the top left. It is written and read from 1, as `row,col`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -80,7 +80,7 @@ impl FromStr for Square {
 
     /// Takes `2,3`, `2 3`, `(2, 3)` and `2;3` alike, and `c2` or `C2`: the column's letter and then the row.
     fn from_str(text: &str) -> Result<Square, SquareError> {
-        let text = plain_text(text);
+        let text = ascii_text(text);
         let text = text.trim();
         let bare = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or(text).trim();
         let digits = bare.trim_start_matches(|c: char| c.is_ascii_alphabetic());

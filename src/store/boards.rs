@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::{Store, create_folder};
 use crate::engine::board_file::{self, BoardFile, MAX_FILE_BYTES};
 use crate::engine::{
-    Board, BoardError, DEFAULT_K, Name, Position, Shape, SizeError, builtin, clean, fold, plain_text,
+    Board, BoardError, DEFAULT_K, Name, Position, Shape, SizeError, ascii_text, builtin, clean, fold,
 };
 
 const BOARDS: &str = "boards";
@@ -71,11 +71,11 @@ impl Store {
     /// The empty board, or the position in a file that has marks. `k` overrides the board's own.
     pub fn find_position(&self, asked: &Path, k: Option<u8>) -> Result<Position> {
         let text = asked.to_string_lossy();
-        if let Some(board) = builtin::find(&plain_text(&text)).map(builtin::Builtin::board) {
+        if let Some(board) = builtin::find(&ascii_text(&text)).map(builtin::Builtin::board) {
             let board = k.map_or(Ok(board.clone()), |k| board.with_k(k)).map_err(WrongBoard::from)?;
             return Ok(Position::new(Arc::new(board)));
         }
-        if let Some(board) = board_of_size(&plain_text(&text), k) {
+        if let Some(board) = board_of_size(&ascii_text(&text), k) {
             return Ok(Position::new(Arc::new(board?)));
         }
         let is_file_here = asked.extension().is_some_and(|ending| ending == "txt") && asked.exists();
@@ -166,7 +166,7 @@ impl Store {
 
     /// Whether asking for a board of this name would get something else.
     fn is_reserved(&self, name: &str) -> bool {
-        let name = &plain_text(name);
+        let name = &ascii_text(name);
         let is_command = self.reserved.iter().any(|command| command.eq_ignore_ascii_case(name));
         is_command || builtin::find(name).is_some() || Shape::from_size(name).is_some()
     }

@@ -14,7 +14,7 @@ use super::geometry::{Geometry, centred};
 use super::input::{Clicks, Input, Typing};
 use super::jobs::{Jobs, Request, Update};
 use super::keyboard::{self, KeyMeaning, Keyboard};
-use super::keys::{Action, Context};
+use super::keys::{Action, Keymap};
 use super::screens::{Effect, HelpScreen, Page, PlayScreen, PuzzleScreen, RoundScreen, Screen};
 use super::theme::{SELECTED, Theme};
 use super::widgets::{Footer, Notice, spread_clusters, wrapped};
@@ -82,9 +82,9 @@ pub struct App {
     /// The buttons of the frame that is on show.
     clicks: Clicks,
     /// Each screen's [`Page::scroll`].
-    scrolls: HashMap<Context, Square>,
+    scrolls: HashMap<Keymap, Square>,
     /// Whether the window is too small to show what an input would do.
-    is_cramped: bool,
+    is_too_small: bool,
     theme: Theme,
 }
 
@@ -101,7 +101,7 @@ impl App {
             keyboard: Keyboard::default(),
             clicks: Clicks::default(),
             scrolls: HashMap::new(),
-            is_cramped: false,
+            is_too_small: false,
             theme: options.theme,
         };
         let effect = match first {
@@ -182,8 +182,8 @@ impl App {
     pub fn render(&mut self, frame: &mut Frame) {
         let (area, theme) = (frame.area(), self.theme);
         self.clicks = Clicks::default();
-        self.is_cramped = is_too_small(area.as_size());
-        if self.is_cramped {
+        self.is_too_small = is_too_small(area.as_size());
+        if self.is_too_small {
             let key = if self.has_unsaved_work() { "Ctrl-C" } else { "q" };
             let text = format!("Please make the window larger: at least {SMALLEST}. {key} quits.");
             let (text, rows) = wrapped(text, area.width);
@@ -194,12 +194,12 @@ impl App {
         let [header, body, below] =
             Layout::vertical([Constraint::Length(1), Constraint::Fill(1), rows_below]).areas(area);
         let (buffer, scroll) =
-            (frame.buffer_mut(), self.scrolls.get(&self.screen().context()).copied().unwrap_or_default());
+            (frame.buffer_mut(), self.scrolls.get(&self.screen().keymap()).copied().unwrap_or_default());
         let mut page = Page { buffer, header, body, theme, clicks: Clicks::default(), scroll, caret: None };
         let (screen, session) = self.screen_mut();
         screen.render(&mut page, session);
         let Page { clicks, caret, .. } = page;
-        self.scrolls.insert(self.screen().context(), clicks.board.as_ref().map_or(scroll, Geometry::scroll));
+        self.scrolls.insert(self.screen().keymap(), clicks.board.as_ref().map_or(scroll, Geometry::scroll));
         if self.question.is_none() {
             self.clicks = clicks;
         }
@@ -220,7 +220,7 @@ impl App {
         frame.render_widget(status, below);
         if rows < below.height {
             (below.y, below.height) = (below.bottom() - 1, 1);
-            let bindings = actions.into_iter().filter_map(|action| self.context().binding(action)).collect();
+            let bindings = actions.into_iter().filter_map(|action| self.keymap().binding(action)).collect();
             frame.render_stateful_widget(Footer { bindings, theme }, below, &mut self.clicks);
         }
         spread_clusters(frame.buffer_mut());
@@ -252,8 +252,8 @@ impl App {
         (self.screens.last_mut().map_or(&mut self.play as &mut dyn Screen, Box::as_mut), &self.session)
     }
 
-    fn context(&self) -> Context {
-        if self.question.is_some() { Context::Question } else { self.screen().context() }
+    fn keymap(&self) -> Keymap {
+        if self.question.is_some() { Keymap::Question } else { self.screen().keymap() }
     }
 
     /// The game stands still while a question waits, so that a yes applies to what was asked about.
@@ -264,11 +264,11 @@ impl App {
     fn terminal_event(&mut self, event: Event) -> Option<Exit> {
         match event {
             Event::Resize(columns, rows) => {
-                self.is_cramped = is_too_small(Size::new(columns, rows));
+                self.is_too_small = is_too_small(Size::new(columns, rows));
                 None
             }
             Event::Key(event) => self.keyboard.read(event, Instant::now()).and_then(|key| self.key(key)),
-            _ if self.is_cramped => None,
+            _ if self.is_too_small => None,
             Event::Mouse(event) => self.mouse(event).and_then(|input| self.input(input)),
             Event::Paste(text) => self.input(Input::Paste(text)),
             _ => None,
@@ -276,16 +276,21 @@ impl App {
     }
 
     fn key(&mut self, key: KeyEvent) -> Option<Exit> {
-        let typing =
-            if self.question.is_some() || self.is_cramped { Typing::Nothing } else { self.screen().typing() };
-        let input = match keyboard::meaning(key, typing, self.context()) {
+        let typing = if self.question.is_some() || self.is_too_small {
+            Typing::Nothing
+        } else {
+            self.screen().typing()
+        };
+        let input = match keyboard::meaning(key, typing, self.keymap()) {
             KeyMeaning::Quit => return Some(Exit::Quit),
             KeyMeaning::Suspend => return Some(Exit::Suspend),
             // Edits are not given up without the question, which there is no room to ask.
-            KeyMeaning::Input(Input::Action(Action::Quit)) if self.is_cramped && !self.has_unsaved_work() => {
+            KeyMeaning::Input(Input::Action(Action::Quit))
+                if self.is_too_small && !self.has_unsaved_work() =>
+            {
                 return Some(Exit::Quit);
             }
-            _ if self.is_cramped => return None,
+            _ if self.is_too_small => return None,
             KeyMeaning::EscapeThen(code) => {
                 return self.key(KeyCode::Esc.into()).or_else(|| self.key(code.into()));
             }
@@ -313,7 +318,7 @@ impl App {
             MouseEventKind::Down(MouseButton::Left) => {
                 return Some(self.clicks.at(Position::new(event.column, event.row)));
             }
-            MouseEventKind::Drag(MouseButton::Left) if self.context() == Context::Editor => {
+            MouseEventKind::Drag(MouseButton::Left) if self.keymap() == Keymap::Editor => {
                 return self.clicks.cell_at(Position::new(event.column, event.row)).map(Input::Drag);
             }
             MouseEventKind::ScrollUp => Direction::UP,
@@ -335,8 +340,8 @@ impl App {
                 self.question = Some(question);
                 Vec::new()
             }
-            (None, Input::Action(Action::Help)) if self.context() != Context::Help => {
-                vec![Effect::open(HelpScreen::new(self.context(), self.screen().aim(&self.session)))]
+            (None, Input::Action(Action::Help)) if self.keymap() != Keymap::Help => {
+                vec![Effect::open(HelpScreen::new(self.keymap(), self.screen().aim(&self.session)))]
             }
             (None, Input::Action(Action::Quit)) if self.has_unsaved_work() => {
                 vec![Effect::ask("Quit and discard your edits?", [Effect::Quit])]

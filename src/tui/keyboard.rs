@@ -7,8 +7,8 @@ use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifier
 use tui_input::InputRequest;
 
 use super::input::{Input, Typing};
-use super::keys::Context;
-use crate::engine::plain;
+use super::keys::Keymap;
+use crate::engine::ascii_form;
 
 /// Keys that come closer together than this were not typed by hand.
 const MACHINE_SPEED: Duration = Duration::from_millis(50);
@@ -88,12 +88,12 @@ pub enum KeyMeaning {
     Ignored,
 }
 
-pub fn meaning(mut key: KeyEvent, typing: Typing, context: Context) -> KeyMeaning {
+pub fn meaning(mut key: KeyEvent, typing: Typing, keymap: Keymap) -> KeyMeaning {
     use KeyCode::{BackTab, Char, Down, Enter, Esc, F, PageDown, PageUp, Tab, Up};
     let is_in_field = matches!(typing, Typing::Everything);
     // A name keeps the letters that it is typed in.
     if let (Char(letter), false) = (key.code, is_in_field) {
-        key.code = Char(plain(letter));
+        key.code = Char(ascii_form(letter));
     }
     let leaves_field = matches!(key.code, Enter | Esc | Tab | BackTab | Up | Down | PageUp | PageDown | F(_));
     match (key.code, key.modifiers, edit_for(key)) {
@@ -107,7 +107,7 @@ pub fn meaning(mut key: KeyEvent, typing: Typing, context: Context) -> KeyMeanin
         (Char('z'), KeyModifiers::CONTROL, _) => KeyMeaning::Suspend,
         (.., Some(edit)) if typing.takes(edit) => KeyMeaning::Input(Input::Edit(edit)),
         (code, ..) if is_in_field => {
-            let action = context.action(code).filter(|_| leaves_field);
+            let action = keymap.action(code).filter(|_| leaves_field);
             action.map_or(KeyMeaning::Ignored, |action| KeyMeaning::Input(action.into()))
         }
         (code @ (Char(_) | Enter), KeyModifiers::ALT, _) => KeyMeaning::EscapeThen(code),
@@ -115,7 +115,7 @@ pub fn meaning(mut key: KeyEvent, typing: Typing, context: Context) -> KeyMeanin
         // The Latin letters, accented ones included, end where the Greek ones begin.
         (Char(letter @ '\u{370}'..), ..) if letter.is_alphabetic() => KeyMeaning::OtherLayout,
         (code, ..) => {
-            context.action(code).map_or(KeyMeaning::Unbound, |action| KeyMeaning::Input(action.into()))
+            keymap.action(code).map_or(KeyMeaning::Unbound, |action| KeyMeaning::Input(action.into()))
         }
     }
 }

@@ -35,11 +35,11 @@ pub enum Action {
     Hint,
     Analysis,
     Review,
-    /// Along a forced line.
-    Step,
+    /// Shows the forced line of a hint or a mistake, a move at a time.
+    ForcedLine,
     NextMistake,
     PreviousMistake,
-    List,
+    ListMoves,
     Puzzles,
     Edit,
     NextTab,
@@ -58,9 +58,9 @@ pub enum Action {
     LineLength(i8),
 }
 
-/// Which keys apply.
+/// Which keys apply: each screen has a keymap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Context {
+pub enum Keymap {
     Play,
     Picker,
     Form,
@@ -111,7 +111,7 @@ const UP: &[KeyCode] = &[KeyCode::Up, Char('k'), KeyCode::BackTab];
 const LEFT: &[KeyCode] = &[KeyCode::Left, Char('h')];
 const RIGHT: &[KeyCode] = &[KeyCode::Right, Char('l')];
 
-/// Any context may give these a meaning of its own.
+/// Any keymap may give these a meaning of its own.
 const EVERYWHERE: &[Binding] = &[
     unlisted(UP, Action::Move(Direction::UP)),
     unlisted(&[KeyCode::Down, Char('j'), KeyCode::Tab], Action::Move(Direction::DOWN)),
@@ -153,7 +153,7 @@ const BOARDS: &[Binding] = &[
 
 const COACH: &[Binding] = &[
     key(&[Char('i')], Action::Hint, "i", "hint", "Get a hint, with the reason"),
-    key(&[Char('w')], Action::Step, "w", "what follows", ""),
+    key(&[Char('w')], Action::ForcedLine, "w", "what follows", ""),
     key(LEFT, Action::Move(Direction::LEFT), "Left", "earlier", ""),
     key(RIGHT, Action::Move(Direction::RIGHT), "Right", "later", ""),
     key(&[Char('a')], Action::Analysis, "a", "analysis", "See how good each square is"),
@@ -219,8 +219,8 @@ const REVIEW: &[Binding] = &[
     key(&[KeyCode::Tab], Action::NextMistake, "Tab", "next mistake", "Next mistake (Shift goes back)"),
     unlisted(&[KeyCode::BackTab], Action::PreviousMistake),
     key(&[Char('g'), KeyCode::Enter], Action::Play, "g", "go and play", "Play on from here, unscored"),
-    key(&[Char('w')], Action::Step, "w", "what follows", "See what the mistake leads to"),
-    key(&[Char('m')], Action::List, "m", "moves", "List the moves, to copy"),
+    key(&[Char('w')], Action::ForcedLine, "w", "what follows", "See what the mistake leads to"),
+    key(&[Char('m')], Action::ListMoves, "m", "moves", "List the moves, to copy"),
     key(&[Char('a')], Action::Analysis, "a", "analysis", "See how good each square is"),
 ];
 
@@ -253,25 +253,25 @@ const QUESTION: &[Binding] = &[
     key(&[Char('n'), KeyCode::Esc], Action::Back, "n", "no", ""),
 ];
 
-impl Context {
+impl Keymap {
     /// The keys that work here, under the headings that the help gives them. Where two have one key, the first has it.
     pub fn groups(self) -> Vec<(&'static str, &'static [Binding])> {
         let own = match self {
-            Context::Play => {
+            Keymap::Play => {
                 vec![("Playing", PLAY), ("Players", PLAYERS), ("Boards", BOARDS), ("Learning", COACH)]
             }
-            Context::Picker => vec![("Boards", PICKER)],
-            Context::Form => vec![("New tournament", FORM)],
-            Context::Prompt => vec![("Names", PROMPT)],
-            Context::Menu => vec![("Choosing", MENU)],
-            Context::Levels => vec![("Levels", LEVELS)],
-            Context::Round => vec![("The highlighted pairing", ROUND), ("The tournament", TOURNAMENT)],
-            Context::Scores => vec![("Scores", SCORES)],
-            Context::Review => vec![("Review", REVIEW)],
-            Context::Puzzles => vec![("Puzzles", PUZZLES)],
-            Context::Editor => vec![("Designing", EDITOR)],
-            Context::Help => vec![("Help", HELP)],
-            Context::Question => vec![("Answering", QUESTION)],
+            Keymap::Picker => vec![("Boards", PICKER)],
+            Keymap::Form => vec![("New tournament", FORM)],
+            Keymap::Prompt => vec![("Names", PROMPT)],
+            Keymap::Menu => vec![("Choosing", MENU)],
+            Keymap::Levels => vec![("Levels", LEVELS)],
+            Keymap::Round => vec![("The highlighted pairing", ROUND), ("The tournament", TOURNAMENT)],
+            Keymap::Scores => vec![("Scores", SCORES)],
+            Keymap::Review => vec![("Review", REVIEW)],
+            Keymap::Puzzles => vec![("Puzzles", PUZZLES)],
+            Keymap::Editor => vec![("Designing", EDITOR)],
+            Keymap::Help => vec![("Help", HELP)],
+            Keymap::Question => vec![("Answering", QUESTION)],
         };
         [own, vec![("Leaving", EVERYWHERE)]].concat()
     }

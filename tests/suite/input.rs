@@ -8,7 +8,7 @@ use crossterm::event::{Event, KeyEvent, KeyEventKind, KeyModifiers, MouseEvent, 
 use tictactoe::engine::{Direction, Shape, Square, board_file};
 use tictactoe::play::Id;
 use tictactoe::tui::keyboard::{Keyboard, gather};
-use tictactoe::tui::keys::Context::{self, *};
+use tictactoe::tui::keys::Keymap::{self, *};
 use tictactoe::tui::keys::{Action, HELP_WIDTH};
 use tictactoe::tui::screens::cursor::step;
 use tictactoe::tui::screens::play::Pause;
@@ -89,7 +89,7 @@ fn text_that_comes_at_once_is_a_paste_but_a_few_keys_or_a_held_one_are_not() {
     }
 }
 
-const SCREENS: [Context; 11] =
+const SCREENS: [Keymap; 11] =
     [Play, Picker, Form, Prompt, Menu, Levels, Round, Scores, Review, Puzzles, Editor];
 
 #[test]
@@ -111,14 +111,14 @@ fn a_letter_keeps_its_meaning_from_screen_to_screen() {
 
 #[test]
 fn the_help_fits_the_smallest_window() {
-    for context in SCREENS {
-        let label = context
+    for keymap in SCREENS {
+        let label = keymap
             .bindings()
             .filter(|binding| !binding.help.is_empty())
             .map(|binding| binding.label.len())
             .max()
             .unwrap();
-        for binding in context.bindings() {
+        for binding in keymap.bindings() {
             assert!(label + binding.help.len() <= HELP_WIDTH.into(), "{}", binding.help);
         }
     }

@@ -10,7 +10,7 @@ use tui_input::InputRequest;
 use tictactoe::engine::{Position, Square, builtin};
 use tictactoe::play::{Command, View};
 use tictactoe::tui::input::{Clicks, Input};
-use tictactoe::tui::keys::{Action, Context};
+use tictactoe::tui::keys::{Action, Keymap};
 use tictactoe::tui::theme::{Palette, Theme};
 use tictactoe::tui::widgets::*;
 use tictactoe::wording::{Column, TextTable};
@@ -97,7 +97,7 @@ fn a_header_gives_up_its_note_then_its_title_then_the_ends_of_its_tabs() {
 fn a_footer_keeps_its_last_two_keys() {
     let actions = [Action::Select, Action::Undo, Action::Help, Action::Quit];
     let footer = || Footer {
-        bindings: actions.iter().filter_map(|&action| Context::Play.binding(action)).collect(),
+        bindings: actions.iter().filter_map(|&action| Keymap::Play.binding(action)).collect(),
         theme: THEME,
     };
     let (lines, clicks) = with_state(27, 1, footer);

@@ -14,7 +14,7 @@ use crate::store::Session;
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
 use crate::tui::jobs::{Query, Request, Update};
-use crate::tui::keys::{Action, Context};
+use crate::tui::keys::{Action, Keymap};
 use crate::tui::theme::{FAINT, STRONG, Theme};
 use crate::tui::widgets::{BoardView, Buttons, Notice, beside_small_pane};
 use crate::wording::{self, count};
@@ -157,8 +157,8 @@ impl BoardEditor {
 }
 
 impl Screen for BoardEditor {
-    fn context(&self) -> Context {
-        Context::Editor
+    fn keymap(&self) -> Keymap {
+        Keymap::Editor
     }
 
     fn aim(&self, _: &Session) -> String {
@@ -247,7 +247,7 @@ impl Screen for BoardEditor {
 /// A number between the keys that turn it down and up.
 fn add_stepper(row: &mut Buttons, name: &'static str, value: u8, [down, up]: [Action; 2], theme: Theme) {
     let key = |action| {
-        let label = Context::Editor.binding(action).map_or("", |binding| binding.label);
+        let label = Keymap::Editor.binding(action).map_or("", |binding| binding.label);
         Span::styled(format!(" {label} "), theme.highlight())
     };
     row.text(name);

@@ -47,7 +47,7 @@ impl Explanation {
         let (played, length) =
             (self.shown().0.moves().len() - self.position.moves().len(), self.forced_line.len());
         let wanted = match *input {
-            Input::Action(Action::Step) if self.has_line() => (played + 1) % (length + 1),
+            Input::Action(Action::ForcedLine) if self.has_line() => (played + 1) % (length + 1),
             _ if !self.is_stepping() => return false,
             Input::Action(Action::Move(Direction::RIGHT | Direction::DOWN)) => (played + 1).min(length),
             Input::Action(Action::Move(_)) => played - 1,

@@ -9,7 +9,7 @@ use crate::engine::Direction;
 use crate::store::Session;
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
-use crate::tui::keys::{Action, Binding, Context, HELP_WIDTH};
+use crate::tui::keys::{Action, Binding, HELP_WIDTH, Keymap};
 use crate::tui::theme::{SELECTED, STRONG};
 use crate::tui::widgets::{Notice, Selection};
 
@@ -32,9 +32,9 @@ enum HelpRow {
 }
 
 impl HelpScreen {
-    pub fn new(context: Context, aim: String) -> HelpScreen {
+    pub fn new(keymap: Keymap, aim: String) -> HelpScreen {
         let mut rows = Vec::new();
-        for (heading, bindings) in context.groups() {
+        for (heading, bindings) in keymap.groups() {
             rows.push(HelpRow::Heading(heading));
             rows.extend(bindings.iter().filter(|binding| !binding.help.is_empty()).map(HelpRow::Key));
         }
@@ -75,8 +75,8 @@ impl HelpScreen {
 }
 
 impl Screen for HelpScreen {
-    fn context(&self) -> Context {
-        Context::Help
+    fn keymap(&self) -> Keymap {
+        Keymap::Help
     }
 
     fn handle(&mut self, input: Input, _: &Session) -> Vec<Effect> {

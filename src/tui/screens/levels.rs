@@ -9,7 +9,7 @@ use crate::solver::Level;
 use crate::store::Session;
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
-use crate::tui::keys::{Action, Context};
+use crate::tui::keys::{Action, Keymap};
 use crate::tui::widgets::{Notice, Selection};
 use crate::wording::{self, tables};
 
@@ -31,8 +31,8 @@ impl LevelPicker {
 }
 
 impl Screen for LevelPicker {
-    fn context(&self) -> Context {
-        Context::Levels
+    fn keymap(&self) -> Keymap {
+        Keymap::Levels
     }
 
     fn typing(&self) -> Typing {

@@ -4,7 +4,7 @@ use super::{Effect, Page, Screen};
 use crate::store::Session;
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
-use crate::tui::keys::{Action, Context};
+use crate::tui::keys::{Action, Keymap};
 use crate::tui::widgets::{Notice, Selection};
 use crate::wording::fit;
 
@@ -31,8 +31,8 @@ impl Menu {
 }
 
 impl Screen for Menu {
-    fn context(&self) -> Context {
-        Context::Menu
+    fn keymap(&self) -> Keymap {
+        Keymap::Menu
     }
 
     fn handle(&mut self, input: Input, _: &Session) -> Vec<Effect> {

@@ -22,7 +22,7 @@ use std::sync::Arc;
 
 use super::input::{Input, Typing};
 use super::jobs::{Request, Update};
-use super::keys::{Action, Context};
+use super::keys::{Action, Keymap};
 use super::widgets::Notice;
 use crate::engine::{Board, Position};
 use crate::play::{Command, PlayOptions, Setup, View};
@@ -36,7 +36,7 @@ pub use puzzles::PuzzleScreen;
 pub use round::RoundScreen;
 
 pub trait Screen {
-    fn context(&self) -> Context;
+    fn keymap(&self) -> Keymap;
 
     fn handle(&mut self, input: Input, session: &Session) -> Vec<Effect>;
 

@@ -10,14 +10,14 @@ use tui_input::InputRequest;
 use super::editor::BoardEditor;
 use super::prompt::Prompt;
 use super::{Effect, Page, Screen, Typing};
-use crate::engine::{Board, BoardError, Position, Square, builtin, clean, plain_text};
+use crate::engine::{Board, BoardError, Position, Square, ascii_text, builtin, clean};
 use crate::play::Command;
 use crate::solver::Verdict;
 use crate::store::{ListedBoard, RecentBoard, Session, board_of_size};
 use crate::tui::geometry::{Geometry, centred};
 use crate::tui::input::Input;
 use crate::tui::jobs::{Query, Request, Update};
-use crate::tui::keys::{Action, Context};
+use crate::tui::keys::{Action, Keymap};
 use crate::tui::theme::FAINT;
 use crate::tui::widgets::{BoardView, Field, Notice, Selection, wrapped};
 use crate::wording::{self, sentence, tables};
@@ -121,7 +121,7 @@ impl BoardPicker {
 
 /// Reads `6x7`, `6x7 4`, `6x7 k=4` and the like.
 fn read_size(text: &str) -> Result<Board, String> {
-    let text = plain_text(text);
+    let text = ascii_text(text);
     let numbers: Vec<_> =
         text.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty()).collect();
     let (rows, cols, k) = match numbers[..] {
@@ -133,8 +133,8 @@ fn read_size(text: &str) -> Result<Board, String> {
 }
 
 impl Screen for BoardPicker {
-    fn context(&self) -> Context {
-        Context::Picker
+    fn keymap(&self) -> Keymap {
+        Keymap::Picker
     }
 
     fn typing(&self) -> Typing {

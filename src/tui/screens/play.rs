@@ -22,7 +22,7 @@ use crate::solver::Analysis;
 use crate::store::Session;
 use crate::tui::input::Input;
 use crate::tui::jobs::{Query, Request, Task, Update};
-use crate::tui::keys::{Action, Context};
+use crate::tui::keys::{Action, Keymap};
 use crate::tui::widgets::{Annotations, BoardView, Notice, Scoreboard, Tone, beside_pane};
 use crate::wording::{self, tournament as words};
 
@@ -46,8 +46,8 @@ pub struct PlayScreen {
 }
 
 impl Screen for PlayScreen {
-    fn context(&self) -> Context {
-        Context::Play
+    fn keymap(&self) -> Keymap {
+        Keymap::Play
     }
 
     fn typing(&self) -> Typing {
@@ -145,7 +145,9 @@ impl Screen for PlayScreen {
             _ if self.hint.as_ref().is_some_and(Explanation::is_stepping) => {
                 vec![Move(Direction::LEFT), Move(Direction::RIGHT), Back]
             }
-            _ if self.hint.as_ref().is_some_and(Explanation::has_line) => vec![Step, Select, Undo, NewGame],
+            _ if self.hint.as_ref().is_some_and(Explanation::has_line) => {
+                vec![ForcedLine, Select, Undo, NewGame]
+            }
             (Some(_), None) if next_game_of_pair(view).is_none() => vec![ToRound, Review, NextVariant],
             (Some(_), None) => vec![NextGame, Tournament, Review, NextVariant],
             (Some(_), Some(_)) => vec![Select, Tournament, Undo],
@@ -256,7 +258,7 @@ impl PlayScreen {
                 self.wants_hint = (may_help(view) && self.hint.is_none()).then(|| game.position.clone());
                 Effect::Do(Command::Assist)
             }
-            Action::Step => Effect::tell("Press i for a hint first."),
+            Action::ForcedLine => Effect::tell("Press i for a hint first."),
             Action::Analysis => {
                 let is_on = self.analysis.is_none() && view.allows_help().is_ok();
                 (self.hint, self.analysis) = (None, is_on.then(|| Query::analysis(game.position.clone())));

@@ -13,7 +13,7 @@ use crate::play::{Command, Names, Person, Player, Refusal, Seats};
 use crate::store::Session;
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
-use crate::tui::keys::{Action, Context};
+use crate::tui::keys::{Action, Keymap};
 use crate::tui::widgets::{Field, Notice, Selection};
 
 const WIDTH: u16 = 40;
@@ -120,8 +120,8 @@ impl Prompt {
 }
 
 impl Screen for Prompt {
-    fn context(&self) -> Context {
-        Context::Prompt
+    fn keymap(&self) -> Keymap {
+        Keymap::Prompt
     }
 
     fn typing(&self) -> Typing {

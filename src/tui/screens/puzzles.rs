@@ -11,7 +11,7 @@ use crate::store::Session;
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
 use crate::tui::jobs::{Request, Task, Update};
-use crate::tui::keys::{Action, Context};
+use crate::tui::keys::{Action, Keymap};
 use crate::tui::theme::{FAINT, STRONG};
 use crate::tui::widgets::{Annotations, BoardView, Notice, beside_small_pane};
 use crate::wording::{self, sentence, tables};
@@ -61,8 +61,8 @@ impl PuzzleScreen {
 }
 
 impl Screen for PuzzleScreen {
-    fn context(&self) -> Context {
-        Context::Puzzles
+    fn keymap(&self) -> Keymap {
+        Keymap::Puzzles
     }
 
     fn typing(&self) -> Typing {

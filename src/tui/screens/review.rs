@@ -13,7 +13,7 @@ use crate::store::Session;
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
 use crate::tui::jobs::{Query, Request, Update};
-use crate::tui::keys::{Action, Context};
+use crate::tui::keys::{Action, Keymap};
 use crate::tui::theme::{FAINT, STRONG};
 use crate::tui::widgets::{self, Annotations, BoardView, Graph, Notice, Selection, beside_pane, wrapped};
 use crate::wording::{self, tables};
@@ -36,7 +36,7 @@ pub struct ReviewScreen {
     is_listing: bool,
     analysis: Option<Query<Analysis>>,
     /// Whether the pane had no room for the coach's words, so that the status line must give them.
-    is_cramped: bool,
+    is_pane_too_small: bool,
 }
 
 impl ReviewScreen {
@@ -49,7 +49,7 @@ impl ReviewScreen {
             is_following: true,
             is_listing: false,
             analysis: None,
-            is_cramped: false,
+            is_pane_too_small: false,
         }
     }
 
@@ -153,7 +153,7 @@ impl ReviewScreen {
     /// not all fit, the words go to the status line.
     fn render_pane(&mut self, page: &mut Page, pane: Rect) {
         if pane.height == 1 {
-            self.is_cramped = true;
+            self.is_pane_too_small = true;
             return page.draw(Line::styled(self.progress(), FAINT).centered(), pane);
         }
         let (review, warning) = (&self.review.report, page.theme.warning());
@@ -170,8 +170,8 @@ impl ReviewScreen {
         let legend_rows = u16::from(has_estimates);
 
         let mut spare = page.body.height.saturating_sub(2 + 2 * LEAST_ROWS + legend_rows);
-        let is_cramped = summary_rows + mistake_rows > spare;
-        if is_cramped {
+        let is_pane_too_small = summary_rows + mistake_rows > spare;
+        if is_pane_too_small {
             (summary_rows, mistake_rows) = (0, 0);
         }
         spare -= summary_rows + mistake_rows;
@@ -206,7 +206,7 @@ impl ReviewScreen {
         if let Some(mistake) = self.mistake() {
             page.draw(about(mistake).0, bottom);
         }
-        self.is_cramped = is_cramped;
+        self.is_pane_too_small = is_pane_too_small;
     }
 
     /// The game in both notations. It has whole rows and no border, so that selecting it copies nothing else.
@@ -224,8 +224,8 @@ impl ReviewScreen {
 }
 
 impl Screen for ReviewScreen {
-    fn context(&self) -> Context {
-        Context::Review
+    fn keymap(&self) -> Keymap {
+        Keymap::Review
     }
 
     fn handle(&mut self, input: Input, session: &Session) -> Vec<Effect> {
@@ -235,17 +235,19 @@ impl Screen for ReviewScreen {
             return Vec::new();
         }
         let step = match input {
-            Input::Action(Action::Back | Action::List) if was_listing => return Vec::new(),
+            Input::Action(Action::Back | Action::ListMoves) if was_listing => return Vec::new(),
             Input::Action(Action::Back) => return vec![Effect::Close],
             Input::Action(Action::Play) => return self.play_on(),
             Input::Action(Action::NextMistake) => return self.jump(true),
             Input::Action(Action::PreviousMistake) => return self.jump(false),
-            Input::Action(Action::Step) => return vec![Effect::tell("Nothing is forced after this move.")],
+            Input::Action(Action::ForcedLine) => {
+                return vec![Effect::tell("Nothing is forced after this move.")];
+            }
             Input::Action(Action::Move(Direction::LEFT)) => Action::Move(Direction::UP).into(),
             Input::Action(Action::Move(Direction::RIGHT)) => Action::Move(Direction::DOWN).into(),
             other => other,
         };
-        self.is_listing = step == Action::List.into();
+        self.is_listing = step == Action::ListMoves.into();
         if step == Action::Analysis.into() {
             if let Err(refusal) = session.view().allows_study_of(self.game.board()) {
                 return vec![Effect::refuse(refusal)];
@@ -291,8 +293,8 @@ impl Screen for ReviewScreen {
             _ if self.is_listing => Notice::plain("Hold Shift to select it and copy."),
             (Some(explanation), _) if explanation.is_stepping() => Notice::result(explanation.caption()),
             (_, Some(query)) => Notice::plain(wording::analysis(&self.shown, &query.report, query.is_done)),
-            (Some(explanation), _) if self.is_cramped => Notice::plain(explanation.caption()),
-            _ if self.is_cramped && (self.is_following || self.shown == self.game.position) => {
+            (Some(explanation), _) if self.is_pane_too_small => Notice::plain(explanation.caption()),
+            _ if self.is_pane_too_small && (self.is_following || self.shown == self.game.position) => {
                 Notice::plain(self.summary())
             }
             _ => Notice::plain(self.progress()),
@@ -308,8 +310,8 @@ impl Screen for ReviewScreen {
             return vec![earlier, later, Action::Back];
         }
         let jump = (!self.review.report.mistakes.is_empty()).then_some(Action::NextMistake);
-        let step = self.explanation.as_ref().is_some_and(Explanation::has_line).then_some(Action::Step);
-        let always = [Action::Play, Action::List, earlier, later, Action::Help, Action::Back];
+        let step = self.explanation.as_ref().is_some_and(Explanation::has_line).then_some(Action::ForcedLine);
+        let always = [Action::Play, Action::ListMoves, earlier, later, Action::Help, Action::Back];
         jump.into_iter().chain(step).chain(always).collect()
     }
 

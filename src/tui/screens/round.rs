@@ -15,7 +15,7 @@ use crate::play::{
 use crate::store::Session;
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
-use crate::tui::keys::{Action, Context};
+use crate::tui::keys::{Action, Keymap};
 use crate::tui::theme::{FAINT, STRONG};
 use crate::tui::widgets::{Notice, Selection, wrapped};
 use crate::wording::{self, count, tables, tournament as words};
@@ -398,8 +398,8 @@ fn render_champions(page: &mut Page, area: Rect, tournament: &Tournament) {
 }
 
 impl Screen for RoundScreen {
-    fn context(&self) -> Context {
-        Context::Round
+    fn keymap(&self) -> Keymap {
+        Keymap::Round
     }
 
     fn refresh(&mut self, session: &Session) -> bool {

@@ -12,7 +12,7 @@ use crate::engine::Direction;
 use crate::play::{Command, Game, GameKind, Scores, Tournament};
 use crate::store::{Database, Session};
 use crate::tui::input::Input;
-use crate::tui::keys::{Action, Context};
+use crate::tui::keys::{Action, Keymap};
 use crate::tui::widgets::{Notice, Selection};
 use crate::wording::{TextTable, count, tables};
 
@@ -140,8 +140,8 @@ impl ScoresScreen {
 }
 
 impl Screen for ScoresScreen {
-    fn context(&self) -> Context {
-        Context::Scores
+    fn keymap(&self) -> Keymap {
+        Keymap::Scores
     }
 
     fn refresh(&mut self, session: &Session) -> bool {

@@ -17,7 +17,7 @@ use crate::solver::Level;
 use crate::store::{Database, ListedBoard, Session};
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
-use crate::tui::keys::{Action, Context};
+use crate::tui::keys::{Action, Keymap};
 use crate::tui::theme::{FAINT, SELECTED};
 use crate::tui::widgets::{Buttons, Field, Notice, Selection};
 use crate::wording::{count, sentence, tables};
@@ -268,8 +268,8 @@ impl TournamentForm {
 }
 
 impl Screen for TournamentForm {
-    fn context(&self) -> Context {
-        Context::Form
+    fn keymap(&self) -> Keymap {
+        Keymap::Form
     }
 
     /// Even on a button, letters are the start of a name: a list may arrive as keys, blank rows and all.

@@ -1,9 +1,9 @@
 //! The pieces that screens are made of. Each borrows what it shows. Those that take clicks have the map
 //! of [`Clicks`](super::input::Clicks) as their state.
 
+mod bars;
 mod board;
 mod buttons;
-mod chrome;
 mod field;
 mod graph;
 mod list;
@@ -11,9 +11,9 @@ mod painter;
 mod pane;
 mod scoreboard;
 
+pub use bars::{Footer, Header, Notice, Tone};
 pub use board::{Annotations, BoardView};
 pub use buttons::Buttons;
-pub use chrome::{Footer, Header, Notice, Tone};
 pub use field::Field;
 pub use graph::Graph;
 pub use list::{Rows, Selection, TableView};

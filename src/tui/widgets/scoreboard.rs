@@ -15,7 +15,7 @@ use crate::engine::{self, Mark, Numbering};
 use crate::play::{GameKind, GameResult, Opponent, Player, Tally, View};
 use crate::tui::geometry::{below_top_row, centred};
 use crate::tui::input::Clicks;
-use crate::tui::keys::{Action, Context};
+use crate::tui::keys::{Action, Keymap};
 use crate::tui::theme::{FAINT, STRONG, Theme};
 use crate::wording::{self, fit, shorten, tournament as words};
 
@@ -93,7 +93,7 @@ impl StatefulWidget for Scoreboard<'_> {
         let history_area = below_top_row(history_area);
         Paragraph::new(self.history(history_area)).render(history_area, buffer);
         for ((action, value), row) in settings.into_iter().zip(below_top_row(settings_area).rows()) {
-            let Some(binding) = Context::Play.binding(action) else { continue };
+            let Some(binding) = Keymap::Play.binding(action) else { continue };
             let key = Span::styled(binding.label, self.theme.highlight());
             let name =
                 Span::styled(fit(&format!(" {}", binding.word), usize::from(SETTING_LABEL) - 1), FAINT);
