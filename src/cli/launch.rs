@@ -158,7 +158,7 @@ fn set_up(session: &mut Session, start: Option<Position>, args: &PlayArgs) -> Re
         PlayOptions { names: args.names.clone(), opponent: args.vs, level: args.level, second: args.second };
     let mut commands = Vec::new();
     if args.moves.is_some() || !start.moves().is_empty() {
-        commands.push(Command::Study(Box::new(start), options));
+        commands.push(Command::PractisePosition(Box::new(start), options));
     } else {
         commands.extend((start.board() != current).then(|| Command::Open(start.board().clone())));
         commands.extend((options != PlayOptions::default()).then_some(Command::ApplyOptions(options)));

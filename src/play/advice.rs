@@ -1,6 +1,6 @@
 //! What a run of results suggests. Each piece of advice is given once.
 
-use super::{Game, Id, PlayerId, Series};
+use super::{Game, Id, PlayerId, RunningScore};
 use crate::engine::{Name, Outcome};
 use crate::solver::Level;
 
@@ -18,11 +18,11 @@ pub enum Advice {
 }
 
 impl Advice {
-    /// `series` is that of the game's two players, and ends with the game.
-    pub fn after(game: &Game, series: &Series) -> Option<Advice> {
+    /// `running_score` is that of the game's two players, and ends with the game.
+    pub fn after(game: &Game, running_score: &RunningScore) -> Option<Advice> {
         let winner = game.outcome()?.winner()?;
         let run = |length: usize, is_alike: &dyn Fn(&super::GameResult) -> bool| {
-            series.latest.iter().take_while(|result| is_alike(result)).count() >= length
+            running_score.latest.iter().take_while(|result| is_alike(result)).count() >= length
         };
         let (person, level) = match (game.players[winner].id(), game.players[winner.other()].id()) {
             (PlayerId::Human(person), PlayerId::Computer(level))

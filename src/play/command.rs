@@ -9,15 +9,14 @@ use crate::engine::{Board, Mark, MoveError, Name, Position, Square};
 pub enum Command {
     /// A person's move.
     Place(Square),
-    /// The computer's move.
-    Reply(Square),
+    ComputerMove(Square),
     Resign(Mark),
     /// Takes back a move, or brings back the game that was just left.
     Undo,
     /// Undo in a tournament game, which both players have agreed to.
     TakeBack,
     /// Notes that the player is getting help.
-    Assist,
+    MarkAssisted,
     /// Leaves a practice or a tournament game, or else starts a new casual game.
     NewGame,
     /// Applies at once to a game that no person has moved in, and otherwise from the next game.
@@ -28,9 +27,9 @@ pub enum Command {
     /// Goes back to an unfinished casual or practice game.
     Resume(Id),
     /// Plays on from a copy of a game, unscored.
-    Practise(Box<Game>),
+    PractiseGame(Box<Game>),
     /// Practises from a position: against the computer and with the side to move, unless the options differ.
-    Study(Box<Position>, PlayOptions),
+    PractisePosition(Box<Position>, PlayOptions),
 
     Seat(Names),
     Rename(Person, Name),
@@ -91,7 +90,11 @@ impl Command {
     pub fn answers_position(&self) -> bool {
         matches!(
             self,
-            Command::Place(_) | Command::Reply(_) | Command::Resign(_) | Command::Undo | Command::TakeBack
+            Command::Place(_)
+                | Command::ComputerMove(_)
+                | Command::Resign(_)
+                | Command::Undo
+                | Command::TakeBack
         )
     }
 }

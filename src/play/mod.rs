@@ -22,7 +22,7 @@ pub use game::{Game, GameKind};
 pub use id::Id;
 pub use person::{Names, NamesError, Person, Player, PlayerId, Seats};
 pub use puzzle::{Attempt, Feedback, PuzzleCommand, PuzzleError, PuzzleRun};
-pub use scores::{GameResult, Points, PuzzleTally, Scores, Series, Tally};
+pub use scores::{GameResult, Points, PuzzleTally, RunningScore, Scores, Tally};
 pub use setup::{BoardState, Opponent, PlayOptions, Setup};
 pub use tournament::{
     Bye, Decision, ENTRANTS, Entrant, Fixture, GAMES_A_PAIRING, Meeting, Pairing, Plan, Standing, System,

@@ -118,15 +118,15 @@ impl GameResult {
 
 /// The running score of two players on one board, since the last fresh start.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Series {
+pub struct RunningScore {
     pub wins: [u32; 2],
     pub ties: u32,
     /// The last few games, newest first.
     pub latest: Vec<GameResult>,
 }
 
-impl Series {
-    /// How many games [`Series::latest`] holds.
+impl RunningScore {
+    /// How many games [`RunningScore::latest`] holds.
     pub const LATEST: u32 = 12;
 
     /// The results of the first player or the second, without their streaks.

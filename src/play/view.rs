@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{
     Advice, BoardState, Fixture, Game, GameKind, Id, Opponent, Person, PlayOptions, Player, PlayerId,
-    PuzzleTally, Refusal, Seats, Series, Setup, Tournament,
+    PuzzleTally, Refusal, RunningScore, Seats, Setup, Tournament,
 };
 use crate::engine::{Board, Mark, MoveError, Position, builtin};
 use crate::solver::Level;
@@ -19,7 +19,7 @@ pub struct View {
     pub board_state: BoardState,
     pub seats: Seats,
     /// The game that was left last, which undo brings back, and its kind.
-    pub left: Option<(Id, GameKind)>,
+    pub left_game: Option<(Id, GameKind)>,
 
     /// The tournament that is open in this window.
     pub tournament: Option<Tournament>,
@@ -31,7 +31,7 @@ pub struct View {
     /// The boards that have a tab: the standard ones, then the last other one to be opened.
     pub variants: Vec<Arc<Board>>,
     /// The running score of the [rivals](View::rivals), in their order.
-    pub series: Series,
+    pub running_score: RunningScore,
     /// What the casual game that has just ended suggests, unless that has been said before.
     pub advice: Option<Advice>,
     pub puzzles: PuzzleTally,
@@ -51,12 +51,12 @@ impl View {
             board_id: None,
             board_state,
             seats,
-            left: None,
+            left_game: None,
             tournament: None,
             claimed: None,
             claimed_elsewhere: Vec::new(),
             variants,
-            series: Series::default(),
+            running_score: RunningScore::default(),
             advice: None,
             puzzles: PuzzleTally::default(),
             seed,
@@ -143,7 +143,7 @@ impl View {
 
     /// The game that undo would bring back, if it would do that rather than take back a move.
     pub fn game_to_bring_back(&self) -> Option<Id> {
-        let (id, kind) = self.left.filter(|_| self.game.kind == GameKind::Casual)?;
+        let (id, kind) = self.left_game.filter(|_| self.game.kind == GameKind::Casual)?;
         (self.game.is_untouched() || kind == GameKind::Practice).then_some(id)
     }
 
@@ -152,7 +152,7 @@ impl View {
         let state = &mut self.board_state;
         state.waiting.retain(|&id| id != game.id);
         state.practice = (game.kind == GameKind::Practice).then_some(game.id);
-        self.left.take_if(|&mut (id, _)| id == game.id);
+        self.left_game.take_if(|&mut (id, _)| id == game.id);
         match game.kind {
             GameKind::Casual => {
                 state.casual = Some(game.id);
@@ -185,7 +185,7 @@ impl View {
         turn(&mut self.game)?;
         self.seed = fastrand::Rng::with_seed(self.seed).u64(..);
         // From here undo is about the moves of the game that practice interrupted.
-        self.left.take_if(|&mut (_, kind)| kind == GameKind::Practice);
+        self.left_game.take_if(|&mut (_, kind)| kind == GameKind::Practice);
 
         let game = &self.game;
         if game.is_over() && game.kind == GameKind::Casual && game.humans() == 2 {

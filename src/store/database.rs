@@ -18,7 +18,7 @@ use super::columns::Time;
 use crate::engine::{Board, ByMark, Mark, Name, Outcome, Position, Square, board_file};
 use crate::play::{
     BoardState, Bye, ENTRANTS, Entrant, Fixture, Game, GameKind, GameResult, Id, Person, Player, PlayerId,
-    Points, Scores, Series, Setup, System, Tally, Tournament,
+    Points, RunningScore, Scores, Setup, System, Tally, Tournament,
 };
 use crate::solver::Level;
 
@@ -545,30 +545,30 @@ impl Database {
     }
 
     /// The running score of two players, in their order. It takes no longer however many games there are.
-    pub(super) fn series(&self, board: Option<Id>, players: [PlayerId; 2]) -> Result<Series> {
+    pub(super) fn running_score(&self, board: Option<Id>, players: [PlayerId; 2]) -> Result<RunningScore> {
         let read = || {
-            let mut series = Series::default();
+            let mut running_score = RunningScore::default();
             let sql = "SELECT x, o, nullif(winner, ''), games FROM running_score
                        WHERE board = ?1 AND x IN (?2, ?3) AND o IN (?2, ?3)";
             self.rows(sql, params![board, players[0], players[1]], |row| {
                 let games: u32 = row.get(3)?;
                 match read_result(row, 0)?.winner() {
-                    Some(winner) => series.wins[usize::from(winner == players[1])] += games,
-                    None => series.ties += games,
+                    Some(winner) => running_score.wins[usize::from(winner == players[1])] += games,
+                    None => running_score.ties += games,
                 }
                 Ok(())
             })?;
-            let games = series.wins[0] + series.wins[1] + series.ties;
+            let games = running_score.wins[0] + running_score.wins[1] + running_score.ties;
             if games > 0 {
                 let sql = format!(
                     "SELECT x, o, winner, finished FROM game WHERE board = ?1 AND x = ?2 AND o = ?3 AND {COUNTED} UNION ALL
                      SELECT x, o, winner, finished FROM game WHERE board = ?1 AND x = ?3 AND o = ?2 AND {COUNTED}
                      ORDER BY finished DESC LIMIT ?4"
                 );
-                let latest = params![board, players[0], players[1], games.min(Series::LATEST)];
-                series.latest = self.rows(&sql, latest, |row| read_result(row, 0))?;
+                let latest = params![board, players[0], players[1], games.min(RunningScore::LATEST)];
+                running_score.latest = self.rows(&sql, latest, |row| read_result(row, 0))?;
             }
-            Ok(series)
+            Ok(running_score)
         };
         Ok(self.unless_bad(|| "the running score".to_owned(), read())?.unwrap_or_default())
     }

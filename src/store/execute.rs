@@ -40,8 +40,8 @@ pub fn execute(database: &Database, issued: &IssuedCommand, saves_window_state: 
         save_window_state(database, &view, shown, is_move)?;
     }
     // Most commands are moves in mid-game, which leave the rest of the view as it was.
-    if matches!(command, Command::Place(_) | Command::Reply(_)) && !view.game.is_over() {
-        load_series(database, &mut view)?;
+    if matches!(command, Command::Place(_) | Command::ComputerMove(_)) && !view.game.is_over() {
+        load_running_score(database, &mut view)?;
         return Ok(view);
     }
     refresh(database, view)
@@ -50,10 +50,11 @@ pub fn execute(database: &Database, issued: &IssuedCommand, saves_window_state: 
 /// A view as the record now has it. Whatever the record lacks stays on show, for the next command to write.
 pub fn refresh(database: &Database, mut view: View) -> Result<View> {
     reload(database, &mut view)?;
-    load_series(database, &mut view)?;
+    load_running_score(database, &mut view)?;
     view.puzzles = database.setting("puzzles")?.unwrap_or_default();
 
-    view.advice = Advice::after(&view.game, &view.series).filter(|_| view.game.kind == GameKind::Casual);
+    view.advice =
+        Advice::after(&view.game, &view.running_score).filter(|_| view.game.kind == GameKind::Casual);
     if let Some(advice) = &view.advice
         && database.setting::<bool>(&advice.key())?.is_some()
     {
@@ -112,9 +113,9 @@ fn reload(database: &Database, view: &mut View) -> Result<bool> {
     Ok(has_tournament)
 }
 
-fn load_series(database: &Database, view: &mut View) -> Result<()> {
+fn load_running_score(database: &Database, view: &mut View) -> Result<()> {
     view.board_id = database.board_id(view.board())?;
-    view.series = database.series(view.board_id, view.rivals().map(Player::id))?;
+    view.running_score = database.running_score(view.board_id, view.rivals().map(Player::id))?;
     Ok(())
 }
 
@@ -167,11 +168,11 @@ impl Execution<'_> {
         let database = self.database;
         match command {
             Command::Place(square) => self.take_turn(|game| game.place(*square, true))?,
-            Command::Reply(square) => self.take_turn(|game| game.place(*square, false))?,
+            Command::ComputerMove(square) => self.take_turn(|game| game.place(*square, false))?,
             Command::Resign(mark) => self.take_turn(|game| game.resign(*mark))?,
             Command::Undo => self.undo()?,
             Command::TakeBack => self.take_turn(Game::undo)?,
-            Command::Assist => {
+            Command::MarkAssisted => {
                 self.view.allows_help()?;
                 self.view.game.assisted = true;
                 self.write_game()?;
@@ -192,12 +193,12 @@ impl Execution<'_> {
                 self.open(game.board())?;
                 self.view.show(game);
             }
-            Command::Practise(game) => {
+            Command::PractiseGame(game) => {
                 self.open(game.board())?;
                 self.view.practise(game, new_id)?;
                 self.write_game()?;
             }
-            Command::Study(position, options) => {
+            Command::PractisePosition(position, options) => {
                 self.open(position.board())?;
                 options.names.iter().try_for_each(|names| self.seat(names))?;
                 self.view.practise(&self.view.game_from(Position::clone(position), options), new_id)?;
@@ -291,9 +292,9 @@ impl Execution<'_> {
         let game = &self.view.game;
         match game.kind {
             GameKind::Tournament(_) | GameKind::Reopened(_) => return self.show_casual_game(),
-            _ if game.is_over() => self.view.left = None,
+            _ if game.is_over() => self.view.left_game = None,
             GameKind::Casual if !game.is_under_way() => {}
-            kind => self.view.left = Some((game.id, kind)),
+            kind => self.view.left_game = Some((game.id, kind)),
         }
         if self.view.game.kind == GameKind::Casual {
             self.view.start_casual_game();
@@ -351,7 +352,7 @@ impl Execution<'_> {
         let state = self.database.board_state(&board)?;
         let (practice, casual) = (self.stored_game(state.practice)?, self.stored_game(state.casual)?);
         let new_game = Game::new(board, state.setup.players(&self.view.seats), GameKind::Casual);
-        (self.view.board_state, self.view.board_id, self.view.left) = (state, None, None);
+        (self.view.board_state, self.view.board_id, self.view.left_game) = (state, None, None);
         self.view.game = new_game.clone();
 
         let is_ours = |fixture: &Fixture| match self.view.claimed {

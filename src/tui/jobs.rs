@@ -17,7 +17,7 @@ pub struct Request {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Task {
     /// The computer's move, no sooner than `pace`.
-    Reply {
+    ComputerMove {
         level: Level,
         seed: u64,
         pace: Duration,
@@ -31,7 +31,7 @@ pub enum Task {
 
 #[derive(Clone, Debug)]
 pub enum Update {
-    Reply(Square),
+    ComputerMove(Square),
     Hint(Hint),
     /// Each of these three may come many times, and takes the place of the last.
     Analysis(Analysis),
@@ -175,15 +175,16 @@ impl Job {
     /// Its time starts now, however long it has been in the queue.
     fn run(&self, think: Duration, computer: &mut Computer, send: impl Fn(Update)) {
         let Request { position, task } = &self.request;
-        let time = if matches!(task, Task::Reply { .. } | Task::Hint) { think } else { Budget::COACH_TIME };
+        let time =
+            if matches!(task, Task::ComputerMove { .. } | Task::Hint) { think } else { Budget::COACH_TIME };
         let (budget, started) = (&self.budget.clone().with_time(time), Instant::now());
         match task.clone() {
-            Task::Reply { level, seed, pace } => {
+            Task::ComputerMove { level, seed, pace } => {
                 let square = computer.choose(level, position, budget, seed);
                 while started.elapsed() < pace && !self.budget.is_spent() {
                     thread::sleep(PACE_STEP);
                 }
-                return square.map(Update::Reply).into_iter().for_each(send);
+                return square.map(Update::ComputerMove).into_iter().for_each(send);
             }
             Task::Hint => return solver::hint(position, budget).map(Update::Hint).into_iter().for_each(send),
             Task::Puzzle(mut run, command) => {

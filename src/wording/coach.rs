@@ -4,8 +4,8 @@ use super::{count, list};
 use crate::engine::{Board, Mark, Outcome, Position, Square};
 use crate::play::{Attempt, Feedback, PuzzleTally};
 use crate::solver::{
-    Analysis, Flaw, GameReview, Hint, Level, Mistake, MistakeKind, MoveLabel, Outlook, Reason, Score, Value,
-    Verdict,
+    Analysis, Assessment, Flaw, GameReview, Hint, Level, Mistake, MistakeKind, MoveLabel, Reason, Score,
+    Value, Verdict,
 };
 
 /// A mistake names at most this many better moves.
@@ -89,7 +89,7 @@ pub fn analysis(position: &Position, analysis: &Analysis, is_done: bool) -> Stri
 }
 
 pub fn hint(board: &Board, hint: &Hint) -> String {
-    let outlook = match (hint.reason, hint.score.map(|score| (score.value, score.own_moves()))) {
+    let assessment = match (hint.reason, hint.score.map(|score| (score.value, score.own_moves()))) {
         // These speak for themselves.
         (Reason::Wins | Reason::Forks, _) => String::new(),
         (_, Some((Value::Win, Some(moves)))) => format!(", and wins in {}", count(moves, "move")),
@@ -99,7 +99,7 @@ pub fn hint(board: &Board, hint: &Hint) -> String {
         (_, Some((Value::Loss, _))) => ", but every move loses".to_owned(),
         (_, None) => " (an estimate)".to_owned(),
     };
-    format!("Hint: {} {}{outlook}.", board.label(hint.square), reason(board, hint.reason))
+    format!("Hint: {} {}{assessment}.", board.label(hint.square), reason(board, hint.reason))
 }
 
 /// What a move does, to follow its square.
@@ -135,8 +135,9 @@ pub fn review(game: &Position, resigned: Option<Mark>, review: &GameReview) -> S
 /// How many mistakes there were, and from where the game was decided.
 pub fn review_summary(game: &Position, resigned: Option<Mark>, review: &GameReview) -> String {
     let proven = review.mistakes.iter().filter(|mistake| mistake.is_proven).count() as u64;
-    let is_all_proven = review.outlooks.iter().all(|outlook| matches!(outlook, Outlook::Proven(_)));
-    let is_drawn = review.outlooks.last() == Some(&Outlook::Proven(Outcome::Tied));
+    let is_all_proven =
+        review.assessments.iter().all(|assessment| matches!(assessment, Assessment::Proven(_)));
+    let is_drawn = review.assessments.last() == Some(&Assessment::Proven(Outcome::Tied));
     let mistakes = match (proven, review.mistakes.len() as u64 - proven) {
         (0, 0) if !is_all_proven => "No move stands out as a mistake (an estimate).".to_owned(),
         (0, 0) if is_drawn && game.outcome().is_some() => {
@@ -160,9 +161,9 @@ pub fn review_summary(game: &Position, resigned: Option<Mark>, review: &GameRevi
 }
 
 fn resignation(game: &Position, mark: Mark, review: &GameReview) -> String {
-    let result = match review.outlooks.last() {
-        Some(Outlook::Proven(Outcome::Tied)) => "drawn",
-        Some(&Outlook::Proven(Outcome::Won(winner))) if winner == mark => "won",
+    let result = match review.assessments.last() {
+        Some(Assessment::Proven(Outcome::Tied)) => "drawn",
+        Some(&Assessment::Proven(Outcome::Won(winner))) if winner == mark => "won",
         _ => return format!("{mark} resigned."),
     };
     let better = review.best_next.filter(|_| game.to_move() == mark).map(|square| game.board().label(square));

@@ -1,7 +1,7 @@
 use fastrand::Rng;
 use tictactoe::engine::{Mark, Outcome, Position, Square};
 use tictactoe::solver::{
-    self, Analysis, Budget, GameReview, Lines, MistakeKind, MoveLabel, Outlook, Reason, Value, Verdict,
+    self, Analysis, Assessment, Budget, GameReview, Lines, MistakeKind, MoveLabel, Reason, Value, Verdict,
 };
 use tictactoe::wording;
 
@@ -225,7 +225,7 @@ fn assert_review_is_true(game: &Position, minimax: &mut Minimax) {
             Value::Draw => Outcome::Tied,
             Value::Loss => Outcome::Won(after.to_move()),
         };
-        assert_eq!(review.outlooks[ply], Outlook::Proven(result));
+        assert_eq!(review.assessments[ply], Assessment::Proven(result));
         let misses_win = had.plies == Some(1) && got != had;
         if had.value == got.value && !misses_win {
             continue;
@@ -320,8 +320,10 @@ fn on_gomoku_a_review_has_a_whole_graph_at_once_and_says_from_where_the_win_was_
     let (budget, mut reports) = (Budget::unlimited().at_most(100_000), Vec::<(u64, GameReview)>::new());
     let review = solver::review(&game, &budget, |review| reports.push((budget.nodes(), review.clone())));
     let (nodes, first) = &reports[0];
-    assert!(*nodes < 20_000 && first.outlooks.len() == 10 && !first.outlooks.contains(&Outlook::Unknown));
-    assert!(matches!(review.outlooks[1], Outlook::Estimated(_)));
+    assert!(
+        *nodes < 20_000 && first.assessments.len() == 10 && !first.assessments.contains(&Assessment::Unknown)
+    );
+    assert!(matches!(review.assessments[1], Assessment::Estimated(_)));
 
     let missed_block = review.mistake_at(8).unwrap();
     assert_eq!(

@@ -45,11 +45,13 @@ fn random_command(window: &Session, rng: &mut Rng) -> Option<Command> {
     };
     Some(match rng.u8(..120) {
         0..60 if view.turn().is_none() => Command::NewGame,
-        0..60 if view.computer_to_move().is_some() => Command::Reply(random_move(&view.game.position, rng)),
+        0..60 if view.computer_to_move().is_some() => {
+            Command::ComputerMove(random_move(&view.game.position, rng))
+        }
         0..60 => Command::Place(random_move(&view.game.position, rng)),
         60..62 => Command::NewGame,
         62..65 => Command::Undo,
-        65 => Command::Assist,
+        65 => Command::MarkAssisted,
         66..70 => Command::Open(any_board),
         70..72 => Command::SetUp(Setup { opponent: view.setup().opponent.other(), ..view.setup() }),
         72..74 => Command::Seat(some_names(rng).ok()?),
@@ -57,8 +59,8 @@ fn random_command(window: &Session, rng: &mut Rng) -> Option<Command> {
         77..79 => Command::Rename(person(rng)?, Name::shortened(name(rng))),
         79..81 => Command::Merge { person: person(rng)?, into: person(rng)? },
         81..85 => Command::Resume(stored(rng)?.id),
-        85 => Command::Practise(Box::new(stored(rng)?)),
-        86 => Command::Study(Box::new(stored(rng)?.position), options(rng)),
+        85 => Command::PractiseGame(Box::new(stored(rng)?)),
+        86 => Command::PractisePosition(Box::new(stored(rng)?.position), options(rng)),
         87 => Command::RenameBoard { from: board_name(rng), to: board_name(rng) },
         88 => Command::StartTournament(any_board, plan("Ada Ben Cy Di", rng.choice([None, Some(2)])?)),
         89..92 => Command::OpenTournament(window.read(Database::latest_tournament).ok()??.id),
@@ -179,7 +181,10 @@ fn check_view(window: &Session, file: &Path) {
     let won_by = |player| {
         games.iter().flatten().filter(is_in_series).filter(|game| winner(game) == player).count() as u32
     };
-    assert_eq!((view.series.wins, view.series.ties), (rivals.map(|rival| won_by(Some(rival))), won_by(None)));
+    assert_eq!(
+        (view.running_score.wins, view.running_score.ties),
+        (rivals.map(|rival| won_by(Some(rival))), won_by(None))
+    );
 }
 
 /// Makes the file unusable for as long as it lives.
@@ -315,7 +320,7 @@ fn an_idle_window_leaves_the_others_tournament_alone() {
         .play(OPENER_WINS);
     let game = busy.next_fixture().play("5").view().game.clone();
     busy.close().unwrap();
-    idle.run(Command::Assist).run(Command::Seat(names("Di,Ed"))).run(Command::Open(board("4x4")));
+    idle.run(Command::MarkAssisted).run(Command::Seat(names("Di,Ed"))).run(Command::Open(board("4x4")));
     assert_eq!(launch(&store).run(Command::Open(board("classic"))).view().game, game);
 }
 
@@ -327,7 +332,7 @@ fn a_move_in_a_game_that_has_moved_on_is_refused_and_the_game_is_shown_as_it_sta
     let [mut first, mut second] = two_windows(&store);
     first.play("2,1");
     assert_eq!(second.apply(Command::Place(Square::new(1, 3))), Err(Refusal::MovedOn));
-    assert_eq!((&second.view().game, second.view().series.wins), (&first.view().game, [1, 0]));
+    assert_eq!((&second.view().game, second.view().running_score.wins), (&first.view().game, [1, 0]));
     assert_eq!(stored_games(&store), [first.view().game.clone()]);
 }
 

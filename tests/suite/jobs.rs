@@ -18,7 +18,7 @@ fn on_classic(task: Task) -> Request {
 fn a_cancelled_job_does_not_wait_out_its_pace() {
     let (sender, updates) = mpsc::channel();
     let mut jobs = Jobs::new(LONG_ENOUGH, move |id, _| _ = sender.send(id));
-    jobs.start(on_classic(Task::Reply { level: Level::Easy, seed: 0, pace: 100 * LONG_ENOUGH }));
+    jobs.start(on_classic(Task::ComputerMove { level: Level::Easy, seed: 0, pace: 100 * LONG_ENOUGH }));
     assert!(updates.recv_timeout(Duration::from_millis(100)).is_err());
     jobs.keep_only(None);
     jobs.start(on_classic(Task::Hint));

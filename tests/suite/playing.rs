@@ -19,7 +19,7 @@ pub trait Playing {
         for text in moves.split_whitespace() {
             let square = self.view().board().read_square(text).unwrap();
             let is_reply = self.view().computer_to_move().is_some();
-            self.run(if is_reply { Command::Reply(square) } else { Command::Place(square) });
+            self.run(if is_reply { Command::ComputerMove(square) } else { Command::Place(square) });
         }
         self
     }

@@ -103,7 +103,11 @@ fn the_version_1_sample_opens_whole_and_its_files_are_kept() {
     assert_eq!([&game["id"], &game["time"]], ["0b7c4546ce90695c", "2027-01-02T09:23:35.542370283Z"]);
     assert_eq!([&game["tournament"], &json["standings"]["tournaments"][0]["id"]], ["8609b6d67fba236e"; 2]);
     let mut session = launch(&store_in(data.path()));
-    assert_eq!(session.run(Command::Open(board("classic"))).view().series.latest.len(), 1, "the fresh start");
+    assert_eq!(
+        session.run(Command::Open(board("classic"))).view().running_score.latest.len(),
+        1,
+        "the fresh start"
+    );
 }
 
 #[test]
@@ -243,7 +247,7 @@ fn a_file_that_is_newer_or_not_ours_is_never_written_to_and_is_not_called_damage
             warnings.contains("not saving") && warnings.contains(reason) && !warnings.contains("damaged"),
             "{warnings}"
         );
-        assert_eq!(session.view().series.wins, [1, 0]);
+        assert_eq!(session.view().running_score.wins, [1, 0]);
         let unsaved = session.close().unwrap_err();
         assert_eq!(
             Vec::from_iter(unsaved.games.iter().map(|game| Square::list(game.position.moves()))),
@@ -567,5 +571,8 @@ fn a_game_outlives_the_file_of_its_board() {
     session.play(OPENER_WINS).run(Command::NewGame).play("1,4");
     fs::remove_file(file).unwrap();
     let later = launch(&store);
-    assert_eq!((&later.view().game, &later.view().series), (&session.view().game, &session.view().series));
+    assert_eq!(
+        (&later.view().game, &later.view().running_score),
+        (&session.view().game, &session.view().running_score)
+    );
 }

@@ -12,7 +12,7 @@ use crate::playing::{Playing, launch, names, new_session, scores, stored_games};
 use crate::support::{OPENER_WINS, REPLIER_WINS, TIE, board, rectangle};
 
 fn running(session: &Session) -> [u32; 3] {
-    let tally = session.view().series.tally(0);
+    let tally = session.view().running_score.tally(0);
     [tally.wins, tally.losses, tally.ties]
 }
 
@@ -52,7 +52,7 @@ fn against_the_computer_the_human_opens_every_game_and_undo_goes_back_to_their_t
     assert!(!session.view().game.assisted);
     session.run(Command::NewGame);
     assert_eq!(session.apply(Command::Undo), Err(Refusal::NothingToUndo));
-    assert_eq!(session.apply(Command::Reply(Square::new(0, 0))), Err(Refusal::OutOfTurn));
+    assert_eq!(session.apply(Command::ComputerMove(Square::new(0, 0))), Err(Refusal::OutOfTurn));
 
     session.play("1 2 3");
     assert_eq!(session.apply(Command::Place(Square::new(2, 2))), Err(Refusal::OutOfTurn));
@@ -223,7 +223,7 @@ fn practice_is_not_scored_sets_the_real_game_aside_and_is_never_erased() {
     let store = Store::at(folder.path());
     let mut session = launch(&store);
     let real = session.play("9 8").view().game.clone();
-    let practice = session.run(Command::Practise(Box::new(real.clone()))).play("1 4").view().game.clone();
+    let practice = session.run(Command::PractiseGame(Box::new(real.clone()))).play("1 4").view().game.clone();
     session.run(Command::SetUp(Setup { level: Level::Easy, ..session.view().setup() }));
     session
         .run(Command::Open(board("ring")))

@@ -69,7 +69,8 @@ fn a_tournament_game_allows_no_help_and_keeps_its_players() {
         .run(Command::StartTournament(board("4x4"), Plan::new(entries, 2, None).unwrap()))
         .next_fixture()
         .play("1,1");
-    for command in [Command::Undo, Command::Assist, Command::Practise(Box::new(session.view().game.clone()))]
+    for command in
+        [Command::Undo, Command::MarkAssisted, Command::PractiseGame(Box::new(session.view().game.clone()))]
     {
         assert_eq!(session.apply(command), Err(Refusal::NoHelp));
     }
@@ -179,7 +180,7 @@ fn an_entered_result_counts_in_the_table_alone_and_a_reopened_game_counts_nowher
         ("A 0.5, B 0.5".to_owned(), 0)
     );
     assert_eq!(
-        (session.view().game.kind, session.view().series.wins),
+        (session.view().game.kind, session.view().running_score.wins),
         (GameKind::Reopened(session.tournament().id), [0, 0])
     );
     assert_eq!(table(session.next_fixture().play(OPENER_WINS)), "A 1.5, B 0.5");

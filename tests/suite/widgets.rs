@@ -183,7 +183,7 @@ fn view_of(name: &str) -> View {
 #[test]
 fn a_score_is_as_large_as_fits() {
     let mut view = view_of("Ada");
-    view.series.wins = [12, 0];
+    view.running_score.wins = [12, 0];
     let (lines, _) = with_state(27, 18, || Scoreboard::new(&view, THEME));
     assert_eq!(
         Vec::from_iter(lines[1..5].iter().map(|line| line.trim_matches('│')[1..].trim_end())),

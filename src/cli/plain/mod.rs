@@ -139,7 +139,7 @@ impl Plain<'_> {
         };
         let who = if self.is_solo() { "I".to_owned() } else { Player::Computer(level).to_string() };
         let choice = format!("{who} chose square {}.", view.board().label(square));
-        let applied = self.session.apply(Command::Reply(square));
+        let applied = self.session.apply(Command::ComputerMove(square));
         self.console.say(applied.map_or_else(wording::sentence, |()| choice))?;
         Ok(TurnEnd::Taken)
     }
@@ -243,7 +243,7 @@ impl Plain<'_> {
     }
 
     fn hint(&mut self) -> Result<Option<String>, Refusal> {
-        self.session.apply(Command::Assist)?;
+        self.session.apply(Command::MarkAssisted)?;
         let position = &self.session.view().game.position;
         Ok(solver::hint(position, &Budget::new(self.think))
             .map(|hint| wording::hint(position.board(), &hint)))
@@ -252,7 +252,7 @@ impl Plain<'_> {
     fn review(&mut self) -> Result<String, Refusal> {
         let game = self.session.game_to_review()?;
         if !game.is_over() {
-            self.session.apply(Command::Assist)?;
+            self.session.apply(Command::MarkAssisted)?;
         }
         let review =
             solver::review(&game.position, &Budget::new(Budget::COACH_TIME).share(REVIEW_SHARE), |_| {});
@@ -295,7 +295,7 @@ impl Plain<'_> {
 
     fn score(&self) -> String {
         let view = self.session.view();
-        let ([first, second], tally) = (view.rivals(), view.series.tally(0));
+        let ([first, second], tally) = (view.rivals(), view.running_score.tally(0));
         format!("Score: {first} {}, {second} {}, ties {}", tally.wins, tally.losses, tally.ties)
     }
 }

@@ -11,5 +11,5 @@ pub use analysis::{Analysis, MoveLabel, analyse};
 pub use explain::{Line, Lines, Reason, explain};
 pub use hint::{Hint, hint};
 pub use puzzle::{Flaw, NoPuzzle, Puzzle, Ruling, judge, winning_move};
-pub use review::{GameReview, Mistake, MistakeKind, Outlook, review};
+pub use review::{Assessment, GameReview, Mistake, MistakeKind, review};
 pub use verdict::{Verdict, verdict};

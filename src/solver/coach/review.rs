@@ -27,7 +27,7 @@ const SEARCH_ERROR: f32 = 0.08;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct GameReview {
     /// How the game stood at its start, and after each move.
-    pub outlooks: Vec<Outlook>,
+    pub assessments: Vec<Assessment>,
     /// In the order of the game.
     pub mistakes: Vec<Mistake>,
     /// The move that gets the result of the last position, if that is proven and the game is not over.
@@ -35,7 +35,7 @@ pub struct GameReview {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outlook {
+pub enum Assessment {
     /// The result of best play.
     Proven(Outcome),
     /// The share of the points that X can expect, in percent.
@@ -81,15 +81,15 @@ pub enum MistakeKind {
 impl GameReview {
     /// The side whose win is proven at the end, and the number of moves from which it is proven throughout.
     pub fn forced_win(&self) -> Option<(Mark, usize)> {
-        let last = *self.outlooks.last()?;
-        let Outlook::Proven(Outcome::Won(winner)) = last else { return None };
-        let before = self.outlooks.iter().rposition(|&outlook| outlook != last);
+        let last = *self.assessments.last()?;
+        let Assessment::Proven(Outcome::Won(winner)) = last else { return None };
+        let before = self.assessments.iter().rposition(|&assessment| assessment != last);
         Some((winner, before.map_or(0, |ply| ply + 1)))
     }
 
     /// Whether the last position is proven lost for this side.
     pub fn is_lost_for(&self, mark: Mark) -> bool {
-        self.outlooks.last() == Some(&Outlook::Proven(Outcome::Won(mark.other())))
+        self.assessments.last() == Some(&Assessment::Proven(Outcome::Won(mark.other())))
     }
 
     /// The mistake that was the last of this many moves.
@@ -113,7 +113,9 @@ pub fn review(game: &Position, budget: &Budget, mut report: impl FnMut(&GameRevi
             reviewer.add_forced_line(mistake, pass.proof_nodes);
         }
         report(&review);
-        if budget.is_spent() || review.outlooks.iter().all(|outlook| matches!(outlook, Outlook::Proven(_))) {
+        if budget.is_spent()
+            || review.assessments.iter().all(|assessment| matches!(assessment, Assessment::Proven(_)))
+        {
             break;
         }
     }
@@ -192,18 +194,18 @@ impl Reviewer<'_> {
     /// The review as things stand. A mistake keeps the detail that it had in the `earlier` one.
     fn review(&self, earlier: &GameReview) -> GameReview {
         let chances = self.chances();
-        let outlook = |(ply, chance): (usize, &Option<f32>)| {
+        let assessment = |(ply, chance): (usize, &Option<f32>)| {
             let mover = self.game.mover_at(ply);
             match (self.value(ply), *chance) {
-                (Some(value), _) => Outlook::Proven(match value {
+                (Some(value), _) => Assessment::Proven(match value {
                     Value::Win => Outcome::Won(mover),
                     Value::Draw => Outcome::Tied,
                     Value::Loss => Outcome::Won(mover.other()),
                 }),
-                (None, Some(chance)) => Outlook::Estimated(
+                (None, Some(chance)) => Assessment::Estimated(
                     (100.0 * if mover == Mark::X { chance } else { 1.0 - chance }).round() as u8,
                 ),
-                (None, None) => Outlook::Unknown,
+                (None, None) => Assessment::Unknown,
             }
         };
         let fall = |ply: usize| {
@@ -226,7 +228,7 @@ impl Reviewer<'_> {
         }
         let last = self.evaluations.last().copied().flatten().and_then(Evaluation::proven);
         GameReview {
-            outlooks: chances.iter().enumerate().map(outlook).collect(),
+            assessments: chances.iter().enumerate().map(assessment).collect(),
             mistakes,
             best_next: last.and_then(|solution| solution.best),
         }

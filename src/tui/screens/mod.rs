@@ -116,8 +116,8 @@ impl Effect {
         vec![Effect::Do(command), Effect::CloseAll, Effect::tell("Practice: not scored. n leaves it.")]
     }
 
-    pub fn study(position: Position) -> Vec<Effect> {
-        Effect::practise(Command::Study(Box::new(position), PlayOptions::default()))
+    pub fn practise_position(position: Position) -> Vec<Effect> {
+        Effect::practise(Command::PractisePosition(Box::new(position), PlayOptions::default()))
     }
 
     /// Changes who plays on this board, and says from when that applies.

@@ -144,7 +144,7 @@ impl Screen for BoardPicker {
     fn handle(&mut self, input: Input, session: &Session) -> Vec<Effect> {
         let play = |start: &Position| match start.moves() {
             [] => vec![Effect::Do(Command::Open(start.board().clone())), Effect::CloseAll],
-            _ => Effect::study(start.clone()),
+            _ => Effect::practise_position(start.clone()),
         };
         let before = (self.selected, self.size.text().to_owned());
         match input {

@@ -80,7 +80,7 @@ impl Screen for PlayScreen {
             SquareInput::Other(Input::Paste(list)) => {
                 match Position::from_list(view.board().clone(), &list) {
                     Ok(position) if position.moves().is_empty() => Vec::new(),
-                    Ok(position) => Effect::study(position),
+                    Ok(position) => Effect::practise_position(position),
                     Err(error) => vec![Effect::refuse(format!("not a list of moves: {error}"))],
                 }
             }
@@ -168,7 +168,7 @@ impl Screen for PlayScreen {
         let task = match view.computer_to_move() {
             Some(level) => {
                 let pace = if game.humans() == 0 && !self.is_skipping { WATCHABLE } else { Duration::ZERO };
-                Task::Reply { level, seed: view.seed, pace }
+                Task::ComputerMove { level, seed: view.seed, pace }
             }
             None if self.wants_hint.as_ref() == Some(&game.position) => Task::Hint,
             None => return self.analysis(view)?.request(),
@@ -180,7 +180,7 @@ impl Screen for PlayScreen {
         let position = &session.view().game.position;
         match (update, &mut self.adviser) {
             (update, Some(adviser)) => adviser.receive(&update),
-            (Update::Reply(square), _) => return vec![Effect::Do(Command::Reply(square))],
+            (Update::ComputerMove(square), _) => return vec![Effect::Do(Command::ComputerMove(square))],
             (Update::Hint(hint), _) => {
                 self.wants_hint = None;
                 self.cursor.point_at(position.board(), hint.square);
@@ -217,7 +217,7 @@ impl PlayScreen {
         if view.turn().is_some() {
             // The analysis may have been left on from another game.
             let is_helped = self.analysis.is_some() && may_help(view) && !game.assisted;
-            return Vec::from_iter(is_helped.then_some(Effect::Do(Command::Assist)));
+            return Vec::from_iter(is_helped.then_some(Effect::Do(Command::MarkAssisted)));
         }
         self.pause.begin(game.id, Instant::now());
         let Some(advice) = view.advice.clone() else { return Vec::new() };
@@ -256,7 +256,7 @@ impl PlayScreen {
             }
             Action::Hint => {
                 self.wants_hint = (may_help(view) && self.hint.is_none()).then(|| game.position.clone());
-                Effect::Do(Command::Assist)
+                Effect::Do(Command::MarkAssisted)
             }
             Action::ForcedLine => Effect::tell("Press i for a hint first."),
             Action::Analysis => {
@@ -376,7 +376,7 @@ fn open_variant(board: Option<&Arc<Board>>) -> Vec<Effect> {
 fn review(session: &Session) -> Vec<Effect> {
     match session.game_to_review() {
         Ok(game) if game.is_over() => vec![Effect::open(ReviewScreen::new(game))],
-        Ok(game) => vec![Effect::Do(Command::Assist), Effect::open(ReviewScreen::new(game))],
+        Ok(game) => vec![Effect::Do(Command::MarkAssisted), Effect::open(ReviewScreen::new(game))],
         Err(refusal) => vec![Effect::refuse(refusal)],
     }
 }

@@ -8,7 +8,7 @@ use super::explanation::Explanation;
 use super::{Effect, Page, Screen};
 use crate::engine::{Direction, Position, Square};
 use crate::play::{Command, Game, GameKind};
-use crate::solver::{Analysis, GameReview, Lines, Mistake, Outlook};
+use crate::solver::{Analysis, Assessment, GameReview, Lines, Mistake};
 use crate::store::Session;
 use crate::tui::geometry::centred;
 use crate::tui::input::Input;
@@ -102,7 +102,7 @@ impl ReviewScreen {
     fn play_on(&self) -> Vec<Effect> {
         let retry = self.mistake().is_some() || self.shown.outcome().is_some();
         let position = self.shown.rewound(self.ply() - usize::from(retry));
-        Effect::practise(Command::Practise(Box::new(Game { position, ..self.game.clone() })))
+        Effect::practise(Command::PractiseGame(Box::new(Game { position, ..self.game.clone() })))
     }
 
     /// Who made the move with this number, from 1.
@@ -112,7 +112,7 @@ impl ReviewScreen {
 
     fn summary(&self) -> String {
         match &self.review.report {
-            review if review.outlooks.is_empty() => "Looking for mistakes...".to_owned(),
+            review if review.assessments.is_empty() => "Looking for mistakes...".to_owned(),
             review => wording::review_summary(&self.game.position, self.game.resigned, review),
         }
     }
@@ -166,7 +166,8 @@ impl ReviewScreen {
         // There is room for the longest mistake on every move, so that stepping moves nothing else.
         let mut mistake_rows = review.mistakes.iter().map(|mistake| about(mistake).1).max().unwrap_or(0);
         let (summary, mut summary_rows) = wrapped(self.summary(), width);
-        let has_estimates = review.outlooks.iter().any(|outlook| matches!(outlook, Outlook::Estimated(_)));
+        let has_estimates =
+            review.assessments.iter().any(|assessment| matches!(assessment, Assessment::Estimated(_)));
         let legend_rows = u16::from(has_estimates);
 
         let mut spare = page.body.height.saturating_sub(2 + 2 * LEAST_ROWS + legend_rows);

@@ -131,7 +131,7 @@ impl ScoresScreen {
                 match game.kind {
                     _ if game.is_over() => vec![review],
                     GameKind::Tournament(id) | GameKind::Reopened(id) => open_tournament(id),
-                    _ if is_review => vec![resume, Effect::Do(Command::Assist), review],
+                    _ if is_review => vec![resume, Effect::Do(Command::MarkAssisted), review],
                     _ => vec![resume, Effect::CloseAll],
                 }
             }

@@ -8,7 +8,7 @@ use ratatui::widgets::StatefulWidget;
 
 use super::painter::Painter;
 use crate::engine::{Mark, Outcome};
-use crate::solver::{GameReview, Outlook};
+use crate::solver::{Assessment, GameReview};
 use crate::tui::input::{Clicks, Input};
 use crate::tui::theme::{FAINT, STRONG, Theme};
 
@@ -34,14 +34,14 @@ impl Graph<'_> {
         theme.glyph("█ proven  ⣿ estimate", "# proven  : estimate")
     }
 
-    fn draw_bar(&self, painter: &mut Painter, x: u16, axis: u16, outlook: Outlook) {
+    fn draw_bar(&self, painter: &mut Painter, x: u16, axis: u16, assessment: Assessment) {
         let rows = painter.area.height / 2;
-        let (leader, lead) = match outlook {
-            Outlook::Proven(Outcome::Won(mark)) => (mark, 50),
-            Outlook::Estimated(percent) => {
+        let (leader, lead) = match assessment {
+            Assessment::Proven(Outcome::Won(mark)) => (mark, 50),
+            Assessment::Estimated(percent) => {
                 (if percent > 50 { Mark::X } else { Mark::O }, percent.abs_diff(50))
             }
-            Outlook::Proven(Outcome::Tied) | Outlook::Unknown => return,
+            Assessment::Proven(Outcome::Tied) | Assessment::Unknown => return,
         };
         let quarters = (4 * rows * u16::from(lead) + 25) / 50;
         for row in 0..quarters.div_ceil(4) {
@@ -49,8 +49,8 @@ impl Graph<'_> {
                 Mark::X => (axis - 1 - row, self.theme.glyph(DOTS_UP, ASCII_UP)),
                 Mark::O => (axis + 1 + row, self.theme.glyph(DOTS_DOWN, ASCII_DOWN)),
             };
-            let symbol = match outlook {
-                Outlook::Proven(_) => self.theme.glyph('█', '#'),
+            let symbol = match assessment {
+                Assessment::Proven(_) => self.theme.glyph('█', '#'),
                 _ => dots[usize::from(quarters - 4 * row).min(4) - 1],
             };
             painter.put(x, y, symbol, self.theme.mark(leader));
@@ -62,8 +62,8 @@ impl StatefulWidget for Graph<'_> {
     type State = Clicks;
 
     fn render(self, area: Rect, buffer: &mut Buffer, clicks: &mut Clicks) {
-        let (outlooks, theme) = (&self.review.outlooks, self.theme);
-        if outlooks.is_empty() || area.height < 3 {
+        let (assessments, theme) = (&self.review.assessments, self.theme);
+        if assessments.is_empty() || area.height < 3 {
             return;
         }
         let painter = &mut Painter { buffer, area, theme };
@@ -73,13 +73,13 @@ impl StatefulWidget for Graph<'_> {
 
         // In a short game a position takes several columns, and in a long one several share a column.
         let columns = usize::from(area.width.saturating_sub(MARGIN));
-        let first_ply = |column: usize| column * outlooks.len() / columns;
+        let first_ply = |column: usize| column * assessments.len() / columns;
         for (x, column) in (area.x + MARGIN..).zip(0..columns) {
             let plies = first_ply(column)..first_ply(column + 1).max(first_ply(column) + 1);
             let is_first_column = column == 0 || first_ply(column - 1) != plies.start;
             let mistake = plies.clone().find_map(|ply| self.review.mistake_at(ply));
             let ply = mistake.map_or(plies.end - 1, |mistake| mistake.ply + 1);
-            self.draw_bar(painter, x, axis, outlooks[ply]);
+            self.draw_bar(painter, x, axis, assessments[ply]);
             let (symbol, style) = match mistake {
                 _ if is_first_column && plies.contains(&self.current) => {
                     (theme.glyph('◆', '@'), theme.highlight())
@@ -87,7 +87,9 @@ impl StatefulWidget for Graph<'_> {
                 Some(mistake) if is_first_column => {
                     (if mistake.is_proven { '!' } else { '?' }, theme.warning())
                 }
-                _ if outlooks[ply] == Outlook::Proven(Outcome::Tied) => (theme.glyph('━', '='), Style::new()),
+                _ if assessments[ply] == Assessment::Proven(Outcome::Tied) => {
+                    (theme.glyph('━', '='), Style::new())
+                }
                 _ => (theme.glyph('─', '-'), FAINT),
             };
             painter.put(x, axis, symbol, style);

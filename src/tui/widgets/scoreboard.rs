@@ -113,7 +113,7 @@ impl<'a> Scoreboard<'a> {
             }
         } else {
             for (side, player) in view.rivals().into_iter().enumerate() {
-                rows.push(ScoreRow { player, rank: None, tally: view.series.tally(side) });
+                rows.push(ScoreRow { player, rank: None, tally: view.running_score.tally(side) });
             }
         }
         Scoreboard { view, rows, theme }
@@ -300,7 +300,7 @@ impl<'a> Scoreboard<'a> {
 
     /// The results of the tournament or of the two rivals, newest first.
     fn latest(&self, width: usize, most: usize) -> Vec<Line<'static>> {
-        let mut results = self.view.series.latest.clone();
+        let mut results = self.view.running_score.latest.clone();
         if let Some(tournament) = self.view.tournament_in_play() {
             let mut games: Vec<_> = tournament.finished_games().collect();
             games.sort_by_key(|game| Reverse(game.finish_number));
