@@ -94,6 +94,17 @@ impl View {
         open.filter(|fixture| !self.is_played_elsewhere(fixture))
     }
 
+    /// Whether to play a fixture here would be to take it from another window.
+    pub fn is_taken(&self, fixture: &Fixture) -> bool {
+        self.is_played_elsewhere(fixture) && self.claimed != Some(fixture.id)
+    }
+
+    /// The next game of the pairing on the board, or else the first that no other window is playing.
+    pub fn next_fixture(&self) -> Option<&Fixture> {
+        let same_pairing = |last| self.free_fixtures().find(|next| next.is_same_pairing(last));
+        self.fixture().and_then(same_pairing).or_else(|| self.free_fixtures().next())
+    }
+
     /// Whose turn it is, until the game on the board is over, or its tournament has no more use for it.
     pub fn turn(&self) -> Option<&Player> {
         let is_wanted = self.game.kind.tournament().is_none() || self.fixture().is_some_and(Fixture::is_open);

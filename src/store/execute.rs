@@ -416,7 +416,7 @@ impl Execution<'_> {
     fn play_fixture(&mut self, id: Id, is_forced: bool) -> Result<()> {
         let tournament = self.view.tournament.as_ref().ok_or(Refusal::NoTournament)?;
         let fixture = tournament.open_fixture(id).map_err(Refusal::from)?;
-        if self.view.is_played_elsewhere(fixture) && !is_forced && self.view.claimed != Some(id) {
+        if self.view.is_taken(fixture) && !is_forced {
             bail!(Refusal::PlayedElsewhere);
         }
         let game = tournament.game(fixture);

@@ -40,12 +40,8 @@ impl Plain<'_> {
         self.session.view().fixture().is_some_and(Fixture::is_open)
     }
 
-    /// The next game of the pairing on the board, or else the first that no other window is playing.
     fn next_game(&self) -> Option<Fixture> {
-        let view = self.session.view();
-        let same_pairing =
-            view.fixture().and_then(|last| view.free_fixtures().find(|next| next.is_same_pairing(last)));
-        same_pairing.or_else(|| view.free_fixtures().next()).cloned()
+        self.session.view().next_fixture().cloned()
     }
 
     /// Returns false if every open game is another window's.
@@ -153,8 +149,7 @@ impl Plain<'_> {
         let fixture = tournament.open_fixtures().find(|fixture| fixture.has_entrant(entrant));
         let fixture =
             fixture.ok_or_else(|| anyhow!("{} has no game to play now", tournament.player(entrant)))?;
-        let view = self.session.view();
-        let is_forced = view.is_played_elsewhere(fixture) && view.claimed != Some(fixture.id);
+        let is_forced = self.session.view().is_taken(fixture);
         if is_forced && !self.agrees(&format!("{} ", words::elsewhere_question(tournament, fixture)))? {
             return Ok("It is left to that window.".to_owned());
         }

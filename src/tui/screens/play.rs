@@ -306,10 +306,7 @@ impl PlayScreen {
 /// Once a tournament game is over, the next one for the same two, if they can go straight on to it.
 fn next_game_of_pair(view: &View) -> Option<&Fixture> {
     let last = view.fixture().filter(|fixture| !fixture.is_open())?;
-    let is_theirs = |next: &&Fixture| next.is_between(last.entrants);
-    view.free_fixtures()
-        .find(|next| next.is_same_pairing(last))
-        .or(view.free_fixtures().next().filter(is_theirs))
+    view.next_fixture().filter(|next| next.is_between(last.entrants))
 }
 
 /// Shows the tournament that is open, or else the latest unfinished one, or else the form for a new one.

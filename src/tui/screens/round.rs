@@ -310,7 +310,7 @@ fn next_open_row(pairings: &[Pairing], from: usize, view: &View) -> Option<usize
 fn play(fixture: &Fixture, view: &View, tournament: &Tournament) -> Vec<Effect> {
     let play =
         |is_forced| vec![Effect::Do(Command::PlayFixture { id: fixture.id, is_forced }), Effect::CloseAll];
-    if !view.is_played_elsewhere(fixture) || view.claimed == Some(fixture.id) {
+    if !view.is_taken(fixture) {
         return play(false);
     }
     vec![Effect::ask(words::elsewhere_question(tournament, fixture), play(true))]
