@@ -26,16 +26,29 @@ pub fn boards(rows: &[(Arc<Board>, Player, Tally)]) -> TextTable {
     TextTable::new(tally_columns(&["Board", "Player"]), rows)
 }
 
+/// A heading, and the figure that goes under it.
+pub type TallyColumn = (&'static str, fn(&Tally) -> String);
+
+/// The columns of the scoreboard, of a tournament's table and of the all-time tables. The points come last.
+pub const RESULT_COLUMNS: &[TallyColumn] = &[
+    ("W", |tally| tally.wins.to_string()),
+    ("L", |tally| tally.losses.to_string()),
+    ("T", |tally| tally.ties.to_string()),
+    ("Pts", |tally| tally.points.to_string()),
+];
+/// The further columns of the all-time tables.
+const STREAK_COLUMNS: &[TallyColumn] =
+    &[("Streak", |tally| tally.streak.to_string()), ("Best", |tally| tally.best_streak.to_string())];
+
 fn tally_columns(first: &[&str]) -> Vec<Column> {
     let mut columns: Vec<_> = first.iter().map(Column::text).collect();
-    columns.extend(["W", "L", "T", "Pts"].map(Column::number));
-    columns.extend(["Streak", "Best"].map(Column::number).map(Column::extra));
+    columns.extend(RESULT_COLUMNS.iter().map(|(heading, _)| Column::number(heading)));
+    columns.extend(STREAK_COLUMNS.iter().map(|(heading, _)| Column::number(heading).extra()));
     columns
 }
 
 fn tally_row(mut cells: Vec<String>, tally: &Tally) -> Vec<String> {
-    let Tally { wins, losses, ties, points, streak, best_streak } = tally;
-    cells.extend([wins as &dyn ToString, losses, ties, points, streak, best_streak].map(ToString::to_string));
+    cells.extend(RESULT_COLUMNS.iter().chain(STREAK_COLUMNS).map(|(_, figure)| figure(tally)));
     cells
 }
 
@@ -57,7 +70,7 @@ pub fn tournaments<'a>(rows: impl IntoIterator<Item = Option<&'a Tournament>>) -
         Column::number("Games"),
         Column::text("Result"),
     ];
-    TextTable::new(columns, rows.into_iter().map(|tournament| tournament.map_or_else(unreadable_row, row)))
+    with_unreadable_rows(&columns, rows.into_iter().map(|tournament| tournament.map(row)))
 }
 
 /// `None` stands for one that cannot be read.
@@ -65,7 +78,7 @@ pub fn games<'a>(rows: impl IntoIterator<Item = Option<&'a Game>>) -> TextTable 
     let [when, board, first, second, result] =
         ["When", "Board", "First", "Second", "Result"].map(Column::text);
     let columns = [when.extra(), board, first.extra(), second.extra(), result];
-    TextTable::new(columns, rows.into_iter().map(|game| game.map_or_else(unreadable_row, game_row)))
+    with_unreadable_rows(&columns, rows.into_iter().map(|game| game.map(game_row)))
 }
 
 pub fn game_row(game: &Game) -> Vec<String> {
@@ -91,8 +104,10 @@ pub fn game_row(game: &Game) -> Vec<String> {
     ]
 }
 
-fn unreadable_row() -> Vec<String> {
-    ["", "", "", "", "Cannot be read"].map(String::from).to_vec()
+fn with_unreadable_rows(columns: &[Column], rows: impl Iterator<Item = Option<Vec<String>>>) -> TextTable {
+    let mut unreadable = vec![String::new(); columns.len() - 1];
+    unreadable.push("Cannot be read".to_owned());
+    TextTable::new(columns.to_vec(), rows.map(|row| row.unwrap_or_else(|| unreadable.clone())))
 }
 
 pub fn system(system: System) -> String {

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use super::tables::RESULT_COLUMNS;
 use super::{Column, TextTable, count, fit, list};
 use crate::engine::{Name, clip};
 use crate::play::{Fixture, Meeting, Pairing, Player, Points, Standing, System, Tournament};
@@ -91,11 +92,13 @@ pub fn cross_table(tournament: &Tournament, rows: Range<usize>, skipped: usize) 
     };
     let shown = skipped.min(headings.len())..headings.len();
 
+    // The points stand beside the name here.
+    let counts = &RESULT_COLUMNS[..RESULT_COLUMNS.len() - 1];
     let mut columns = vec![Column::number("#"), Column::text("Player"), Column::number("Pts")];
     columns.extend(is_swiss.then(|| Column::number("Opp")));
     let rule = (!shown.is_empty()).then(|| "|".to_owned());
-    let further = rule.iter().chain(&headings[shown.clone()]).map(String::as_str).chain(["|", "W", "L", "T"]);
-    let further = further.chain(is_swiss.then_some("Byes"));
+    let further = rule.iter().chain(&headings[shown.clone()]).map(String::as_str).chain(["|"]);
+    let further = further.chain(counts.iter().map(|&(heading, _)| heading)).chain(is_swiss.then_some("Byes"));
     columns.extend(further.map(|heading| Column::number(heading).extra()));
 
     let row = |row: &Standing| {
@@ -107,7 +110,7 @@ pub fn cross_table(tournament: &Tournament, rows: Range<usize>, skipped: usize) 
             false => against(row, standings[column].entrant),
         }));
         cells.push("|".to_owned());
-        cells.extend([row.tally.wins, row.tally.losses, row.tally.ties].map(|count| count.to_string()));
+        cells.extend(counts.iter().map(|(_, figure)| figure(&row.tally)));
         cells.extend(is_swiss.then(|| row.byes.to_string()));
         cells
     };

@@ -17,6 +17,7 @@ use crate::tui::geometry::{below_top_row, centred};
 use crate::tui::input::Clicks;
 use crate::tui::keys::{Action, Keymap};
 use crate::tui::theme::{FAINT, STRONG, Theme};
+use crate::wording::tables::{RESULT_COLUMNS, TallyColumn};
 use crate::wording::{self, fit, shorten, tournament as words};
 
 /// The width of a setting's key and name.
@@ -25,7 +26,6 @@ const SETTING_LABEL: u16 = 11;
 const PREFIX: usize = 4;
 /// Columns of figures give way before names are cut shorter than this.
 const READABLE: usize = 12;
-const HEADINGS: [&str; 4] = ["W", "L", "T", "Pts"];
 
 /// A large figure is three pixels wide and five high: an octal digit for each row, from the top.
 const LARGE_DIGITS: [u16; 10] =
@@ -216,39 +216,39 @@ impl<'a> Scoreboard<'a> {
             shown.remove(last);
         }
 
-        let figures = |&ScoreRow { tally, .. }: &ScoreRow| {
-            [
-                tally.wins.to_string(),
-                tally.losses.to_string(),
-                tally.ties.to_string(),
-                tally.points.to_string(),
-            ]
+        // A row's figures, or with `None` their headings.
+        let figures = |row: Option<&ScoreRow>, columns: &[TallyColumn]| -> String {
+            let cell = |&(heading, figure): &TallyColumn| {
+                let width =
+                    shown.iter().map(|row| figure(&row.tally).len()).fold(heading.len().max(2), usize::max);
+                format!(" {:>width$}", row.map_or(heading.to_owned(), |row| figure(&row.tally)))
+            };
+            columns.iter().map(cell).collect()
         };
-        let widths = [0, 1, 2, 3].map(|column| {
-            shown.iter().map(|row| figures(row)[column].len()).fold(HEADINGS[column].len().max(2), usize::max)
-        });
-        let join = |cells: [String; 4], columns: &[usize]| -> String {
-            columns.iter().map(|&column| format!(" {:>1$}", cells[column], widths[column])).collect()
-        };
-        let headings = |columns: &[usize]| join(HEADINGS.map(String::from), columns);
         let rank_width =
             shown.iter().filter_map(|row| row.rank).max().map_or(0, |rank| rank.to_string().len() + 1);
-        let name_room =
-            |columns| usize::from(room.width).saturating_sub(PREFIX + rank_width + headings(columns).len());
+        let name_room = |columns: &[_]| {
+            usize::from(room.width).saturating_sub(PREFIX + rank_width + figures(None, columns).len())
+        };
         let wanted = shown.iter().map(|row| engine::width(&self.short_name(row.player, READABLE))).max();
-        let choices: [&[usize]; 3] = [&[0, 1, 2, 3], &[0, 2, 3], &[3]];
-        let columns =
-            choices.into_iter().find(|columns| Some(name_room(columns)) >= wanted).unwrap_or(choices[2]);
+        let mut columns = RESULT_COLUMNS.to_vec();
+        if Some(name_room(&columns)) < wanted {
+            columns.retain(|&(heading, _)| heading != "L");
+        }
+        if Some(name_room(&columns)) < wanted {
+            columns.drain(..columns.len() - 1);
+        }
 
-        let mut text =
-            Text::from_iter(has_headings.then(|| Line::styled(headings(columns), FAINT).right_aligned()));
-        let name_room = name_room(columns);
-        for row in shown {
+        let mut text = Text::from_iter(
+            has_headings.then(|| Line::styled(figures(None, &columns), FAINT).right_aligned()),
+        );
+        let name_room = name_room(&columns);
+        for row in &shown {
             let rank = row.rank.map(|rank| format!("{rank:>0$} ", rank_width - 1)).unwrap_or_default();
             let name = rank + &fit(&self.short_name(row.player, name_room), name_room);
             let style = if self.view.turn() == Some(row.player) { STRONG } else { Style::new() };
             text.push_line(
-                self.prefix(row) + Span::styled(name, style) + Span::raw(join(figures(row), columns)),
+                self.prefix(row) + Span::styled(name, style) + Span::raw(figures(Some(row), &columns)),
             );
         }
         text
