@@ -200,7 +200,7 @@ fn replies(rng: &mut Rng) {
 }
 
 fn puzzles(rng: &mut Rng) {
-    for builtin in &builtin::ALL {
+    for builtin in builtin::ALL {
         let board = Arc::new(builtin.board());
         let compose = |n: u16| {
             timed(|| Puzzle::compose(&board, 1 + n % 3, rng.u64(..), &Budget::unlimited()).unwrap()).1

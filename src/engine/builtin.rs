@@ -31,7 +31,8 @@ macro_rules! board {
 pub const CLASSIC: Builtin =
     Builtin { against_computer: true, opener: Mark::O, ..board!("classic", "The game everyone knows") };
 
-pub const ALL: [Builtin; 9] = [
+/// In the order of the picker. The first [`STANDARD`] are the tabs, so a new board goes after those.
+pub const ALL: &[Builtin] = &[
     CLASSIC,
     board!("4x4", "More room, still three in a row"),
     board!("shaped", "59 squares around two gaps"),

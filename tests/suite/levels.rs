@@ -201,7 +201,7 @@ fn margin(name: &str, stronger: Level, weaker: Level, games: u64) -> i32 {
 #[test]
 fn the_named_levels_rank_in_order_on_every_small_built_in_board() {
     let mut boards_that_part_them = 0;
-    for name in builtin::ALL.map(|builtin| builtin.name).into_iter().filter(|&name| name != "gomoku") {
+    for name in builtin::ALL.iter().map(|builtin| builtin.name).filter(|&name| name != "gomoku") {
         let margins =
             [margin(name, Level::Medium, Level::Easy, 20), margin(name, Level::Hard, Level::Medium, 20)];
         // On some boards the opener wins so easily that `medium` seldom throws a game away.

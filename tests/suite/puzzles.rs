@@ -60,7 +60,7 @@ fn small_board(rng: &mut Rng) -> Arc<Board> {
 
 #[test]
 fn every_built_in_board_has_puzzles_of_up_to_three_moves() {
-    for name in builtin::ALL.map(|builtin| builtin.name) {
+    for name in builtin::ALL.iter().map(|builtin| builtin.name) {
         for wins_in in 1..=3 {
             let puzzle = compose(&board(name), wins_in, 1).unwrap();
             assert_eq!(puzzle.wins_in, wins_in);
