@@ -1,7 +1,10 @@
 //! The one table of keys. Dispatch, the footer and the help all read it.
 //!
-//! A letter keeps one meaning on every screen. To add a key, add an [`Action`] and a row here, and act on it where
-//! the screen matches on its actions.
+//! To add a key, add an [`Action`] and a row here, and act on it where the screen matches on its actions. The help
+//! then lists it. The footer does so only where that screen's `footer` names it.
+//!
+//! A letter keeps one meaning on every screen, and none is left over: take a sign or a function key, or else name the
+//! exception in the test `a_letter_keeps_its_meaning_from_screen_to_screen`.
 
 use crossterm::event::KeyCode::{self, Char};
 
@@ -104,14 +107,14 @@ const fn unlisted(keys: &'static [KeyCode], action: Action) -> Binding {
 /// The most that a label and its help may take: what is left of 40 columns beside a pointer and a scrollbar.
 pub const HELP_WIDTH: u16 = 35;
 
-/// The label of a row of the help that is about typing, and has no action of its own.
+/// The label of the help's rows about typing digits. No key is bound by those rows, and their action is not used.
 const DIGITS: &str = "Digits";
 const ENTER: &[KeyCode] = &[KeyCode::Enter, Char(' ')];
 const UP: &[KeyCode] = &[KeyCode::Up, Char('k'), KeyCode::BackTab];
 const LEFT: &[KeyCode] = &[KeyCode::Left, Char('h')];
 const RIGHT: &[KeyCode] = &[KeyCode::Right, Char('l')];
 
-/// Any keymap may give these a meaning of its own.
+/// These work on every screen, unless its own rows take the key.
 const EVERYWHERE: &[Binding] = &[
     unlisted(UP, Action::Move(Direction::UP)),
     unlisted(&[KeyCode::Down, Char('j'), KeyCode::Tab], Action::Move(Direction::DOWN)),
@@ -153,7 +156,7 @@ const BOARDS: &[Binding] = &[
 
 const COACH: &[Binding] = &[
     key(&[Char('i')], Action::Hint, "i", "hint", "Get a hint, with the reason"),
-    key(&[Char('w')], Action::ForcedLine, "w", "what follows", ""),
+    key(&[Char('w')], Action::ForcedLine, "w", "what follows", "See what the hint leads to"),
     key(LEFT, Action::Move(Direction::LEFT), "Left", "earlier", ""),
     key(RIGHT, Action::Move(Direction::RIGHT), "Right", "later", ""),
     key(&[Char('a')], Action::Analysis, "a", "analysis", "See how good each square is"),
