@@ -15,7 +15,7 @@ use crate::solver::{Budget, Evaluation, Score, Solution, Solver, Value};
 use crate::store::Store;
 use crate::wording::{self, Column, TextTable};
 
-/// The value leaves this share of the time, up to a limit, for the winning line.
+/// This share of the time, up to a limit, is kept back for finding the winning line.
 const LINE_SHARE: f64 = 0.02;
 const LONGEST_LINE_SEARCH: Duration = Duration::from_secs(1);
 /// With `--all`, the shares of the time left that go to the position's value and distance, before its moves.

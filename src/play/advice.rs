@@ -18,7 +18,7 @@ pub enum Advice {
 }
 
 impl Advice {
-    /// `running_score` is that of the game's two players, and ends with the game.
+    /// The running score is that of the game's two players, and ends with the game.
     pub fn after(game: &Game, running_score: &RunningScore) -> Option<Advice> {
         let winner = game.outcome()?.winner()?;
         let run = |length: usize, is_alike: &dyn Fn(&super::GameResult) -> bool| {

@@ -21,7 +21,7 @@ impl Person {
         Person { id: Id::random(), name }
     }
 
-    /// A name for a person, who could not be told from the computer under one of its own.
+    /// Reads a person's name. The computer's names are refused, since nobody could tell the two apart.
     pub fn read_name(text: &str) -> Result<Name, NamesError> {
         let name: Name = text.parse()?;
         if Player::level_named(&name).is_some() { Err(NamesError::Computers(name)) } else { Ok(name) }

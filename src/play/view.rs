@@ -195,7 +195,7 @@ impl View {
         self.allows_move()?;
         turn(&mut self.game)?;
         self.seed = fastrand::Rng::with_seed(self.seed).u64(..);
-        // From here undo is about the moves of the game that practice interrupted.
+        // Once a move is made after practice, undo takes moves back and no longer returns to the practice.
         self.left_game.take_if(|&mut (_, kind)| kind == GameKind::Practice);
 
         let game = &self.game;

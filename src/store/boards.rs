@@ -61,7 +61,7 @@ pub fn board_of_size(text: &str, k: Option<u8>) -> Option<Result<Board, WrongBoa
 }
 
 impl Store {
-    /// For where a position will not do.
+    /// [`Store::find_position`], for a caller that needs an empty board. A file with marks in it is an error.
     pub fn find_board(&self, asked: &Path, k: Option<u8>) -> Result<Board> {
         let start = self.find_position(asked, k)?;
         ensure!(start.moves().is_empty(), "{}: this is a position, not an empty board", asked.display());

@@ -175,8 +175,8 @@ impl Database {
         }
     }
 
-    /// The same for players who meet. In a restored file, one's id may have another's name, which would make
-    /// them one person. They then all go by their names.
+    /// [`Database::current_person`] for each player of a game or a tournament. In a restored file, two of them can
+    /// turn out to be the same person. They are then all looked up by name alone.
     pub(super) fn update_players<'a>(&self, players: impl IntoIterator<Item = &'a mut Player>) -> Result<()> {
         let person =
             |player: &'a mut Player| if let Player::Human(person) = player { Some(person) } else { None };

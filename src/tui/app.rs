@@ -168,7 +168,7 @@ impl App {
             let effects = self.play.observe(&self.session);
             self.apply(effects);
         }
-        // Whatever has changed, an update on an older question must now go unheard.
+        // A search that the screen no longer asks for is cancelled, and its late updates are ignored.
         self.jobs.keep_only(self.request().as_ref());
     }
 

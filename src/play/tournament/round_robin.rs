@@ -2,7 +2,8 @@
 
 use super::Tournament;
 
-/// The sum's parity shares out the openings within a leg too.
+/// Puts the opener first. The parity of the sum swaps them from leg to leg, and within a leg has each entrant open
+/// about half of their games.
 fn seated([a, b]: [usize; 2], leg: usize) -> [usize; 2] {
     if (a + b + leg) % 2 == 1 { [a.min(b), a.max(b)] } else { [a.max(b), a.min(b)] }
 }

@@ -334,7 +334,8 @@ fn reopen(fixture: &Fixture, tournament: &Tournament) -> Vec<Effect> {
     vec![organise(TournamentChange::Reopen(fixture.id)), Effect::tell(notice)]
 }
 
-/// A mistyped name may be that of someone else, whose other games must stay theirs.
+/// Renames an entrant. One who has played elsewhere may be another person, whose name was typed by mistake, so then
+/// only this tournament's games go to the new name.
 fn correct_name(entrant: usize, session: &Session, tournament: &Tournament) -> (String, Vec<Effect>) {
     let player = tournament.player(entrant);
     let title = format!("Rename {player}");

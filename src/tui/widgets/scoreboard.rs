@@ -77,7 +77,7 @@ impl StatefulWidget for Scoreboard<'_> {
         let (settings_rows, _) = take(has_settings, settings.len() as u16 + 1, 3);
         let (large_rows, spare) = take(self.has_large_score(inside.width), LARGE_SCORE_ROWS, 3);
 
-        // The heights are known, and solving a `Layout` of six would be a tenth of the time to the first frame.
+        // The areas are stacked by hand, because ratatui's `Layout` would add a tenth to the time to the first frame.
         let mut top = inside.y;
         let [heading_area, large_area, table_area, note_area, history_area, settings_area] =
             [heading_rows, large_rows, table_rows, note_rows, spare, settings_rows].map(|height| {
