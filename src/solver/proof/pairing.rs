@@ -98,9 +98,11 @@ impl<'a, const S: usize> PairingStrategy<'a, S> {
             }
             self.missing += i32::from(self.groups[group].need);
         }
+        // Splits use up spare squares, and seldom succeed without about two of them for each that is missing.
+        let is_hopeful = 2 * self.missing - 1 <= self.spare;
         // Each split finds at most two of the missing squares, and a wider board has more ways to split.
         let mut splits = MOST_SPLITS.min(1 + self.missing * (1 + S as i32) / 2);
-        self.missing == 0 || self.missing <= self.spare && self.split_until_paired(&mut splits)
+        self.missing == 0 || is_hopeful && self.split_until_paired(&mut splits)
     }
 
     /// For a complete pairing: the squares that it could do without, one at a time, and the unused squares that
