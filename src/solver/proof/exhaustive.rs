@@ -51,6 +51,9 @@ pub trait Exhaustive {
 
     /// A move that wins, or else the likeliest that might stop what the opponent threatens.
     fn resistance(&self, after: &[Square]) -> Option<Square>;
+
+    /// Puts other guesses in place of the usual ones, for tuning them.
+    fn try_tunings(&mut self, tunings: [Tuning; 2]);
 }
 
 /// The search is compiled for several widths of bit set. This picks the narrowest that the lines fit.
@@ -121,6 +124,7 @@ pub struct ExhaustiveProver<const S: usize, const L: usize> {
     table: ProofTable<ProofResult<S>, Edge>,
     /// The moves that threads are working on, each with the key of its position.
     claims: Mutex<Vec<(u128, u16)>>,
+    trial_tunings: Option<[Tuning; 2]>,
 }
 
 impl<const S: usize, const L: usize> ExhaustiveProver<S, L> {
@@ -129,6 +133,7 @@ impl<const S: usize, const L: usize> ExhaustiveProver<S, L> {
             graph,
             table: ProofTable::new(memory.max(LEAST_TABLE_BYTES)),
             claims: Mutex::default(),
+            trial_tunings: None,
         }
     }
 
@@ -180,13 +185,17 @@ impl<const S: usize, const L: usize> Exhaustive for ExhaustiveProver<S, L> {
         });
         number.map(|number| graph.squares[number])
     }
+
+    fn try_tunings(&mut self, tunings: [Tuning; 2]) {
+        self.trial_tunings = Some(tunings);
+    }
 }
 
 /// One thread's search.
 struct ProofSearch<'a, const S: usize, const L: usize> {
     prover: &'a ExhaustiveProver<S, L>,
     /// For the defender's moves, and for the attacker's.
-    tunings: &'static [Tuning; 2],
+    tunings: &'a [Tuning; 2],
     counter: NodeCounter<'a>,
     ply: usize,
     /// The gaps of the defender's lines and of the attacker's, in the position that was visited last.
@@ -197,7 +206,8 @@ impl<'a, const S: usize, const L: usize> ProofSearch<'a, S, L> {
     fn new(prover: &'a ExhaustiveProver<S, L>, rules: Ruleset, budget: &'a Budget) -> Self {
         // Wider boards have slower nodes.
         let counter = NodeCounter::new(budget, (64 / L) as u64);
-        ProofSearch { prover, tunings: heuristic::tunings(rules), counter, ply: 0, lines: Default::default() }
+        let tunings = prover.trial_tunings.as_ref().unwrap_or(heuristic::tunings(rules));
+        ProofSearch { prover, tunings, counter, ply: 0, lines: Default::default() }
     }
 
     /// Searches until the position is settled, its numbers reach `thresholds`, or the budget is spent. `known`

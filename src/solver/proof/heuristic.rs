@@ -6,6 +6,8 @@ use super::exhaustive::Ruleset;
 use super::pairing::PairingStrategy;
 use crate::solver::bits::Bits;
 
+pub const FEATURES: usize = 10;
+
 /// Estimates of the work needed to prove a node, and to disprove it.
 #[derive(Clone, Copy, Debug)]
 pub struct ProofNumbers {
@@ -38,7 +40,7 @@ pub fn features<const S: usize>(
     is_threatened: bool,
     live_squares: Bits<S>,
     pairing: &PairingStrategy<S>,
-) -> [f32; 10] {
+) -> [f32; FEATURES] {
     let (mut potentials, mut threes) = ([0.0; 2], [0.0; 2]);
     for (side, lines) in lines.iter().enumerate() {
         for need in lines.iter().map(|line| line.len()) {
@@ -63,23 +65,23 @@ pub fn features<const S: usize>(
     ]
 }
 
-/// The guesses for one side's positions in one kind of game. They were tuned together by SPSA, for the least
-/// work on random openings.
+/// The guesses for one side's positions in one kind of game. `examples/tune.rs` tunes them.
+#[derive(Clone, Copy, Debug)]
 pub struct Tuning {
     /// The weights of the [`features`] in the binary logarithms of a new position's numbers.
-    proof: [f32; 10],
-    disproof: [f32; 10],
+    pub proof: [f32; FEATURES],
+    pub disproof: [f32; FEATURES],
     /// A square weighs as much as its share of the potentials. These multiply the mover's lines and the
     /// opponent's, where they lack two marks, three, and more.
-    line_factors: [[f32; 3]; 2],
+    pub line_factors: [[f32; 3]; 2],
     /// The binary logarithm of what the heaviest move is guessed to cost, beside its position's proof number, and
     /// what each heavier move adds to that.
-    first_cost: f32,
-    cost_per_rank: f32,
+    pub first_cost: f32,
+    pub cost_per_rank: f32,
     /// What a move's penalty gains for each unit by which it is lighter than the heaviest.
-    penalty_per_weight: f32,
+    pub penalty_per_weight: f32,
     /// The binary logarithm of what refuting all moves is guessed to cost, beside the position's disproof number.
-    failure_cost: f32,
+    pub failure_cost: f32,
     /// The 1 + ε trick: the search stays with a move until it costs this many times the next best. The first is
     /// for a move's first visit.
     pub switch_ratios: [f32; 2],
@@ -164,7 +166,7 @@ static MAKER_BREAKER: [Tuning; 2] = [
 ];
 
 impl Tuning {
-    pub fn numbers(&self, features: [f32; 10]) -> ProofNumbers {
+    pub fn numbers(&self, features: [f32; FEATURES]) -> ProofNumbers {
         let guess =
             |weights: &[f32]| exp2(weights.iter().zip(features).map(|(weight, value)| weight * value).sum());
         ProofNumbers::new(guess(&self.proof), guess(&self.disproof))

@@ -12,7 +12,7 @@
 
 pub mod chain;
 pub mod exhaustive;
-mod heuristic;
+pub mod heuristic;
 pub mod hypergraph;
 pub mod pairing;
 mod table;
