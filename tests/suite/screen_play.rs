@@ -89,9 +89,9 @@ fn a_board_that_cannot_fit_scrolls_with_the_cursor() {
 
 #[test]
 fn a_scrolled_board_stays_put_while_another_screen_shows_one() {
-    let mut driver = Driver::new(rectangle(32, 32, 5), 50, 14);
+    let mut driver = Driver::new(rectangle(32, 32, 9), 50, 14);
     let before = driver.keys(&"↓".repeat(40)).keys("↑↑↑").text();
-    assert_eq!(driver.keys("b").keys(&"↑".repeat(40)).keys("\x1b").text(), before);
+    assert_eq!(driver.keys("b").click("wheel").keys("\x1b").text(), before);
 }
 
 #[test]

@@ -17,7 +17,7 @@ use tictactoe::wording::{Column, TextTable};
 
 use crate::driver::Driver;
 use crate::playing::{Playing, names, new_session};
-use crate::support::board;
+use crate::support::{board, rectangle};
 
 const THEME: Theme = Theme { palette: Palette::Full, ascii: false };
 
@@ -167,10 +167,11 @@ fn buttons_stand_side_by_side_and_take_clicks() {
 
 #[test]
 fn the_editors_steppers_stand_in_rows_or_side_by_side() {
-    let mut driver = Driver::new(board("gomoku"), 80, 24);
+    // The verdict on these boards comes at once, so there is no search to wait out.
+    let mut driver = Driver::new(rectangle(15, 15, 9), 80, 24);
     driver.keys("e").shows("Columns < 15 >").click(" > ").shows("Columns < 16 >");
-    let mut driver = Driver::new(board("gomoku"), 40, 12);
-    driver.keys("e").shows("Rows - 15 + Cols < 15 > k [ 5 ]").click(" [ ").shows("k [ 4 ]");
+    let mut driver = Driver::new(rectangle(15, 15, 9), 40, 12);
+    driver.keys("e").shows("Rows - 15 + Cols < 15 > k [ 9 ]").click(" [ ").shows("k [ 8 ]");
 }
 
 /// A game of classic against the computer, which has won the last one.
