@@ -108,7 +108,7 @@ fn review() {
         let games = (0..).map(|seed| play(&board("gomoku"), ByMark { x, o }, seed));
         for game in games.filter(|game| (55..=70).contains(&game.moves().len())).take(3) {
             let (started, mut first) = (Instant::now(), None);
-            let review = solver::review(&game, &Budget::new(Budget::COACH_TIME), |_| {
+            let review = solver::review(&game, &Budget::new(Budget::COACH_TIME), &mut |_| {
                 _ = first.get_or_insert(started.elapsed())
             });
             let Some((_, from)) = review.forced_win() else { continue };
@@ -139,7 +139,7 @@ fn verdict() {
         let board = Board::new(Name::shortened("bench"), shape, k).expect("a line fits");
         let (started, mut first, mut last) = (Instant::now(), None, Duration::ZERO);
         let verdict =
-            solver::verdict(&Position::new(Arc::new(board)), &Budget::new(Budget::COACH_TIME), |_| {
+            solver::verdict(&Position::new(Arc::new(board)), &Budget::new(Budget::COACH_TIME), &mut |_| {
                 last = started.elapsed();
                 first.get_or_insert(last);
             });
@@ -156,7 +156,7 @@ fn analysis() {
         let is_proven = solver::hint(&position, &Budget::new(THINK)).is_some_and(|hint| hint.score.is_some());
         let hint = is_proven.then(|| started.elapsed());
         let (started, budget, mut first) = (Instant::now(), Budget::new(Budget::COACH_TIME), None);
-        solver::analyse(&position, &budget, |analysis| {
+        solver::analyse(&position, &budget, &mut |analysis| {
             if analysis.count(Value::Win) > 0 {
                 first.get_or_insert(started.elapsed());
                 budget.stop();

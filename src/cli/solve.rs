@@ -58,7 +58,7 @@ fn solve_all(solver: &Solver, budget: &Budget) -> (Evaluation, Vec<(Square, Opti
     if let Evaluation::Proven(solution) = &mut evaluation {
         *solution = solver.with_distance(*solution, &budget.share(DISTANCE_SHARE));
     }
-    let moves = solver.score_moves(budget, |_, _| {});
+    let moves = solver.score_moves(budget, &mut |_, _| {});
     // The moves may have settled what the first attempt could not.
     let solution = evaluation.proven().or_else(|| solution_among(&moves));
     (solution.map_or(evaluation, Evaluation::Proven), moves)

@@ -175,7 +175,12 @@ impl<'a> Solver<'a> {
     }
 
     /// The search's best `count` moves, as [`Search::rank`] gives them. Later proofs gain from what it sees.
-    pub fn rank(&self, budget: &Budget, count: usize, report: impl FnMut(&[Candidate])) -> Vec<Candidate> {
+    pub fn rank(
+        &self,
+        budget: &Budget,
+        count: usize,
+        report: &mut dyn FnMut(&[Candidate]),
+    ) -> Vec<Candidate> {
         self.search.borrow_mut().rank(self.position, budget, count, report)
     }
 
@@ -215,7 +220,7 @@ impl<'a> Solver<'a> {
     pub fn score_moves(
         &self,
         budget: &Budget,
-        mut report: impl FnMut(Square, Score),
+        report: &mut dyn FnMut(Square, Score),
     ) -> Vec<(Square, Option<Score>)> {
         let classes = symmetry_classes(self.position);
         let mut scores: BTreeMap<_, Option<Score>> =

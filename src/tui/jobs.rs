@@ -192,12 +192,14 @@ impl Job {
                 return send(Update::Puzzle(run, result));
             }
             Task::Review => {
-                _ = solver::review(position, budget, |review| send(Update::Review(review.clone())))
+                _ = solver::review(position, budget, &mut |review| send(Update::Review(review.clone())))
             }
             Task::Analysis => {
-                _ = solver::analyse(position, budget, |found| send(Update::Analysis(found.clone())))
+                _ = solver::analyse(position, budget, &mut |found| send(Update::Analysis(found.clone())))
             }
-            Task::Verdict => _ = solver::verdict(position, budget, |verdict| send(Update::Verdict(verdict))),
+            Task::Verdict => {
+                _ = solver::verdict(position, budget, &mut |verdict| send(Update::Verdict(verdict)))
+            }
         }
         send(Update::Done);
     }

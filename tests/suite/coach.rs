@@ -133,7 +133,7 @@ fn a_hint_says_what_the_move_does_and_whether_it_is_proven() {
 fn the_analysis_of_a_small_position_proves_every_move_and_stops() {
     for seed in 0..40 {
         let (position, mut minimax) = (random_position(&mut Rng::with_seed(seed), 9), Minimax::default());
-        let analysis = solver::analyse(&position, &Budget::unlimited(), |_| {});
+        let analysis = solver::analyse(&position, &Budget::unlimited(), &mut |_| {});
         let proven =
             position.legal_moves().map(|square| (square, minimax.of_move(&position, square))).collect();
         assert_eq!(analysis, Analysis { proven, unproven: 0, estimated: Vec::new() });
@@ -145,7 +145,7 @@ fn the_analysis_of_a_large_position_ranks_a_few_moves_as_estimates() {
     for moves in ["", "8,8 8,9 9,9 7,7"] {
         let (position, mut reports) = (position(board("gomoku"), moves), Vec::new());
         let budget = Budget::unlimited().at_most(4_000);
-        let last = solver::analyse(&position, &budget, |analysis| reports.push(analysis.clone()));
+        let last = solver::analyse(&position, &budget, &mut |analysis| reports.push(analysis.clone()));
         assert!(reports.iter().all(|analysis| analysis.proven.is_empty() && analysis.estimated.len() == 5));
         assert_eq!(reports.last(), Some(&last));
         assert_eq!(last.labels(&position).len(), 5);
@@ -155,7 +155,7 @@ fn the_analysis_of_a_large_position_ranks_a_few_moves_as_estimates() {
 /// Stops the analysis once it has a report that passes the test, and returns all that it reported.
 fn analyse_until(position: &Position, is_enough: impl Fn(&Analysis) -> bool) -> Vec<Analysis> {
     let (budget, mut reports) = (Budget::unlimited().at_most(3_000_000), Vec::new());
-    solver::analyse(position, &budget, |analysis| {
+    solver::analyse(position, &budget, &mut |analysis| {
         reports.push(analysis.clone());
         if is_enough(analysis) {
             budget.stop();
@@ -177,7 +177,7 @@ fn a_win_comes_first_in_the_analysis_and_losses_never_bury_the_board() {
 #[test]
 fn where_most_moves_lose_the_others_are_labelled_and_the_rest_are_said_to_lose() {
     let corner = position(board("classic"), "1");
-    let analysis = solver::analyse(&corner, &Budget::unlimited(), |_| {});
+    let analysis = solver::analyse(&corner, &Budget::unlimited(), &mut |_| {});
     assert_eq!(Vec::from_iter(analysis.labels(&corner).into_keys()), [Square::new(1, 1)]);
     assert_eq!(wording::analysis(&corner, &analysis, true), "For X: = draw. The rest lose.");
 
@@ -196,7 +196,7 @@ fn where_most_moves_lose_the_others_are_labelled_and_the_rest_are_said_to_lose()
 fn a_board_that_cannot_be_proven_gets_the_score_of_quick_games() {
     let (start, mut reports) = (Position::new(rectangle(13, 13, 5)), Vec::new());
     let budget = Budget::unlimited();
-    let verdict = solver::verdict(&start, &budget, |report| {
+    let verdict = solver::verdict(&start, &budget, &mut |report| {
         reports.push(report);
         if report.games == 3 {
             budget.stop();
@@ -210,12 +210,12 @@ fn a_board_that_cannot_be_proven_gets_the_score_of_quick_games() {
     let expected = format!("Estimate: X won {} of {}, O {}", wins.x, wording::count(games, "game"), wins.o);
     assert_eq!(wording::fairness(Mark::X, &verdict, true), expected);
 
-    let proven = solver::verdict(&Position::new(board("4x4")), &Budget::unlimited(), |_| {});
+    let proven = solver::verdict(&Position::new(board("4x4")), &Budget::unlimited(), &mut |_| {});
     assert_eq!((proven.games, wording::fairness(Mark::X, &proven, true).as_str()), (0, "X wins in 3 moves"));
 }
 
 fn assert_review_is_true(game: &Position, minimax: &mut Minimax) {
-    let review = solver::review(game, &Budget::unlimited(), |_| {});
+    let review = solver::review(game, &Budget::unlimited(), &mut |_| {});
     let mut mistakes = review.mistakes.iter();
     for (ply, &played) in game.moves().iter().enumerate() {
         let (before, after) = (game.rewound(ply), game.rewound(ply + 1));
@@ -280,7 +280,7 @@ fn a_review_finds_every_move_that_changed_the_result_and_every_missed_win_in_one
 
 fn review(name: &str, moves: &str, resigned: Option<Mark>) -> String {
     let game = position(board(name), moves);
-    wording::review(&game, resigned, &solver::review(&game, &Budget::unlimited().at_most(8_000), |_| {}))
+    wording::review(&game, resigned, &solver::review(&game, &Budget::unlimited().at_most(8_000), &mut |_| {}))
 }
 
 #[test]
@@ -318,7 +318,7 @@ fn on_gomoku_a_review_has_a_whole_graph_at_once_and_says_from_where_the_win_was_
     // O is doing well enough until it leaves a four alone.
     let game = position(board("gomoku"), "8,8 8,7 8,9 7,9 8,10 9,9 8,11 1,1 8,12");
     let (budget, mut reports) = (Budget::unlimited().at_most(100_000), Vec::<(u64, GameReview)>::new());
-    let review = solver::review(&game, &budget, |review| reports.push((budget.nodes(), review.clone())));
+    let review = solver::review(&game, &budget, &mut |review| reports.push((budget.nodes(), review.clone())));
     let (nodes, first) = &reports[0];
     assert!(
         *nodes < 20_000 && first.assessments.len() == 10 && !first.assessments.contains(&Assessment::Unknown)
@@ -334,6 +334,6 @@ fn on_gomoku_a_review_has_a_whole_graph_at_once_and_says_from_where_the_win_was_
 
     // O plays in the corners, and is lost long before X shows it.
     let game = position(board("gomoku"), "8,6 1,1 8,7 1,15 6,8 15,1 7,8 15,15 8,8 8,9 9,8 10,8 5,8");
-    let review = solver::review(&game, &Budget::unlimited().at_most(100_000), |_| {});
+    let review = solver::review(&game, &Budget::unlimited().at_most(100_000), &mut |_| {});
     assert!(matches!(review.forced_win(), Some((Mark::X, ..=4))), "{review:?}");
 }

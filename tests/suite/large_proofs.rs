@@ -193,7 +193,7 @@ fn every_position_on_the_line_of_a_quick_proof_is_proven_afresh() {
 fn the_analysis_proves_a_win_wherever_solve_does() {
     for (position, _) in tactics().filter(|(position, _)| value(position, 3_000) == Some(Value::Win)).take(4)
     {
-        let scores = Solver::new(&position, &nodes(0)).score_moves(&nodes(8_000), |_, _| {});
+        let scores = Solver::new(&position, &nodes(0)).score_moves(&nodes(8_000), &mut |_, _| {});
         assert!(scores.iter().any(|(_, score)| score.is_some_and(|score| score.value == Value::Win)));
     }
 }

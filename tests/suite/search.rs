@@ -15,7 +15,7 @@ fn on_small_positions_its_wins_and_losses_are_those_of_minimax() {
     let (mut search, mut decided) = (Search::default(), 0);
     for seed in 0..cases(150) {
         let (position, mut minimax) = (random_position(&mut Rng::with_seed(seed), 8), Minimax::default());
-        let best = search.rank(&position, &Budget::unlimited().at_most(2_000), 1, |_| {})[0];
+        let best = search.rank(&position, &Budget::unlimited().at_most(2_000), 1, &mut |_| {})[0];
         let value = minimax.of_move(&position, best.square).value;
         assert_eq!(value, minimax.score(&position).value, "{seed}");
         assert_eq!(best.estimate.seems_won(), value == Value::Win, "{seed}");
@@ -30,7 +30,7 @@ fn a_ranking_holds_different_moves_in_order_and_keeps_to_its_budget() {
     let (position, budget) =
         (position(board("gomoku"), "8,8 7,9 9,9 7,7"), Budget::unlimited().at_most(5_000));
     let mut reports = Vec::new();
-    let last = Search::default().rank(&position, &budget, 4, |ranking| reports.push(ranking.to_vec()));
+    let last = Search::default().rank(&position, &budget, 4, &mut |ranking| reports.push(ranking.to_vec()));
     assert!(reports.len() > 1 && reports.last() == Some(&last));
     for ranking in reports {
         assert!(ranking.is_sorted_by_key(|candidate| -candidate.estimate));
@@ -45,7 +45,7 @@ fn what_one_search_learns_saves_the_next_some_work() {
     let mut search = Search::default();
     let mut nodes_to_finish_each_iteration = || {
         let (budget, mut nodes) = (Budget::unlimited().at_most(10_000), Vec::new());
-        search.rank(&position, &budget, 1, |_| nodes.push(budget.nodes()));
+        search.rank(&position, &budget, 1, &mut |_| nodes.push(budget.nodes()));
         nodes
     };
     let (first, second) = (nodes_to_finish_each_iteration(), nodes_to_finish_each_iteration());

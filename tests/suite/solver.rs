@@ -49,7 +49,7 @@ fn assert_agrees_with(minimax: &mut Minimax, position: &Position) {
     );
     let moves: Vec<_> =
         position.legal_moves().map(|square| (square, Some(minimax.of_move(position, square)))).collect();
-    assert_eq!(solver.score_moves(&budget, |_, _| {}), moves, "{}", case());
+    assert_eq!(solver.score_moves(&budget, &mut |_, _| {}), moves, "{}", case());
 
     for solution in [quick, solution] {
         let line = Solver::new(position, &budget).line(solution, &budget);
@@ -108,7 +108,8 @@ fn every_move_of_the_reference_positions_has_its_value_and_distance() {
             let plies = i64::from(plies.unwrap_or(0));
             (square.to_string(), Json::from(if value == Value::Loss { -plies } else { plies }))
         };
-        let found = Solver::new(&position, &budget).score_moves(&budget, |_, _| {}).into_iter().map(signed);
+        let found =
+            Solver::new(&position, &budget).score_moves(&budget, &mut |_, _| {}).into_iter().map(signed);
         assert_eq!(Json::Object(found.collect()), case["plies"], "{case}");
     }
 }
@@ -154,7 +155,7 @@ fn a_spent_budget_gives_a_legal_estimate_and_no_proof() {
         let solver = Solver::new(&position, &budget);
         let evaluation = solver.solve(&budget);
         assert_eq!((evaluation.proven(), position.check(evaluation.best().unwrap())), (None, Ok(())));
-        assert!(solver.score_moves(&budget, |_, _| {}).iter().all(|(_, score)| score.is_none()));
+        assert!(solver.score_moves(&budget, &mut |_, _| {}).iter().all(|(_, score)| score.is_none()));
         assert!(budget.nodes() < 6_000);
     }
 }

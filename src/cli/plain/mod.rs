@@ -255,7 +255,7 @@ impl Plain<'_> {
             self.session.apply(Command::MarkAssisted)?;
         }
         let review =
-            solver::review(&game.position, &Budget::new(Budget::COACH_TIME).share(REVIEW_SHARE), |_| {});
+            solver::review(&game.position, &Budget::new(Budget::COACH_TIME).share(REVIEW_SHARE), &mut |_| {});
         Ok(wording::review(&game.position, game.resigned, &review))
     }
 

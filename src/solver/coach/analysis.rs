@@ -68,14 +68,14 @@ impl Analysis {
 }
 
 /// Reports each time that there is something new.
-pub fn analyse(position: &Position, budget: &Budget, report: impl FnMut(&Analysis)) -> Analysis {
+pub fn analyse(position: &Position, budget: &Budget, report: &mut dyn FnMut(&Analysis)) -> Analysis {
     let solver = Solver::new(position, budget);
     let analysis = Analysis { unproven: position.legal_moves().count(), ..Analysis::default() };
     let mut progress = AnalysisProgress { analysis, ranking: Vec::new(), report };
     let mut turn = FIRST_TURN;
     let next_turn = |turn| budget.within(turn).at_most(budget.nodes_left().div_ceil(2));
     if !solver.expects_proof() {
-        let ranking = solver.rank(&next_turn(turn), RANKED, |ranking| progress.rank(ranking));
+        let ranking = solver.rank(&next_turn(turn), RANKED, &mut |ranking| progress.rank(ranking));
         progress.rank(&ranking);
         if ranking.first().is_some_and(|best| best.estimate.chance() > 0.5)
             && let Some(Solution { score, best: Some(square) }) =
@@ -85,14 +85,14 @@ pub fn analyse(position: &Position, budget: &Budget, report: impl FnMut(&Analysi
         }
     }
     while !budget.is_spent() {
-        solver.score_moves(&next_turn(turn), |square, score| progress.prove(square, score));
+        solver.score_moves(&next_turn(turn), &mut |square, score| progress.prove(square, score));
         let Analysis { proven, unproven, .. } = &progress.analysis;
         if *unproven == 0 && proven.values().all(|score| score.is_complete()) {
             break;
         }
         if *unproven > 0 && progress.analysis.count(Value::Win) == 0 {
             // The shallow iterations of a later search are no news.
-            let ranking = solver.rank(&next_turn(turn), RANKED, |_| {});
+            let ranking = solver.rank(&next_turn(turn), RANKED, &mut |_| {});
             if progress.ranking.is_empty() || !budget.is_spent() {
                 progress.rank(&ranking);
             }
@@ -102,13 +102,13 @@ pub fn analyse(position: &Position, budget: &Budget, report: impl FnMut(&Analysi
     progress.analysis
 }
 
-struct AnalysisProgress<Report> {
+struct AnalysisProgress<'a> {
     analysis: Analysis,
     ranking: Vec<Candidate>,
-    report: Report,
+    report: &'a mut dyn FnMut(&Analysis),
 }
 
-impl<Report: FnMut(&Analysis)> AnalysisProgress<Report> {
+impl AnalysisProgress<'_> {
     fn prove(&mut self, square: Square, score: Score) {
         let known = self.analysis.proven.get(&square);
         if known.is_none_or(|known| !known.is_complete() && score.is_complete()) {

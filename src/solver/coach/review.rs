@@ -99,7 +99,7 @@ impl GameReview {
 }
 
 /// Reviews a game that is finished or still going on. It reports a first review quickly, and then better ones.
-pub fn review(game: &Position, budget: &Budget, mut report: impl FnMut(&GameReview)) -> GameReview {
+pub fn review(game: &Position, budget: &Budget, report: &mut dyn FnMut(&GameReview)) -> GameReview {
     let evaluations = vec![None; game.moves().len() + 1];
     let mut reviewer = Reviewer { game, budget, evaluations, search: Search::default() };
     let mut review = GameReview::default();

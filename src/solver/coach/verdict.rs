@@ -25,7 +25,7 @@ pub struct Verdict {
 }
 
 /// Reports after each game, when the value is proven, and again with its distance.
-pub fn verdict(start: &Position, budget: &Budget, mut report: impl FnMut(Verdict)) -> Verdict {
+pub fn verdict(start: &Position, budget: &Budget, report: &mut dyn FnMut(Verdict)) -> Verdict {
     let solver = Solver::new(start, budget);
     let mut verdict = Verdict::default();
     let mut solution = solver.solve(&budget.share(1.0 - GAMES_SHARE).within(FIRST_PROOF_TIME)).proven();

@@ -107,10 +107,10 @@ impl Search {
     /// A move to play, found in as little of the budget as the position needs. `None` once the game is over.
     pub fn choose(&mut self, position: &Position, budget: &Budget, seed: u64) -> Option<Candidate> {
         let mut time_manager = TimeManager::new(budget);
-        let is_enough = |progress: Iteration| {
+        let mut is_enough = |progress: Iteration| {
             progress.is_only_move || time_manager.is_enough(progress.best[0], progress.effort)
         };
-        self.deepen(position, budget, seed, 1, is_enough).first().copied()
+        self.deepen(position, budget, seed, 1, &mut is_enough).first().copied()
     }
 
     /// The best `count` moves, best first, which are also reported each time that the search gets deeper.
@@ -120,9 +120,9 @@ impl Search {
         position: &Position,
         budget: &Budget,
         count: usize,
-        mut report: impl FnMut(&[Candidate]),
+        report: &mut dyn FnMut(&[Candidate]),
     ) -> Vec<Candidate> {
-        self.deepen(position, budget, 0, count.max(1), |progress| {
+        self.deepen(position, budget, 0, count.max(1), &mut |progress| {
             report(progress.best);
             false
         })
@@ -134,7 +134,7 @@ impl Search {
         budget: &Budget,
         seed: u64,
         count: usize,
-        mut is_enough: impl FnMut(Iteration) -> bool,
+        is_enough: &mut dyn FnMut(Iteration) -> bool,
     ) -> Vec<Candidate> {
         if position.outcome().is_some() {
             return Vec::new();
