@@ -97,8 +97,9 @@ impl Shape {
         (0..self.rows).flat_map(move |row| (0..cols).map(move |col| Square::new(row, col)))
     }
 
+    /// In reading order.
     pub fn squares(&self) -> impl Iterator<Item = Square> {
-        self.places().filter(|&place| self.has(place))
+        SquaresInOrder { row_bits: &self.row_bits[..self.rows.into()], row: 0, rest: self.row_bits[0] }
     }
 
     pub fn square_count(&self) -> usize {
@@ -132,6 +133,28 @@ impl Shape {
                 transpose: code & 4 != 0,
             })
             .filter(|symmetry| self.squares().all(|square| self.has(symmetry.apply(square))))
+    }
+}
+
+/// Much of the game loops over squares. Written out, that runs and compiles faster than a chain of adapters.
+struct SquaresInOrder<'a> {
+    row_bits: &'a [u32],
+    row: u8,
+    /// The columns of that row that are still to come.
+    rest: u32,
+}
+
+impl Iterator for SquaresInOrder<'_> {
+    type Item = Square;
+
+    fn next(&mut self) -> Option<Square> {
+        while self.rest == 0 {
+            self.rest = *self.row_bits.get(usize::from(self.row) + 1)?;
+            self.row += 1;
+        }
+        let col = self.rest.trailing_zeros() as u8;
+        self.rest &= self.rest - 1;
+        Some(Square::new(self.row, col))
     }
 }
 
