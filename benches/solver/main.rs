@@ -1,8 +1,10 @@
 //! The solver, from cold. Name parts to run only those: `cargo bench --bench solver -- tactics puzzles`.
 //!
 //! `PEER` may name another solver, run as `PEER ROWS COLS K [ROW,COL ...]`, that prints the value first.
+//! The part `minimax` needs `--features minimax`.
 //! `TACTICS` may name another file of gomoku positions. `SEED` picks other random positions.
 
+#[cfg(feature = "minimax")]
 mod rival;
 
 use std::process::Command;
@@ -30,8 +32,9 @@ fn main() {
     let mut rng = Rng::with_seed(std::env::var("SEED").map_or(2027, |seed| seed.parse().unwrap()));
     let named: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
     // The short searches come first, while the heap is fresh.
-    let parts: [(_, fn(&mut Rng)); 9] = [
-        ("minimax", |_| beside_minimax()),
+    let parts: &[(_, fn(&mut Rng))] = &[
+        #[cfg(feature = "minimax")]
+        ("minimax", |_| rival::compare()),
         ("peer", beside_peer),
         ("replies", replies),
         ("puzzles", puzzles),
@@ -272,21 +275,5 @@ fn stopping() {
             "{side}x{side} k={k} stops within {:.2?}",
             [5, 100, 900, 3_000].map(delay).into_iter().max().unwrap()
         );
-    }
-}
-
-fn beside_minimax() {
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    for (rows, cols, k) in [(4, 5, 4), (5, 6, 4), (6, 6, 4)] {
-        let position = empty(rows, cols, k);
-        let budget = Budget::unlimited().on_one_thread();
-        let (solution, ours) = timed(|| Solver::new(&position, &budget).solve(&budget).proven().unwrap());
-        print!("{rows}x{cols} k={k}: {ours:.2?} on one thread");
-        for threads in [1, cores] {
-            let (value, theirs) = rival::solve(position.board(), threads);
-            assert_eq!(value, solution.score.value);
-            print!("; minimax on {threads}: {theirs:.2?}, {:.0}x", theirs.div_duration_f64(ours));
-        }
-        println!();
     }
 }

@@ -9,15 +9,15 @@ use minimax::{
     Strategy, Winner,
 };
 use tictactoe::engine::{Board, Square};
-use tictactoe::solver::Value;
+use tictactoe::solver::{Budget, Solver, Value};
 
-use crate::timed;
+use crate::{empty, timed};
 
 const TABLE_BYTES: usize = 64 << 20;
 
 /// The value of the empty board, and the quickest time on this many threads over the crate's settings.
 /// Its tables are made before the clock starts.
-pub fn solve(board: &Board, threads: usize) -> (Value, Duration) {
+fn solve(board: &Board, threads: usize) -> (Value, Duration) {
     let start = Bitboard::new(board);
     let plain = IterativeOptions::new().with_table_byte_size(TABLE_BYTES);
     let by_twos = plain.with_double_step_increment();
@@ -161,5 +161,21 @@ impl Evaluator for NoOpinion {
 
     fn evaluate(&self, _: &Bitboard) -> Evaluation {
         0
+    }
+}
+
+pub fn compare() {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    for (rows, cols, k) in [(4, 5, 4), (5, 6, 4), (6, 6, 4)] {
+        let position = empty(rows, cols, k);
+        let budget = Budget::unlimited().on_one_thread();
+        let (solution, ours) = timed(|| Solver::new(&position, &budget).solve(&budget).proven().unwrap());
+        print!("{rows}x{cols} k={k}: {ours:.2?} on one thread");
+        for threads in [1, cores] {
+            let (value, theirs) = solve(position.board(), threads);
+            assert_eq!(value, solution.score.value);
+            print!("; minimax on {threads}: {theirs:.2?}, {:.0}x", theirs.div_duration_f64(ours));
+        }
+        println!();
     }
 }
