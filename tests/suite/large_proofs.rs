@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
-use tictactoe::engine::{Mark, Outcome, Position, Shape, Square, board_file};
+use tictactoe::engine::board_file::BoardFile;
+use tictactoe::engine::{Board, Mark, Outcome, Position, Shape, Square, board_file};
 use tictactoe::solver::{Budget, Solution, Solver, Value};
 
 use crate::support::{board, cases, custom, position, random_move, rectangle};
@@ -219,4 +220,25 @@ fn with_little_memory_to_be_had_the_search_is_smaller_and_does_not_abort() {
         .args(["-c", script, env!("CARGO_BIN_EXE_tictactoe")])
         .env(tictactoe::store::Store::VARIABLE, data.path());
     assert!(crate::support::output(&mut limited).contains("estimate"));
+}
+
+#[test]
+fn hundreds_of_forced_blocks_in_a_row_fit_in_a_small_stack() {
+    // A path winds down the board, with a mark on every other square. Each block threatens the next free square.
+    let mut rows = vec![vec!['#'; 32]; 32];
+    let path: Vec<_> =
+        (0..256).map(|n| (n / 16 * 2, 2 * if n / 16 % 2 == 0 { n % 16 } else { 15 - n % 16 })).collect();
+    for (step, pair) in path[..241].windows(2).enumerate() {
+        let [(row, col), (next_row, next_col)] = [pair[0], pair[1]];
+        rows[row][col] = if step == 0 { 'X' } else { '.' };
+        rows[(row + next_row) / 2][(col + next_col) / 2] = ['X', 'O'][step % 2];
+    }
+    // With this row more than 256 squares matter, and positions are at their widest.
+    rows[31].fill('.');
+    let file: BoardFile =
+        rows.iter().map(|row| String::from_iter(row) + "\n").collect::<String>().parse().unwrap();
+    let position = Position::from_marks(Board::clone(&custom(file.shape, 3)), &file.marks).unwrap();
+    let small_stack = std::thread::Builder::new().stack_size(1 << 20);
+    let solved = small_stack.spawn(move || value(&position, 100_000)).unwrap().join().unwrap();
+    assert_eq!(solved, Some(Value::Draw));
 }

@@ -24,9 +24,10 @@ const SHARED_PLIES: usize = 10;
 const CLAIM_PENALTY: f32 = 1e6;
 /// A move is followed until its numbers have grown at least this much, whatever rounding does to a threshold.
 const LEAST_GROWTH: f32 = 1.01;
-/// A line of play is given up once its positions take this much of the stack. Only boards of over 200 squares
-/// have a line so long.
-const STACK_BYTES: usize = 200 << 10;
+/// A line of play is given up once its positions take this many bytes. With their copies and a search for a chain,
+/// they then fit in the 1 MiB stack that Windows gives. That is 25 unforced plies at the widest, and 140 or more
+/// on up to 256 squares.
+const STACK_BYTES: usize = 128 << 10;
 /// The table holds the open nodes too. In a smaller one, the search would spend its time finding them again.
 const LEAST_TABLE_BYTES: usize = 128 << 10;
 
@@ -228,13 +229,8 @@ impl<'a, const S: usize, const L: usize> ProofSearch<'a, S, L> {
         {
             return Ok(result);
         }
-        // A forced block needs no node of its own.
         if let Some(block) = threats.first() {
-            let (next, known) = (graph.play(&position, block), known.map(ProofNumbers::flipped));
-            let result =
-                self.visit(next, known, thresholds.flipped(), unanswered).map_err(ProofNumbers::flipped)?;
-            let lost = ProofResult::new(false, zone_of_threats(&position, result.zone | threats));
-            return Ok(if result.is_proven { lost } else { result.won_by(block) });
+            return self.visit_after_block(&position, block, known, thresholds, unanswered);
         }
 
         let mover = usize::from(position.attacker_moves);
@@ -255,6 +251,39 @@ impl<'a, const S: usize, const L: usize> ProofSearch<'a, S, L> {
         node.add_work(self.counter.nodes - nodes_before);
         self.prover.table.insert(key, node);
         visit
+    }
+
+    /// A forced block needs no node of its own. It may force another, and so on for hundreds of moves, so those are
+    /// played in a loop and take no stack.
+    fn visit_after_block(
+        &mut self,
+        position: &BitPosition<S, L>,
+        block: usize,
+        known: Option<ProofNumbers>,
+        thresholds: ProofNumbers,
+        unanswered: Bits<S>,
+    ) -> Visit<S> {
+        let graph = &self.prover.graph;
+        let (mut next, mut blocks) = (graph.play(position, block), 1);
+        loop {
+            next.trim();
+            let threats = graph.threats(&next.opponent, next.free);
+            let Some(block) = threats.first().filter(|_| !threats.has_several()) else { break };
+            (next, blocks) = (graph.play(&next, block), blocks + 1);
+        }
+        self.counter.count(blocks - 1);
+        let is_same_mover = blocks % 2 == 0;
+        let converted = |numbers: ProofNumbers| if is_same_mover { numbers } else { numbers.flipped() };
+        let visit = self.visit(next, known.map(converted), converted(thresholds), unanswered);
+        let mut result = visit.map_err(converted)?;
+        if blocks > 1 {
+            // Both sides have made threats, so an extra mark anywhere might matter.
+            result = ProofResult::new(result.is_proven, Bits::FULL);
+        }
+        if result.is_proven == is_same_mover {
+            return Ok(result.won_by(block));
+        }
+        Ok(ProofResult::new(false, zone_of_threats(position, result.zone | Bits::single(block))))
     }
 
     /// The results that are quicker to see than to look up. `threats` are the opponent's.
