@@ -96,8 +96,8 @@ impl<const N: usize, T: Member> Bits<N, T> {
         })
     }
 
-    /// Leaves out each move that has an earlier twin under a symmetry of the board, if that keeps both sides' marks
-    /// where they are.
+    /// `image` is one symmetry of the board. If it maps each side's marks onto themselves, this leaves out each move
+    /// whose image is an earlier move of the set.
     pub fn up_to_symmetry(self, marks: [Self; 2], image: impl Fn(T) -> T) -> Self {
         if marks.iter().any(|marks| marks.iter().any(|mark| !marks.contains(image(mark)))) {
             return self;

@@ -128,7 +128,7 @@ impl Budget {
         self.last_node.saturating_sub(self.nodes())
     }
 
-    /// Where the system would refuse a block of 4 GiB, this is at most a quarter of the largest that it gives.
+    /// The memory that was asked for. If 4 GiB cannot be reserved, at most a quarter of the largest block that can.
     pub(super) fn memory(&self) -> usize {
         static LIMIT: LazyLock<usize> = LazyLock::new(|| {
             // Reserving a block costs next to nothing, since its pages are never touched.

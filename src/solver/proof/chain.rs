@@ -35,22 +35,23 @@ struct ChainSearch<'a, const S: usize, const L: usize> {
 }
 
 impl<const S: usize, const L: usize> ChainSearch<'_, S, L> {
-    /// Only threats on `fresh` lines are followed, so unrelated threats are not tried in every order.
+    /// `fresh` has the lines through the last unforced move, and through the forced ones since. Only threats on those
+    /// are followed, so that unrelated threats are not tried in every order.
     fn extend(&mut self, position: &BitPosition<S, L>, fresh: Bits<L>) -> Option<Chain<S>> {
         let graph = self.graph;
         let must_block = graph.threats(&position.opponent, position.free);
         if must_block.has_several() {
             return None;
         }
-        let twos = position.mover.needing(2);
+        let lacking_two = position.mover.needing(2);
         let (mut threatening, mut doubly) = (Bits::EMPTY, Bits::EMPTY);
-        for line in twos.iter() {
+        for line in lacking_two.iter() {
             let squares = graph.line_squares[line] & position.free;
             doubly |= threatening & squares;
             threatening |= squares;
         }
         let replies_to = |square: usize| {
-            graph.squares_on(twos & graph.lines_through[square], position.free).without(square)
+            graph.squares_on(lacking_two & graph.lines_through[square], position.free).without(square)
         };
         let zone_of = |square: usize| {
             let counters = position.opponent.needing(2) - graph.lines_through[square];
@@ -74,15 +75,15 @@ impl<const S: usize, const L: usize> ChainSearch<'_, S, L> {
         if !position.mover.limit.allows(3) {
             return None;
         }
-        let threes = position.mover.needing(3);
+        let lacking_three = position.mover.needing(3);
         let followed = if must_block.is_empty() {
-            graph.squares_on(twos & fresh, position.free)
+            graph.squares_on(lacking_two & fresh, position.free)
         } else {
             must_block & threatening
         };
         for first in followed.iter() {
             let through = graph.lines_through[first];
-            if must_block.is_empty() && !through.meets(threes) {
+            if must_block.is_empty() && !through.meets(lacking_three) {
                 continue;
             }
             if self.threats_left == 0 {

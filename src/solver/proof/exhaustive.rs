@@ -18,9 +18,9 @@ use crate::solver::budget::{Budget, NodeCounter};
 
 /// A search shorter than this is over before another thread could start.
 const SOLO_NODES: u64 = 500;
-/// Threads keep out of each other's way for this many plies from the root, by taking an attack that another has
-/// claimed to cost this many times as much.
+/// Threads keep out of each other's way for this many plies from the root.
 const SHARED_PLIES: usize = 10;
+/// There, an attack that another thread is searching counts as this many times dearer.
 const CLAIM_PENALTY: f32 = 1e6;
 /// A move is followed until its numbers have grown at least this much, whatever rounding does to a threshold.
 const LEAST_GROWTH: f32 = 1.01;
@@ -50,7 +50,7 @@ pub trait Exhaustive {
         budget: &Budget,
     ) -> Option<Answer>;
 
-    /// A move that wins, or else the likeliest that might stop what the opponent threatens.
+    /// A win in one, a block, or else the defence that lies on most of the opponent's lines.
     fn resistance(&self, after: &[Square]) -> Option<Square>;
 
     /// Puts other guesses in place of the usual ones, for tuning them.
@@ -118,6 +118,12 @@ type ProofNode<const S: usize> = Node<ProofResult<S>, Edge>;
 
 /// A node's result, or else its numbers.
 type Visit<const S: usize> = Result<ProofResult<S>, ProofNumbers>;
+
+enum FirstVisit<const S: usize> {
+    Expanded(ProofNode<S>),
+    Settled(ProofResult<S>),
+    TooCostly(ProofNumbers),
+}
 
 /// What the questions about one position share, and the threads that work on one.
 pub struct ExhaustiveProver<const S: usize, const L: usize> {
@@ -212,13 +218,14 @@ impl<'a, const S: usize, const L: usize> ProofSearch<'a, S, L> {
     }
 
     /// Searches until the position is settled, its numbers reach `thresholds`, or the budget is spent. `known`
-    /// has its numbers from an earlier visit, and `unanswered` the attacker's other moves at their last turn.
+    /// has its numbers from an earlier visit. `unrefuted` has the attacker's other moves at their last turn: a
+    /// pairing avoids those squares where it can, so that one proof refutes them too.
     fn visit(
         &mut self,
         mut position: BitPosition<S, L>,
         known: Option<ProofNumbers>,
         thresholds: ProofNumbers,
-        unanswered: Bits<S>,
+        unrefuted: Bits<S>,
     ) -> Visit<S> {
         let (graph, nodes_before) = (&self.prover.graph, self.counter.nodes);
         self.counter.count(1);
@@ -230,23 +237,24 @@ impl<'a, const S: usize, const L: usize> ProofSearch<'a, S, L> {
             return Ok(result);
         }
         if let Some(block) = threats.first() {
-            return self.visit_after_block(&position, block, known, thresholds, unanswered);
+            return self.visit_after_block(&position, block, known, thresholds, unrefuted);
         }
 
         let mover = usize::from(position.attacker_moves);
-        let live_squares = graph.list_gaps(&mut position.mover, position.free, &mut self.lines[mover])
-            | graph.list_gaps(&mut position.opponent, position.free, &mut self.lines[1 - mover]);
+        let live_squares = graph.prune_lines(&mut position.mover, position.free, &mut self.lines[mover])
+            | graph.prune_lines(&mut position.opponent, position.free, &mut self.lines[1 - mover]);
         let key = position.key(live_squares);
         let mut node = match self.prover.table.get(key) {
             Some(node) if node.edges.is_empty() => return Ok(node.state),
             Some(node) => node,
-            None => match self.first_visit(&position, live_squares, known, thresholds, unanswered) {
-                Ok(node) => node,
-                Err(visit) => return visit,
+            None => match self.first_visit(&position, live_squares, known, thresholds, unrefuted) {
+                FirstVisit::Expanded(node) => node,
+                FirstVisit::Settled(result) => return Ok(result),
+                FirstVisit::TooCostly(numbers) => return Err(numbers),
             },
         };
         self.ply += 1;
-        let visit = self.search_moves(&mut node, key, &position, thresholds, unanswered);
+        let visit = self.search_moves(&mut node, key, &position, thresholds, unrefuted);
         self.ply -= 1;
         node.add_work(self.counter.nodes - nodes_before);
         self.prover.table.insert(key, node);
@@ -261,7 +269,7 @@ impl<'a, const S: usize, const L: usize> ProofSearch<'a, S, L> {
         block: usize,
         known: Option<ProofNumbers>,
         thresholds: ProofNumbers,
-        unanswered: Bits<S>,
+        unrefuted: Bits<S>,
     ) -> Visit<S> {
         let graph = &self.prover.graph;
         let (mut next, mut blocks) = (graph.play(position, block), 1);
@@ -274,7 +282,7 @@ impl<'a, const S: usize, const L: usize> ProofSearch<'a, S, L> {
         self.counter.count(blocks - 1);
         let is_same_mover = blocks % 2 == 0;
         let converted = |numbers: ProofNumbers| if is_same_mover { numbers } else { numbers.flipped() };
-        let visit = self.visit(next, known.map(converted), converted(thresholds), unanswered);
+        let visit = self.visit(next, known.map(converted), converted(thresholds), unrefuted);
         let mut result = visit.map_err(converted)?;
         if blocks > 1 {
             // Both sides have made threats, so an extra mark anywhere might matter.
@@ -290,8 +298,9 @@ impl<'a, const S: usize, const L: usize> ProofSearch<'a, S, L> {
     fn obvious(&self, position: &BitPosition<S, L>, threats: Bits<S>) -> Option<ProofResult<S>> {
         let graph = &self.prover.graph;
         let loss = |zone| ProofResult::new(false, zone_of_threats(position, zone));
+        let win = |square, zone| loss(zone).won_by(square);
         if let Some(square) = graph.threats(&position.mover, position.free).first() {
-            Some(loss(Bits::EMPTY).won_by(square))
+            Some(win(square, Bits::EMPTY))
         } else if position.attacker().live.is_empty() {
             Some(ProofResult::new(!position.attacker_moves, Bits::EMPTY))
         } else if threats.has_several() {
@@ -299,7 +308,7 @@ impl<'a, const S: usize, const L: usize> ProofSearch<'a, S, L> {
         } else if !threats.is_empty() {
             None
         } else if let Some(chain) = find_chain(graph, position) {
-            Some(loss(chain.zone).won_by(chain.first))
+            Some(win(chain.first, chain.zone))
         } else {
             // A win in two moves is a fork, which is a chain.
             (!position.mover.limit.allows(3)).then(|| loss(Bits::FULL))
@@ -314,27 +323,30 @@ impl<'a, const S: usize, const L: usize> ProofSearch<'a, S, L> {
         live_squares: Bits<S>,
         known: Option<ProofNumbers>,
         thresholds: ProofNumbers,
-        unanswered: Bits<S>,
-    ) -> Result<ProofNode<S>, Visit<S>> {
+        unrefuted: Bits<S>,
+    ) -> FirstVisit<S> {
         // If the opponent would have a chain after a pass, any move outside its zone loses to the same chain.
         let defences = find_chain(&self.prover.graph, &position.passed()).map(|chain| chain.zone);
         if defences.is_none() && !position.opponent.limit.allows(3) {
-            return Err(Ok(ProofResult::new(true, Bits::FULL)));
+            return FirstVisit::Settled(ProofResult::new(true, Bits::FULL));
         }
         if let Some(numbers) = known {
-            return Ok(self.expand(position, live_squares, defences, numbers));
+            return FirstVisit::Expanded(self.expand(position, live_squares, defences, numbers));
         }
-        let mut pairing = PairingStrategy::new(&self.lines[1], unanswered);
+        let mut pairing = PairingStrategy::new(&self.lines[1], unrefuted);
         if position.attacker_moves && pairing.complete() {
             let (loose, substitutes) = pairing.loose_squares();
-            return Err(Ok(ProofResult { loose, ..ProofResult::new(false, pairing.used | substitutes) }));
+            return FirstVisit::Settled(ProofResult {
+                loose,
+                ..ProofResult::new(false, pairing.used | substitutes)
+            });
         }
         let features = heuristic::features(&self.lines, defences.is_some(), live_squares, &pairing);
         let numbers = self.tunings[usize::from(position.attacker_moves)].numbers(features);
         if !numbers.are_under(thresholds) {
-            return Err(Err(numbers));
+            return FirstVisit::TooCostly(numbers);
         }
-        Ok(self.expand(position, live_squares, defences, numbers))
+        FirstVisit::Expanded(self.expand(position, live_squares, defences, numbers))
     }
 
     /// Makes an edge for each move that needs searching.
@@ -379,7 +391,7 @@ impl<'a, const S: usize, const L: usize> ProofSearch<'a, S, L> {
         key: u128,
         position: &BitPosition<S, L>,
         thresholds: ProofNumbers,
-        mut unanswered: Bits<S>,
+        mut unrefuted: Bits<S>,
     ) -> Visit<S> {
         let is_shared =
             position.attacker_moves && self.ply <= SHARED_PLIES && self.counter.budget.is_racing();
@@ -402,10 +414,11 @@ impl<'a, const S: usize, const L: usize> ProofSearch<'a, S, L> {
                 claims.push((key, node.edges[place].square));
             }
             if position.attacker_moves {
-                unanswered = node.edges.iter().map(|edge| edge.square.into()).collect();
+                unrefuted = node.edges.iter().map(|edge| edge.square.into()).collect();
             }
 
-            // The move is followed until this node passes its thresholds, or another move looks much better.
+            // The move is followed until this node passes its thresholds, or another move looks much better. Its
+            // proof number adds to this node's disproof number, and its disproof number makes this node's proof number.
             let edge = &mut node.edges[place];
             let ratio = self.tunings[usize::from(position.attacker_moves)].switch_ratios
                 [usize::from(edge.is_visited)];
@@ -416,7 +429,7 @@ impl<'a, const S: usize, const L: usize> ProofSearch<'a, S, L> {
                 disproof: growth.max(LEAST_GROWTH) * edge.numbers.disproof,
             };
             let next = self.prover.graph.play(position, edge.square.into());
-            let visit = self.visit(next, edge.is_visited.then_some(edge.numbers), thresholds, unanswered);
+            let visit = self.visit(next, edge.is_visited.then_some(edge.numbers), thresholds, unrefuted);
             if is_shared {
                 locked(&self.prover.claims).retain(|&claim| claim != (key, edge.square));
             }

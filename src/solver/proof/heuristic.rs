@@ -74,13 +74,13 @@ pub struct Tuning {
     /// A square weighs as much as its share of the potentials. These multiply the mover's lines and the
     /// opponent's, where they lack two marks, three, and more.
     pub line_factors: [[f32; 3]; 2],
-    /// The binary logarithm of what the heaviest move is guessed to cost, beside its position's proof number, and
-    /// what each heavier move adds to that.
+    /// The guessed cost of the heaviest move, as log2 of its ratio to the position's proof number, and what each
+    /// place further down the order adds to that.
     pub first_cost: f32,
     pub cost_per_rank: f32,
     /// What a move's penalty gains for each unit by which it is lighter than the heaviest.
     pub penalty_per_weight: f32,
-    /// The binary logarithm of what refuting all moves is guessed to cost, beside the position's disproof number.
+    /// The guessed cost of refuting every move, as log2 of its ratio to the position's disproof number.
     pub failure_cost: f32,
     /// The 1 + ε trick: the search stays with a move until it costs this many times the next best. The first is
     /// for a move's first visit.

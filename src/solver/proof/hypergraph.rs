@@ -110,10 +110,9 @@ impl<const S: usize, const L: usize> Hypergraph<S, L> {
         next
     }
 
-    /// Lists the gaps of each of a side's lines, and returns them all in one set. A
-    /// line that has all the gaps of its neighbour is given up,
-    /// since it cannot be completed before that is, and is blocked when that is.
-    pub fn list_gaps(&self, side: &mut Side<S, L>, free: Bits<S>, list: &mut Vec<Bits<S>>) -> Bits<S> {
+    /// Drops from `side.live` each line whose gaps include all of its neighbour's: the neighbour is finished first,
+    /// and to block it blocks both. Lists the gaps of each line that is left, and returns them all in one set.
+    pub fn prune_lines(&self, side: &mut Side<S, L>, free: Bits<S>, list: &mut Vec<Bits<S>>) -> Bits<S> {
         list.clear();
         let mut previous = 0;
         for line in side.live.iter() {
@@ -160,7 +159,7 @@ pub struct Side<const S: usize, const L: usize> {
     pub live: Bits<L>,
     /// The squares taken since the start.
     pub marks: Bits<S>,
-    /// Only the attacker is ever in a hurry.
+    /// The moves left. The defender's are always unlimited.
     pub limit: Limit,
     /// Each line's need, less one, in binary: one digit of every line in each plane.
     planes: [Bits<L>; PLANES],

@@ -42,7 +42,7 @@ const SMALL_LINES: usize = 128;
 const FIRST_THREATS_ON_SMALL_BOARD: u64 = 1024;
 /// With up to this many squares, the exhaustive search is no long shot.
 const MIDDLING_SQUARES: usize = 128;
-/// For this many lines, a node of the exhaustive search takes about half as long as one of the threat search.
+/// A node of the exhaustive search takes about (1 + lines / this) / 4 times as long as one of the threat search.
 const LINES_PER_NODE: u64 = 64;
 /// Breaker seldom holds against a greater potential than this, in a proof that can be finished.
 const HOPEFUL_POTENTIAL: f32 = 3.7;

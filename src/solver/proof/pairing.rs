@@ -207,8 +207,8 @@ impl<'a, const S: usize> PairingStrategy<'a, S> {
     /// last line of its first half.
     fn cuts(&self, crowded: Bits<S>, all_crowded: Bits<S>) -> Vec<(u32, u16, u16)> {
         let mut cuts = Vec::with_capacity(self.lines.len());
+        // How many squares of a core are not taken, up to the two that are of use. That needs no population count.
         let outside = |core: Bits<S>, taken: Bits<S>| {
-            // Only two squares are of use, and counting so far needs no population count.
             u32::from(!core.is_subset(taken)) + u32::from((core - taken).has_several())
         };
         for (number, group) in (0..).zip(&self.groups).filter(|(_, group)| group.core.is_subset(crowded)) {

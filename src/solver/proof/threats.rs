@@ -2,7 +2,7 @@
 //! keeps proof numbers alone, since only a win is of use.
 //!
 //! The attacker tries only a few likely moves, so a failure proves nothing. The defender is allowed every
-//! move: each is either searched, or lies outside the `zone` of a refutation that has been. So a win is real.
+//! move: each is either searched, or lies outside the `zone` of the proof that a pass loses. So a win is real.
 
 use super::table::{Node, ProofTable, two_cheapest};
 use super::zone::{self, FOURS_TRIED};
@@ -33,7 +33,7 @@ const QUIET_ATTACK: f32 = 5.0;
 /// How much an attack's surprisal counts until it is visited, and how much it counts for good.
 const FIRST_SURPRISAL: f32 = 0.2;
 const LASTING_SURPRISAL: f32 = 0.14;
-/// How much it counts against every attack that even the likeliest is uncertain.
+/// Penalises all of a position's attacks where even the likeliest has a low probability.
 const UNCERTAINTY: f32 = 0.07;
 /// The search stays with an attack until it costs this many times the next best.
 const SWITCH_RATIO: f32 = 1.65;

@@ -3,7 +3,8 @@
 //! A defence that was never searched is an extra mark of this kind. So where a proof leaves defences out,
 //! its zone must allow for one more extra mark than its parent's. The zone of order `n` holds the squares
 //! that the proof plays on, and those where a defender's line could do harm with `n` extra marks. The win
-//! survives any extra marks of which, for every `n`, fewer than `n` are in the zone of order `n`.
+//! survives any extra marks of which, for every `n`, fewer than `n` are in the zone of order `n`: none in
+//! that of order 1, at most one in that of order 2, and so on.
 
 use super::threats::{PROVEN, ThreatEdge, ThreatNode, ThreatTable, key};
 use crate::engine::Mark;
