@@ -1,4 +1,5 @@
-//! Tunes the guesses of the exhaustive search by SPSA, for the least time on random openings.
+//! Tunes the guesses of the exhaustive search by SPSA, for the least time on random openings. SPSA moves all the
+//! weights at random, times that and the opposite move, and steps towards the faster.
 //!
 //! `cargo run --release --example tune -- maker-breaker 30` tunes that kind of game for half an hour; the others are
 //! `unlimited` and `limited`. It starts from the weights in `src/solver/proof/heuristic.rs`, and prints new ones to
@@ -33,10 +34,17 @@ const MEMORY: usize = 256 << 20;
 const PERTURBATION: f32 = 0.12;
 const FIRST_STEP: f32 = 0.02;
 /// The usual value and spread of each feature. A weight is moved so as to leave the usual position's guess alone.
-#[rustfmt::skip]
 const USUAL_FEATURES: [(f32, f32); FEATURES] = [
-    (0.0, 0.5), (1.8, 0.3), (1.5, 0.5), (0.5, 1.0), (0.5, 1.0), (0.0, 0.5),
-    (40.0, 5.0), (3.0, 3.0), (19.0, 3.0), (2.0, 1.5),
+    (0.0, 0.5),  // The constant term.
+    (1.8, 0.3),  // The attacker's potential.
+    (0.0, 0.5),  // The defender's, of which the Maker-Breaker game has none.
+    (0.5, 1.0),  // The attacker's threes.
+    (0.0, 1.0),  // The defender's.
+    (0.0, 0.5),  // Whether the mover is threatened.
+    (40.0, 5.0), // The squares that matter.
+    (3.0, 3.0),  // The pairing's spare squares.
+    (19.0, 3.0), // Its groups.
+    (2.0, 1.5),  // Its missing squares.
 ];
 
 struct Case {
