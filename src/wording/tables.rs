@@ -29,7 +29,8 @@ pub fn boards(rows: &[(Arc<Board>, Player, Tally)]) -> TextTable {
 /// A heading, and the figure that goes under it.
 pub type TallyColumn = (&'static str, fn(&Tally) -> String);
 
-/// The columns of the scoreboard, of a tournament's table and of the all-time tables. The points come last.
+/// The columns of the scoreboard, of a tournament's table and of the all-time tables. The points must come last,
+/// and the scoreboard's tallies have no streaks.
 pub const RESULT_COLUMNS: &[TallyColumn] = &[
     ("W", |tally| tally.wins.to_string()),
     ("L", |tally| tally.losses.to_string()),
