@@ -102,6 +102,7 @@ struct Question<'a> {
     /// The position that those moves lead to.
     position: &'a Position,
     attacker: Mark,
+    potential: f32,
     /// There is no win in fewer moves than this.
     fewest_moves: u16,
     has_maker_won: bool,
@@ -166,6 +167,7 @@ impl<'a> Prover<'a> {
             after,
             position: &position,
             attacker,
+            potential: potential(&position, attacker),
             fewest_moves: 2,
             has_maker_won: false,
             have_tiles_failed: false,
@@ -216,7 +218,12 @@ impl<'a> Prover<'a> {
             })
             .or_else(|| {
                 take_turns(maker_breaker, &mut |question, turn| {
-                    self.solve_maker_breaker(question, turn, budget)
+                    let turn = if question.potential <= HOPEFUL_POTENTIAL {
+                        turn
+                    } else {
+                        round / (LONG_SHOT * LONG_SHOT)
+                    };
+                    self.solve_maker_breaker(question, &self.turn(turn, budget))
                 })
             })
             .or_else(|| {
@@ -255,16 +262,11 @@ impl<'a> Prover<'a> {
         None
     }
 
-    fn solve_maker_breaker(&self, question: &mut Question, turn: u64, budget: &Budget) -> Option<Answer> {
+    fn solve_maker_breaker(&self, question: &mut Question, budget: &Budget) -> Option<Answer> {
         if question.has_maker_won {
             return None;
         }
-        let lines = 0..self.position.board().lines().len();
-        let needs = lines.filter_map(|line| question.position.needs(question.attacker, line));
-        let potential: f32 = needs.map(|need| heuristic::line_weight(need.into())).sum();
-        let turn = if potential <= HOPEFUL_POTENTIAL { turn } else { turn / (LONG_SHOT * LONG_SHOT) };
-        let answer =
-            self.search(question.after, question.attacker, Ruleset::MakerBreaker, &self.turn(turn, budget))?;
+        let answer = self.search(question.after, question.attacker, Ruleset::MakerBreaker, budget)?;
         question.has_maker_won = answer.attacker_wins;
         (!answer.attacker_wins).then_some(answer)
     }
@@ -293,4 +295,9 @@ impl Question<'_> {
         self.have_tiles_failed = answer.attacker_wins;
         (!answer.attacker_wins).then_some(answer)
     }
+}
+
+fn potential(position: &Position, attacker: Mark) -> f32 {
+    let needs = (0..position.board().lines().len()).filter_map(|line| position.needs(attacker, line));
+    needs.map(|need| heuristic::line_weight(need.into())).sum()
 }
