@@ -63,6 +63,11 @@ const GUIDANCE_GROWTH: u32 = 4;
 const UNGUIDED_PENALTY: f32 = 100.0;
 /// The most steps for finding the zone of a refuted pass. Without one, every square is a defence.
 const PASS_STEPS: u32 = 1_000;
+/// The zone of any other refutation is worth only this many steps, and only while this many defences are open.
+const DEFENCE_STEPS: u32 = 160;
+const MANY_DEFENCES: usize = 14;
+/// To leave defences out widens the position's own zone, so it is not done for fewer than this.
+const WORTH_LEAVING_OUT: usize = 2;
 /// Later positions are so seldom symmetric that it is not worth a look.
 const SYMMETRIC_PLIES: usize = 5;
 
@@ -86,11 +91,13 @@ pub struct ThreatEdge {
     pub cost: Cost,
     /// For an attack, what its cost is multiplied by for being unlikely.
     penalty: f32,
+    /// For a defence, whether its refutation has been taken to refute others too. The pass's always is.
+    pub refutes_others: bool,
 }
 
 impl ThreatEdge {
     fn new(square: Option<SquareIndex>, cost: Cost) -> ThreatEdge {
-        ThreatEdge { square, cost, penalty: 1.0 }
+        ThreatEdge { square, cost, penalty: 1.0, refutes_others: square.is_none() }
     }
 }
 
@@ -246,8 +253,10 @@ impl<'a> ThreatSearch<'a> {
             let (dearest, ..) = two_cheapest(node.edges.iter().map(|edge| -edge.cost));
             let edge = &mut node.edges[dearest];
             self.follow(edge, edge.cost + (threshold - cost) / factor);
-            if edge.cost == PROVEN && edge.square.is_none() {
-                self.list_defences_in_zone(node);
+            match (edge.cost == PROVEN, edge.square) {
+                (true, None) => self.list_defences_in_zone(node),
+                (true, Some(_)) => self.drop_defences_outside_zone(&mut node.edges, dearest),
+                _ => {}
             }
         }
     }
@@ -273,6 +282,7 @@ impl<'a> ThreatSearch<'a> {
                 square: Some(square),
                 cost: cost * exp(FIRST_SURPRISAL * (surprisal - least)),
                 penalty: exp(LASTING_SURPRISAL * (surprisal - least) + UNCERTAINTY * least),
+                refutes_others: false,
             }
         };
         moves.into_iter().map(attack).collect()
@@ -299,11 +309,7 @@ impl<'a> ThreatSearch<'a> {
 
     /// The refutation of the pass also refutes every defence outside its zone.
     fn list_defences_in_zone(&mut self, node: &mut ThreatNode) {
-        let mut steps = PASS_STEPS;
-        self.state.grid.pass();
-        let zone = zone::of_win(&mut self.state.grid, self.table, &mut steps);
-        self.state.grid.undo();
-        self.counter.count(PASS_STEPS - steps);
+        let zone = self.zone_after(None, PASS_STEPS);
         let moves = zone.unwrap_or_else(|| {
             let squares = self.state.grid.board().shape().squares().map(SquareIndex::from);
             self.up_to_symmetry(squares.filter(|&square| self.state.grid.is_free(square)).collect())
@@ -319,6 +325,32 @@ impl<'a> ThreatSearch<'a> {
         }
         defences.push(ThreatEdge::new(None, PROVEN));
         node.edges = defences;
+    }
+
+    /// The refutation of any other defence does the same.
+    fn drop_defences_outside_zone(&mut self, defences: &mut Vec<ThreatEdge>, refuted: usize) {
+        // Without a refuted pass the list is still open, or else it has the few answers to an open three.
+        let follows_pass = defences.iter().any(|edge| edge.square.is_none() && edge.cost == PROVEN);
+        if !follows_pass || defences.iter().filter(|edge| edge.cost != PROVEN).count() < MANY_DEFENCES {
+            return;
+        }
+        let Some(zone) = self.zone_after(defences[refuted].square, DEFENCE_STEPS) else { return };
+        let is_needed =
+            |edge: &ThreatEdge| edge.cost == PROVEN || edge.square.is_none_or(|at| zone.contains(at));
+        if defences.iter().filter(|edge| !is_needed(edge)).count() >= WORTH_LEAVING_OUT {
+            defences[refuted].refutes_others = true;
+            defences.retain(is_needed);
+        }
+    }
+
+    /// The zone of the win that follows a refuted defence.
+    fn zone_after(&mut self, defence: Option<SquareIndex>, most_steps: u32) -> Option<SquareSet> {
+        let mut steps = most_steps;
+        self.state.grid.play_or_pass(defence);
+        let zone = zone::of_win(&mut self.state.grid, self.table, &mut steps);
+        self.state.grid.undo();
+        self.counter.count(most_steps - steps);
+        zone
     }
 
     fn up_to_symmetry(&self, moves: SquareSet) -> SquareSet {

@@ -85,8 +85,8 @@ impl ZoneWalk<'_> {
         if node.state.cost != PROVEN || !node.state.has_zone {
             return None;
         }
-        for ThreatEdge { square, .. } in node.edges {
-            self.after(square, order + usize::from(square.is_none()))?;
+        for ThreatEdge { square, refutes_others, .. } in node.edges {
+            self.after(square, order + usize::from(refutes_others))?;
         }
         Some(())
     }
