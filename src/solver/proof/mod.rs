@@ -40,8 +40,10 @@ const LONG_SHOT: u64 = 8;
 const SMALL_SQUARES: usize = 64;
 const SMALL_LINES: usize = 128;
 const FIRST_THREATS_ON_SMALL_BOARD: u64 = 1024;
-/// With up to this many squares, the exhaustive search is no long shot.
+/// With up to this many squares, the exhaustive search gets a full turn. With more it seldom finishes, and gets a round
+/// divided by the second.
 const MIDDLING_SQUARES: usize = 128;
+const WIDE_BOARD_DIVISOR: u64 = 32;
 /// A node of the exhaustive search takes about (1 + lines / this) / 4 times as long as one of the threat search.
 const LINES_PER_NODE: u64 = 64;
 /// Breaker seldom holds against a greater potential than this, in a proof that can be finished.
@@ -195,7 +197,8 @@ impl<'a> Prover<'a> {
         search: &mut Search,
         budget: &Budget,
     ) -> Option<(Mark, Answer)> {
-        let exhaustive = if self.squares <= MIDDLING_SQUARES { 2 * round } else { round / LONG_SHOT };
+        let exhaustive =
+            if self.squares <= MIDDLING_SQUARES { 2 * round } else { round / WIDE_BOARD_DIVISOR };
         let exhaustive = exhaustive / questions.len() as u64;
         let is_drawish = questions.iter().all(|question| !question.has_maker_won);
         let maker_breaker_turns = if is_drawish { round / PROBABLY_DRAWN_ROUND } else { 0 };
