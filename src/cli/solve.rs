@@ -78,8 +78,6 @@ pub fn run(args: &SolveArgs, store: &Store, out: &mut impl Write) -> Result<()> 
     let solver = Solver::new(&position, &budget);
     let report = with_progress(&budget, || SolveReport::new(&solver, args.all, &budget));
     let (nodes, seconds) = (budget.nodes(), started.elapsed().as_secs_f64());
-    // The process is about to end, and freeing a large table would only keep the caller waiting.
-    std::mem::forget(solver);
 
     let board = position.board();
     if !args.json {

@@ -6,6 +6,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Many small maps, so that threads seldom meet and growing one is a short pause.
 const SHARDS: usize = 64;
+/// A table of this size takes a millisecond or two to free.
+const LARGE_BYTES: usize = 4 << 20;
 
 /// A position that has been searched.
 #[derive(Clone)]
@@ -32,12 +34,12 @@ struct Shard<State, Edge> {
     bytes: usize,
 }
 
-pub struct ProofTable<State, Edge> {
+pub struct ProofTable<State: Send + 'static, Edge: Send + 'static> {
     shards: [Mutex<Shard<State, Edge>>; SHARDS],
     shard_bytes: usize,
 }
 
-impl<State: Clone, Edge: Clone> ProofTable<State, Edge> {
+impl<State: Clone + Send, Edge: Clone + Send> ProofTable<State, Edge> {
     pub fn new(bytes: usize) -> Self {
         let shard = |_| Mutex::new(Shard { nodes: HashMap::default(), bytes: 0 });
         ProofTable { shards: std::array::from_fn(shard), shard_bytes: bytes / SHARDS }
@@ -64,6 +66,17 @@ impl<State: Clone, Edge: Clone> ProofTable<State, Edge> {
 
     fn shard(&self, key: u128) -> MutexGuard<'_, Shard<State, Edge>> {
         locked(&self.shards[key as usize % SHARDS])
+    }
+}
+
+/// A large table is freed on a thread of its own, so that neither the answer nor the next search waits for that.
+impl<State: Send, Edge: Send> Drop for ProofTable<State, Edge> {
+    fn drop(&mut self) {
+        if self.shards.iter().map(|shard| locked(shard).bytes).sum::<usize>() > LARGE_BYTES {
+            let maps = self.shards.each_ref().map(|shard| std::mem::take(&mut locked(shard).nodes));
+            // If there is no thread to be had, they are freed here.
+            let _ = std::thread::Builder::new().spawn(move || drop(maps));
+        }
     }
 }
 
