@@ -40,9 +40,9 @@ const LONG_SHOT: u64 = 8;
 const SMALL_SQUARES: usize = 64;
 const SMALL_LINES: usize = 128;
 const FIRST_THREATS_ON_SMALL_BOARD: u64 = 1024;
-/// With up to this many squares, the exhaustive search gets a full turn. With more it seldom finishes, and gets a round
-/// divided by the second.
+/// With up to this many squares, the exhaustive search gets a full turn.
 const MIDDLING_SQUARES: usize = 128;
+/// With more it seldom finishes, and its turn is a round divided by this.
 const WIDE_BOARD_DIVISOR: u64 = 32;
 /// A node of the exhaustive search takes about (1 + lines / this) / 4 times as long as one of the threat search.
 const LINES_PER_NODE: u64 = 64;
