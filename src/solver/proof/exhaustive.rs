@@ -10,7 +10,7 @@ use super::chain::find_chain;
 use super::heuristic::{self, ProofNumbers, Tuning};
 use super::hypergraph::{BitPosition, Hypergraph, LiveLine};
 use super::pairing::PairingStrategy;
-use super::table::{Node, ProofTable, locked, two_cheapest};
+use super::table::{LEAST_GROWTH, Node, ProofTable, locked, two_cheapest};
 use super::{Answer, Limit};
 use crate::engine::{Square, Symmetry};
 use crate::solver::bits::Bits;
@@ -22,8 +22,6 @@ const SOLO_NODES: u64 = 500;
 const SHARED_PLIES: usize = 10;
 /// There, an attack that another thread is searching counts as this many times dearer.
 const CLAIM_PENALTY: f32 = 1e6;
-/// A move is followed until its numbers have grown at least this much, whatever rounding does to a threshold.
-const LEAST_GROWTH: f32 = 1.01;
 /// A line of play is given up once its positions take this many bytes. With their copies and a search for a chain,
 /// they then fit in the 1 MiB stack that Windows gives. That is 25 unforced plies at the widest, and 140 or more
 /// on up to 256 squares.

@@ -85,6 +85,9 @@ pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// A move is followed until its cost has grown at least this much, whatever rounding does to a threshold.
+pub const LEAST_GROWTH: f32 = 1.01;
+
 /// The place of the least of some costs, that cost, and the next least.
 pub fn two_cheapest(costs: impl Iterator<Item = f32>) -> (usize, f32, f32) {
     let (mut best, mut cheapest, mut rival) = (0, f32::INFINITY, f32::INFINITY);

@@ -4,7 +4,7 @@
 //! The attacker tries only a few likely moves, so a failure proves nothing. The defender is allowed every
 //! move: each is either searched, or lies outside the `zone` of the proof that a pass loses. So a win is real.
 
-use super::table::{Node, ProofTable, two_cheapest};
+use super::table::{LEAST_GROWTH, Node, ProofTable, two_cheapest};
 use super::zone::{self, FOURS_TRIED};
 use crate::engine::Mark;
 use crate::solver::budget::{Budget, NodeCounter};
@@ -52,8 +52,6 @@ const UNKNOWN_EXTRA: f32 = 40.0;
 
 /// Visits between looks at the clock.
 const STRIDE: u64 = 32;
-/// A move is followed until its cost has grown at least this much, whatever rounding does to a threshold.
-const LEAST_GROWTH: f32 = 1.01;
 
 /// The alpha-beta search looks for a win in a position once that has taken this many nodes, and again each time
 /// that they have grown by this factor.
